@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "amble/option.h"
+
+namespace amble {
+
+/// How far one stage of the work has come. A stage's last report has done == total.
+struct Progress {
+  std::string_view stage;
+  /// What is counted, in the plural: "tokens", "samples".
+  std::string_view unit;
+  std::uint64_t done = 0;
+  std::uint64_t total = 0;
+  std::optional<double> loss;
+};
+
+/// How a call runs and reports. Nothing here changes its result.
+struct Control {
+  /// 0 means every core that the process may use.
+  std::int64_t threads = 0;
+  /// Called on the calling thread: as a stage starts, at most ten times a second, and as it ends.
+  std::function<void(const Progress&)> on_progress;
+  /// Called on the calling thread with a sentence for the user, such as the method that `auto` chose.
+  std::function<void(std::string_view)> on_note;
+  /// Polled often and from any thread. Once it is true, the call throws Cancelled.
+  std::function<bool()> cancelled;
+
+  void note(std::string_view text) const;
+  void throw_if_cancelled() const;
+};
+
+std::vector<Option> options_of(Control& control);
+
+}  // namespace amble

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "amble/array.h"
+#include "amble/string_list.h"
+
+namespace amble {
+
+using NodeIndex = std::uint32_t;
+using ArcIndex = std::uint64_t;
+using TypeIndex = std::uint16_t;
+using RelationIndex = std::uint16_t;
+using WordIndex = std::uint32_t;
+
+inline constexpr NodeIndex kNoNode = std::numeric_limits<NodeIndex>::max();
+inline constexpr RelationIndex kNoRelation = std::numeric_limits<RelationIndex>::max();
+
+struct Relation {
+  std::string name;
+  /// The relation of the arcs that run the other way: itself when symmetric, kNoRelation when directed.
+  RelationIndex inverse = kNoRelation;
+  /// Whether amble made it, as the inverse of a relation of the input.
+  bool added = false;
+  bool operator==(const Relation&) const = default;
+};
+
+/// Each node's text as words, in order and with repeats: node v has words[offsets[v], offsets[v + 1]).
+struct Texts {
+  StringList vocabulary;
+  /// Empty when no node has text.
+  Array<std::uint64_t> offsets;
+  Array<WordIndex> words;
+
+  bool empty() const { return words.empty(); }
+  std::span<const WordIndex> of(NodeIndex node) const {
+    if (empty()) return {};
+    return {words.data() + offsets[node], words.data() + offsets[node + 1]};
+  }
+  bool operator==(const Texts&) const = default;
+};
+
+/// A network in compressed sparse rows. It holds no labels, so that none can reach training. It is never
+/// changed once built, and so is safe to share between threads.
+///
+/// An undirected link is two arcs, one each way; a self loop is one, or two when its relation's inverse is
+/// another relation. Node v's arcs are [offsets[v], offsets[v + 1]), sorted by target and then relation,
+/// without repeats, and each has a positive, finite weight.
+struct Graph {
+  StringList ids;
+  bool directed = false;
+  Array<ArcIndex> offsets = {0};
+  Array<NodeIndex> targets;
+  /// One for each arc, or empty when all weigh 1.
+  Array<float> weights;
+
+  /// Both empty when nodes have no types.
+  std::vector<std::string> type_names;
+  Array<TypeIndex> node_types;
+
+  /// Both empty when links have no relations and nodes have no types.
+  std::vector<Relation> relations;
+  Array<RelationIndex> arc_relations;
+
+  Texts texts;
+
+  NodeIndex node_count() const { return static_cast<NodeIndex>(ids.size()); }
+  ArcIndex arc_count() const { return targets.size(); }
+  std::size_t degree(NodeIndex node) const { return offsets[node + 1] - offsets[node]; }
+  std::span<const NodeIndex> neighbours(NodeIndex node) const {
+    return {targets.data() + offsets[node], degree(node)};
+  }
+  float weight(ArcIndex arc) const { return weights.empty() ? 1.0F : weights[arc]; }
+  TypeIndex type(NodeIndex node) const { return node_types.empty() ? TypeIndex{0} : node_types[node]; }
+  RelationIndex relation(ArcIndex arc) const {
+    return arc_relations.empty() ? RelationIndex{0} : arc_relations[arc];
+  }
+  bool operator==(const Graph&) const = default;
+};
+
+}  // namespace amble

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "amble/control.h"
+#include "amble/model.h"
+#include "amble/train_options.h"
+
+namespace amble {
+
+/// The files that a training run starts from and is kept in.
+struct TrainFiles {
+  std::optional<std::string> init;
+  std::optional<std::string> checkpoint;
+  double checkpoint_every = 300;
+  bool resume = false;
+};
+
+std::vector<Option> options_of(TrainFiles& files);
+
+/// Whether a model keeps its Parameters. Only a .amble file stores them, and without them training needs
+/// less memory.
+enum class Keep : std::uint8_t { kEverything, kVectorsOnly };
+
+/// Trains vectors for every node. The same graph and options give the same bytes on any number of threads.
+/// Throws InputError before training if the options do not suit the graph or it would not fit in memory.
+/// When cancelled, saves the checkpoint if there is one, and throws Cancelled.
+Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options = {}, const Control& control = {},
+            const TrainFiles& files = {}, Keep keep = Keep::kEverything);
+
+/// Walks laid end to end: walk i is nodes[offsets[i], offsets[i + 1]).
+struct Walks {
+  std::vector<NodeIndex> nodes;
+  std::vector<std::uint64_t> offsets = {0};
+
+  std::size_t size() const { return offsets.size() - 1; }
+  std::span<const NodeIndex> operator[](std::size_t index) const {
+    return {nodes.data() + offsets[index], nodes.data() + offsets[index + 1]};
+  }
+};
+
+/// The training options that decide the walks; walk() refuses the others.
+std::vector<Option> walk_options_of(TrainOptions& options);
+
+/// Hands `consume` the walks that train() would learn from, a batch at a time, in order, on the calling
+/// thread. A batch is valid during the call only.
+void walk(const Graph& graph, const TrainOptions& options, const Control& control,
+          const std::function<void(const Walks&)>& consume);
+
+}  // namespace amble

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "amble/option.h"
+
+namespace amble {
+
+/// Everything that decides the vectors. An unset option takes its value from the method and the preset;
+/// setting one that the method does not use is an error. options_of() says what each one means.
+struct TrainOptions {
+  std::optional<std::string> method;
+  std::optional<std::string> preset;
+  std::optional<std::int64_t> dimensions;
+  std::optional<std::int64_t> num_walks;
+  std::optional<std::int64_t> walk_length;
+  std::optional<std::int64_t> window;
+  std::optional<std::string> loss;
+  std::optional<std::int64_t> negatives;
+  std::optional<double> learning_rate;
+  std::optional<std::int64_t> epochs;
+  std::optional<double> p;
+  std::optional<double> q;
+  std::optional<std::string> order;
+  std::optional<std::vector<std::string>> metapath;
+  std::optional<std::int64_t> path_length;
+  std::optional<std::int64_t> d_passes;
+  std::optional<std::int64_t> g_passes;
+  std::optional<std::string> table;
+  std::optional<std::int64_t> smooth;
+  std::optional<std::int64_t> seed;
+
+  bool operator==(const TrainOptions&) const = default;
+};
+
+inline constexpr std::int64_t kMaxDimensions = 16384;
+
+std::vector<Option> options_of(TrainOptions& options);
+
+}  // namespace amble

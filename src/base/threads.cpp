@@ -1,0 +1,45 @@
+#include "base/threads.h"
+
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace amble {
+
+void with_threads(const Control& control, absl::FunctionRef<void()> work) {
+  const int cores = tbb::info::default_concurrency();
+  const int threads = control.threads > 0 ? static_cast<int>(control.threads) : cores;
+  // TBB starts no more threads than there are cores unless told to.
+  std::optional<tbb::global_control> beyond_cores;
+  if (threads > cores) beyond_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
+  tbb::task_arena(threads).execute([&] { work(); });
+}
+
+void parallel_for(std::size_t count, absl::FunctionRef<void(std::size_t)> body) {
+  if (count <= 1 || worker_count() == 1) {
+    for (std::size_t index = 0; index < count; ++index) body(index);
+    return;
+  }
+  // Isolated, so that a thread waiting here takes no outer task, which would reuse its scratch space.
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body); });
+}
+
+void parallel_blocks(std::size_t count, std::size_t block,
+                     absl::FunctionRef<void(std::size_t, std::size_t)> body) {
+  parallel_for((count + block - 1) / block,
+               [&](std::size_t index) { body(index * block, std::min(count, (index + 1) * block)); });
+}
+
+std::size_t worker_count() {
+  return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+}
+
+std::size_t worker_index() {
+  return static_cast<std::size_t>(std::max(0, tbb::this_task_arena::current_thread_index()));
+}
+
+}  // namespace amble

@@ -1,0 +1,34 @@
+#include "amble/train_options.h"
+
+namespace amble {
+
+std::vector<Option> options_of(TrainOptions& options) {
+  // clang-format off
+  return {
+      {options.method, "method", "The method; auto chooses one that suits the network and says why",
+       {.choices = {"auto", "deepwalk", "node2vec", "line", "metapath2vec", "dwlti", "graphgan", "hegan", "rhgan"}}},
+      {options.preset, "preset", "tuned: the best settings that we know; paper: the method as published",
+       {.choices = {"tuned", "paper"}}},
+      {options.dimensions, "dimensions", "Numbers in each vector", {1, kMaxDimensions}},
+      {options.num_walks, "num_walks", "Walks that start at each node", {1, 1e6}},
+      {options.walk_length, "walk_length", "Nodes in a walk", {2, 1e5}},
+      {options.window, "window", "How many steps apart two nodes of a walk still count as context", {1, 1000}},
+      {options.loss, "loss", "ns: negative sampling; hs: hierarchical softmax", {.choices = {"ns", "hs"}}},
+      {options.negatives, "negatives", "Negative samples for each positive one", {0, 100}},
+      {options.learning_rate, "learning_rate", "The step size at the start", {1e-9, 100}},
+      {options.epochs, "epochs", "Passes over the walks or the links, or rounds of adversarial training", {0, 1e6}},
+      {options.p, "p", "node2vec's return parameter: a step back weighs 1/p", {1e-9, 1e9}},
+      {options.q, "q", "node2vec's in-out parameter: a step away weighs 1/q", {1e-9, 1e9}},
+      {options.order, "order", "LINE's order of proximity", {.choices = {"1", "2", "both"}}},
+      {options.metapath, "metapath", "Node types or relations for walks to follow, as user,item,user; may be repeated"},
+      {options.path_length, "path_length", "Steps in one of RHGAN's relation paths", {1, 64}},
+      {options.d_passes, "d_passes", "The discriminator's passes in each epoch", {0, 1e4}},
+      {options.g_passes, "g_passes", "The generator's passes in each epoch", {0, 1e4}},
+      {options.table, "table", "Whose vectors an adversarial method returns", {.choices = {"discriminator", "generator"}}},
+      {options.smooth, "smooth", "Steps over which each vector is blended with its neighbours'; 0 turns it off", {0, 1000}},
+      {options.seed, "seed", "The same seed gives the same vectors", {0, 9e18}},
+  };
+  // clang-format on
+}
+
+}  // namespace amble
