@@ -39,6 +39,9 @@ struct Model {
   TrainOptions options;
   Parameters parameters;
   std::vector<LossRecord> history;
+  /// The caller's own, such as which of Python's ids were integers. A .amble file keeps it; the values may be
+  /// any bytes, of any length.
+  std::map<std::string, std::string> metadata;
 };
 
 /// In the adversarial methods for typed networks, a link u -r-> v scores e_u M_r . e_v. The first table has
