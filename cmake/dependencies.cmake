@@ -1,17 +1,20 @@
-# Finds the libraries that amble links, and lists their targets in amble_dependencies.
-find_package(absl REQUIRED)
-find_package(Eigen3 REQUIRED)
-find_package(FastFloat REQUIRED)
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc data)
-find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(TBB REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(amble_xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(amble_zstd REQUIRED IMPORTED_TARGET libzstd)
+# Finds the libraries that amble links, and lists their targets in amble_dependencies. Installed too, for
+# find_package(amble). ./run reads the Debian packages' names from the amble_find lines.
+include(${CMAKE_CURRENT_LIST_DIR}/find.cmake)
+
+amble_find(libabsl-dev absl)
+amble_find(libeigen3-dev Eigen3)
+amble_find(libfast-float-dev FastFloat)
+amble_find(libfmt-dev fmt)
+amble_find(libhwy-dev hwy)
+amble_find(libicu-dev ICU COMPONENTS uc data)
+amble_find(nlohmann-json3-dev nlohmann_json)
+amble_find(libpugixml-dev pugixml)
+amble_find(libtbb-dev TBB)
+amble_find(zlib1g-dev ZLIB)
+amble_find(pkg-config PkgConfig)
+amble_find_by_pkg_config(libxxhash-dev amble_xxhash libxxhash)
+amble_find_by_pkg_config(libzstd-dev amble_zstd libzstd)
 
 set(amble_dependencies
     absl::flat_hash_map absl::flat_hash_set absl::function_ref absl::strings

@@ -2,17 +2,27 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+# What every test program is compiled and linked with.
+add_library(test_settings INTERFACE)
+target_include_directories(test_settings INTERFACE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_settings INTERFACE AMBLE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+# Tests spend their time in the library; optimising them would only slow the build.
+target_compile_options(test_settings INTERFACE -O0)
+target_link_libraries(test_settings INTERFACE amble ${amble_dependencies} GTest::gmock GTest::gtest_main
+                                              rapidcheck)
+
 # One program for each folder, so that work on one part compiles only that part's tests.
-foreach(part base graph read kernels sampling train methods io eval)
+foreach(part base graph read kernels sampling train methods io eval search)
   file(GLOB sources CONFIGURE_DEPENDS ${part}/*.cpp)
   if(sources)
     add_executable(${part}_tests ${sources})
-    target_include_directories(${part}_tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
-    target_compile_definitions(${part}_tests PRIVATE AMBLE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-    # Tests spend their time in the library; optimising them would only slow the build.
-    target_compile_options(${part}_tests PRIVATE -O0)
-    target_link_libraries(${part}_tests PRIVATE amble ${amble_dependencies} GTest::gmock GTest::gtest_main
-                                                rapidcheck)
+    target_link_libraries(${part}_tests PRIVATE test_settings)
+    if(NOT first_program)
+      set(first_program ${part}_tests)
+      amble_precompile(${first_program} <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h>)
+    elseif(amble_precompiles)
+      target_precompile_headers(${part}_tests REUSE_FROM ${first_program})
+    endif()
     gtest_discover_tests(${part}_tests DISCOVERY_MODE PRE_TEST)
   endif()
 endforeach()

@@ -1,0 +1,7 @@
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+if(amble_missing)
+  set(amble_FOUND FALSE)
+  set(amble_NOT_FOUND_MESSAGE "amble links libraries that were not found: ${amble_missing}")
+  return()
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/amble-targets.cmake)

@@ -1,0 +1,15 @@
+# The Sanitize build type, and precompiled headers.
+set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all")
+
+# ccache cannot cache what is compiled against a precompiled header, and saves more.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(amble_precompiles ON)
+endif()
+
+# Precompiles the commonest standard headers for a target, and the headers that follow its name.
+function(amble_precompile target)
+  if(amble_precompiles)
+    target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <functional> <map> <memory>
+                              <optional> <span> <string> <variant> <vector> ${ARGN})
+  endif()
+endfunction()
