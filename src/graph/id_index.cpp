@@ -1,0 +1,154 @@
+#include "graph/id_index.h"
+
+#include <fmt/format.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "amble/error.h"
+#include "base/memory.h"
+#include "graph/limits.h"
+
+namespace amble {
+namespace {
+
+constexpr std::size_t kMaxInlineBytes = 11;
+constexpr std::uint32_t kHashed = 0xFF000000;
+constexpr std::size_t kBatch = 64;
+
+template <class Word>
+Word load(const char* bytes) {
+  Word word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+}  // namespace
+
+IdIndex::IdIndex(const StringList& ids) {
+  constexpr std::size_t kBlock = 4096;
+  std::vector<std::string_view> block;
+  std::vector<NodeIndex> indices;
+  for (std::size_t first = 0; first < ids.size(); first += kBlock) {
+    block.resize(std::min(kBlock, ids.size() - first));
+    for (std::size_t i = 0; i < block.size(); ++i) block[i] = ids[first + i];
+    indices.assign(block.size(), kNoNode);
+    add_missing(block, indices);
+  }
+}
+
+// Overlapping loads cover every byte without a loop; with the length they tell all short strings apart.
+inline IdIndex::Key IdIndex::key_of(std::string_view id) {
+  const std::size_t size = id.size();
+  const char* bytes = id.data();
+  if (size > kMaxInlineBytes) return {XXH3_64bits(bytes, size), kHashed};
+  const auto length = static_cast<std::uint32_t>(size << 24U);
+  if (size >= 8) {
+    const auto byte = [&](std::size_t back) { return std::uint32_t{load<std::uint8_t>(bytes + size - back)}; };
+    return {load<std::uint64_t>(bytes), length | byte(1) << 16U | byte(2) << 8U | byte(3)};
+  }
+  if (size >= 4) {
+    return {std::uint64_t{load<std::uint32_t>(bytes)} << 32U | load<std::uint32_t>(bytes + size - 4), length};
+  }
+  std::uint64_t low = 0;
+  for (const char byte : id) low = low << 8U | static_cast<std::uint8_t>(byte);
+  return {low, length};
+}
+
+inline std::size_t IdIndex::home_of(Key key) const {
+  std::uint64_t hash = (key.low ^ key.low >> 29U) * 0x9E3779B97F4A7C15 + key.high;
+  hash = (hash ^ hash >> 32U) * 0xD6E8FEB86659FD93;
+  return (hash ^ hash >> 32U) & (slots_.size() - 1);
+}
+
+inline std::size_t IdIndex::slot_of(Key key, std::string_view id) const {
+  for (std::size_t at = home_of(key);; at = (at + 1) & (slots_.size() - 1)) {
+    const Slot& slot = slots_[at];
+    if (slot.index == kNoNode) return at;
+    if (slot.low == key.low && slot.high == key.high && (key.high != kHashed || ids_[slot.index] == id)) {
+      return at;
+    }
+  }
+}
+
+NodeIndex IdIndex::find(std::string_view id) const {
+  return slots_[slot_of(key_of(id), id)].index;
+}
+
+void IdIndex::find_all(std::span<const std::string_view> ids, std::span<NodeIndex> indices) const {
+  std::array<Key, kBatch> keys;
+  for (std::size_t first = 0; first < ids.size(); first += kBatch) {
+    const std::size_t count = std::min(kBatch, ids.size() - first);
+    bool any_long = false;
+    for (std::size_t i = 0; i < count; ++i) {
+      keys[i] = key_of(ids[first + i]);
+      any_long |= keys[i].high == kHashed;
+      __builtin_prefetch(&slots_[home_of(keys[i])]);
+    }
+    if (any_long && !ids_.empty()) {
+      // A long string is compared with its copy in the list, which is two more misses away.
+      std::array<NodeIndex, kBatch> likely{};
+      for (std::size_t i = 0; i < count; ++i) {
+        const NodeIndex index = slots_[home_of(keys[i])].index;
+        likely[i] = index == kNoNode ? 0 : index;
+        __builtin_prefetch(&ids_.offsets[likely[i]]);
+      }
+      for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(ids_[likely[i]].data());
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      indices[first + i] = slots_[slot_of(keys[i], ids[first + i])].index;
+    }
+  }
+}
+
+NodeIndex IdIndex::add(std::string_view id) {
+  return add(key_of(id), id);
+}
+
+NodeIndex IdIndex::add(Key key, std::string_view id) {
+  Slot& slot = slots_[slot_of(key, id)];
+  if (slot.index != kNoNode) return slot.index;
+  if (size() == kMaxNodes) {
+    throw InputError(fmt::format("there are more than {} distinct ids, which is the limit", kMaxNodes));
+  }
+  const auto index = static_cast<NodeIndex>(size());
+  ids_.push_back(id);
+  slot = {key.low, key.high, index};
+  if (size() * 2 > slots_.size()) grow();
+  return index;
+}
+
+void IdIndex::add_missing(std::span<const std::string_view> ids, std::span<NodeIndex> indices) {
+  std::array<std::pair<Key, std::size_t>, kBatch> missing;
+  for (std::size_t next = 0; next < ids.size();) {
+    std::size_t count = 0;
+    for (; next < ids.size() && count < kBatch; ++next) {
+      if (indices[next] != kNoNode) continue;
+      missing[count] = {key_of(ids[next]), next};
+      __builtin_prefetch(&slots_[home_of(missing[count++].first)]);
+    }
+    for (const auto& [key, at] : std::span(missing).first(count)) indices[at] = add(key, ids[at]);
+  }
+}
+
+void IdIndex::grow() {
+  require_memory(slots_.size() * 2 * sizeof(Slot) + ids_.bytes.size(), "the index of ids");
+  const Array<Slot> old = std::exchange(slots_, Array<Slot>(slots_.size() * 2));
+  for (const Slot& slot : old) {
+    if (slot.index == kNoNode) continue;
+    std::size_t at = home_of({slot.low, slot.high});
+    while (slots_[at].index != kNoNode) at = (at + 1) & (slots_.size() - 1);
+    slots_[at] = slot;
+  }
+}
+
+StringList IdIndex::release() {
+  return std::exchange(*this, IdIndex()).ids_;
+}
+
+}  // namespace amble

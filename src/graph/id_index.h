@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "amble/graph.h"
+
+namespace amble {
+
+/// Distinct strings, numbered in order of first appearance. Its const members are safe from many threads.
+///
+/// A look-up costs its cache misses, so strings of up to 11 bytes lie in the slots themselves, and the
+/// batch calls prefetch.
+class IdIndex {
+ public:
+  IdIndex() = default;
+  /// Copies the ids. If none repeats, find() gives positions in `ids`.
+  explicit IdIndex(const StringList& ids);
+
+  /// kNoNode if it is not there.
+  NodeIndex find(std::string_view id) const;
+  void find_all(std::span<const std::string_view> ids, std::span<NodeIndex> indices) const;
+
+  /// The index of `id`, which is added if it is new.
+  NodeIndex add(std::string_view id);
+  /// Adds, in order, the ids whose index is kNoNode, and writes their indices.
+  void add_missing(std::span<const std::string_view> ids, std::span<NodeIndex> indices);
+
+  std::size_t size() const { return ids_.size(); }
+  const StringList& ids() const { return ids_; }
+  /// Leaves the index empty.
+  StringList release();
+
+ private:
+  /// A short string itself, or a long one's hash; with the length in the top byte of `high`.
+  struct Key {
+    std::uint64_t low = 0;
+    std::uint32_t high = 0;
+  };
+  struct Slot {
+    std::uint64_t low = 0;
+    std::uint32_t high = 0;
+    NodeIndex index = kNoNode;
+  };
+
+  static Key key_of(std::string_view id);
+  std::size_t home_of(Key key) const;
+  /// The slot that holds `id`, or the empty one where it belongs.
+  std::size_t slot_of(Key key, std::string_view id) const;
+  NodeIndex add(Key key, std::string_view id);
+  void grow();
+
+  StringList ids_;
+  Array<Slot> slots_ = Array<Slot>(16);
+};
+
+}  // namespace amble

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace amble {
+
+/// The bytes of a file, a pipe or standard input ("-"), read once from the start. gzip and zstd are unpacked
+/// whatever the file's name, and a cut or damaged stream throws InputError.
+class ByteSource {
+ public:
+  explicit ByteSource(const std::filesystem::path& path);
+  ByteSource(ByteSource&& other) noexcept;
+  ~ByteSource();
+
+  /// What messages call it.
+  const std::string& name() const { return name_; }
+  /// The next `count` bytes, or fewer at the end, which stay unread. Valid until the next call.
+  std::string_view peek(std::size_t count);
+  /// Fills `bytes`, and returns how many it wrote: fewer only at the end.
+  std::size_t read(std::span<char> bytes);
+  /// Reads what is left of a compressed stream, so that damage is reported and not its symptoms.
+  void verify();
+
+  class Stream;
+
+ private:
+  std::string name_;
+  std::unique_ptr<Stream> stream_;
+  bool compressed_ = false;
+};
+
+/// The extension in lower case, less any of compression: ".csv" for "Edges.CSV.gz".
+std::string content_extension(const std::filesystem::path& path);
+
+}  // namespace amble
