@@ -1,0 +1,33 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <ranges>
+#include <span>
+#include <string_view>
+
+namespace amble {
+
+static_assert(std::endian::native == std::endian::little, "amble's binary files are little-endian");
+
+template <std::ranges::contiguous_range Values>
+std::string_view bytes_of(const Values& values) {
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast)
+  return {reinterpret_cast<const char*>(std::ranges::data(values)), std::span(values).size_bytes()};
+}
+
+template <std::ranges::contiguous_range Values>
+std::span<char> writable_bytes_of(Values&& values) {  // NOLINT(cppcoreguidelines-missing-std-forward)
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast)
+  return {reinterpret_cast<char*>(std::ranges::data(values)), std::span(values).size_bytes()};
+}
+
+/// XXH3 of the XXH3s of each kChecksumBlock bytes, so that threads can share the work.
+std::uint64_t checksum(std::string_view bytes);
+
+inline constexpr std::size_t kChecksumBlock = std::size_t{1} << 20U;
+
+/// The index of the first value that is not finite, or values.size().
+std::size_t find_not_finite(std::span<const float> values);
+
+}  // namespace amble

@@ -1,0 +1,39 @@
+#include "io/formats.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include <map>
+
+#include "amble/error.h"
+
+namespace amble {
+
+std::optional<Format> format_of(const std::filesystem::path& path) {
+  static const std::map<std::string, Format> kFormats = {
+      {".amble", Format::kModel}, {".emb", Format::kWord2VecText}, {".bin", Format::kWord2VecBinary},
+      {".csv", Format::kCsv},     {".tsv", Format::kTsv},          {".npy", Format::kNpy}};
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  if (extension == ".parquet") {
+    throw InputError(fmt::format(
+        "{}: Parquet needs amble's Python package. Use the amble command that it installs, or .csv or .npy.",
+        path.string()));
+  }
+  const auto found = kFormats.find(extension);
+  return found == kFormats.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::filesystem::path ids_beside(std::filesystem::path npy) {
+  return npy.replace_extension(".ids.txt");
+}
+
+void refuse_ids_with(std::string_view separators, const StringList& ids, const std::filesystem::path& path,
+                     std::string_view why) {
+  for (std::size_t node = 0; node < ids.size(); ++node) {
+    if (ids[node].empty() || ids[node].find_first_of(separators) != std::string_view::npos) {
+      throw InputError(fmt::format("{}: cannot hold the id '{}': {}", path.string(), ids[node], why));
+    }
+  }
+}
+
+}  // namespace amble

@@ -1,0 +1,156 @@
+#include <fmt/format.h>
+
+#include <array>
+
+#include "amble/error.h"
+#include "amble/files.h"
+#include "base/threads.h"
+#include "io/atomic_file.h"
+#include "io/formats.h"
+#include "io/model_file.h"
+#include "io/text_writer.h"
+
+namespace amble {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kUsualNumberBytes = 12;
+constexpr std::size_t kUsualIdBytes = 8;
+
+Format output_format(const fs::path& path) {
+  if (const auto format = format_of(path)) return *format;
+  if (is_stream(path)) return Format::kWord2VecText;
+  throw InputError(fmt::format(
+      "{}: the extension names the format, and must be one of .amble, .emb, .bin, .csv, .tsv and .npy",
+      path.string()));
+}
+
+void check_vectors(const Model& model) {
+  const Matrix& vectors = model.vectors;
+  if (!model.graph || vectors.rows() != model.graph->node_count() || vectors.columns() == 0 ||
+      vectors.columns() > kMaxDimensions) {
+    throw InputError(
+        fmt::format("a model needs one vector of 1 to {} numbers for each node", kMaxDimensions));
+  }
+  if (const std::size_t index = find_not_finite(vectors.values()); index < vectors.size()) {
+    throw Error(fmt::format("the vector of '{}' holds a value that is not finite, so nothing was written",
+                            model.graph->ids[index / vectors.columns()]));
+  }
+}
+
+void write_word2vec(AtomicFile& file, const Model& model, bool binary, const Control& control) {
+  const Matrix& vectors = model.vectors;
+  file.write(fmt::format("{} {}\n", vectors.rows(), vectors.columns()));
+  const std::size_t row_bytes = vectors.columns() * (binary ? sizeof(float) : kUsualNumberBytes);
+  write_rows(file, vectors.rows(), row_bytes, control, [&](std::size_t node, std::string& text) {
+    text += model.graph->ids[node];
+    if (binary) {
+      text += ' ';
+      text += bytes_of(vectors.row(node));
+    } else {
+      append_numbers(text, vectors.row(node), ' ');
+    }
+    text += '\n';
+  });
+}
+
+void write_table(AtomicFile& file, const Model& model, char delimiter, const Control& control) {
+  const Matrix& vectors = model.vectors;
+  std::string header = "node";
+  for (std::size_t column = 0; column < vectors.columns(); ++column) {
+    header += fmt::format("{}d{}", delimiter, column);
+  }
+  file.write(header + '\n');
+  const std::size_t row_bytes = vectors.columns() * kUsualNumberBytes;
+  write_rows(file, vectors.rows(), row_bytes, control, [&](std::size_t node, std::string& text) {
+    append_cell(text, model.graph->ids[node], delimiter);
+    append_numbers(text, vectors.row(node), delimiter);
+    text += '\n';
+  });
+}
+
+std::string npy_header(const Matrix& vectors) {
+  constexpr std::string_view kMagicAndVersion("\x93NUMPY\x01\x00", 8);
+  constexpr std::uint16_t kLength = 118;  // The data then starts at 128, which is aligned.
+  const std::string fields = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}",
+                                         vectors.rows(), vectors.columns());
+  return fmt::format("{}{}{:<{}}\n", kMagicAndVersion, bytes_of(std::array{kLength}), fields, kLength - 1);
+}
+
+void write_npy(AtomicFile& file, const fs::path& path, const Model& model, const Control& control) {
+  const Matrix& vectors = model.vectors;
+  AtomicFile ids(ids_beside(path));
+  write_rows(ids, vectors.rows(), kUsualIdBytes, control, [&](std::size_t node, std::string& text) {
+    text += model.graph->ids[node];
+    text += '\n';
+  });
+  file.write(npy_header(vectors));
+  write_rows(file, vectors.rows(), vectors.columns() * sizeof(float), control,
+             [&](std::size_t node, std::string& text) { text += bytes_of(vectors.row(node)); });
+  file.sync();
+  ids.commit();
+}
+
+void write_as(Format format, const fs::path& path, const Model& model, const Control& control) {
+  AtomicFile file(path);
+  switch (format) {
+    case Format::kModel:
+      write_model(model, [&](std::string_view bytes) {
+        control.throw_if_cancelled();
+        file.write(bytes);
+      });
+      break;
+    case Format::kWord2VecText:
+    case Format::kWord2VecBinary:
+      write_word2vec(file, model, format == Format::kWord2VecBinary, control);
+      break;
+    case Format::kCsv:
+    case Format::kTsv:
+      write_table(file, model, format == Format::kCsv ? ',' : '\t', control);
+      break;
+    case Format::kNpy:
+      write_npy(file, path, model, control);
+      break;
+  }
+  file.commit();
+}
+
+}  // namespace
+
+Keep kept_by(const fs::path& path) {
+  return output_format(path) == Format::kModel ? Keep::kEverything : Keep::kVectorsOnly;
+}
+
+void check_save(const fs::path& path, std::span<const fs::path> inputs) {
+  check_output(path, inputs);
+  if (output_format(path) == Format::kNpy) check_output(ids_beside(path), inputs);
+}
+
+void check_ids(const fs::path& path, const StringList& ids) {
+  const Format format = output_format(path);
+  if (format == Format::kWord2VecText || format == Format::kWord2VecBinary) {
+    refuse_ids_with(" \t\n\r\v\f", ids, path,
+                    "in word2vec's formats a blank ends an id. Write .csv, .tsv or .amble instead.");
+  } else if (format == Format::kNpy) {
+    refuse_ids_with("\n\r", ids, path, "its ids are listed one a line. Write .csv or .amble instead.");
+  }
+}
+
+void save(const Model& model, const fs::path& path, const Control& control) {
+  with_threads(control, [&] {
+    const Format format = output_format(path);
+    check_vectors(model);
+    check_ids(path, model.graph->ids);
+    write_as(format, path, model, control);
+  });
+}
+
+std::string to_bytes(const Model& model) {
+  check_vectors(model);
+  std::string bytes;
+  write_model(model, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
+}  // namespace amble
