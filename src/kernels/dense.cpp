@@ -1,0 +1,179 @@
+#include "kernels/dense.h"
+
+#include "kernels/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/dense.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/block-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace amble::kernels::HWY_NAMESPACE {
+namespace {
+
+template <std::size_t Vectors>
+HWY_INLINE void write_row(const Vec* sums, Write write, float* to) {
+  AMBLE_UNROLL for (std::size_t at = 0; at < Vectors; ++at) {
+    float* place = to + at * kLanes;
+    hn::StoreU(write == Write::kAdd ? hn::Add(sums[at], hn::LoadU(kFloats, place)) : sums[at], kFloats,
+               place);
+  }
+}
+
+struct RowProducts {
+  std::span<const float* const> inputs;
+  const float* matrix;
+  std::size_t depth;
+  std::size_t width;
+  float* const* outputs;
+  Write write;
+
+  template <std::size_t Vectors>
+  HWY_INLINE void run(std::size_t column) const {
+    for (std::size_t row = 0; row < inputs.size(); row += 4) {
+      // A last, short block repeats its last input and discards the extra results.
+      const std::size_t last = inputs.size() - 1;
+      const float* first = inputs[row];
+      const float* second = inputs[HWY_MIN(row + 1, last)];
+      const float* third = inputs[HWY_MIN(row + 2, last)];
+      const float* fourth = inputs[HWY_MIN(row + 3, last)];
+      Block<Vectors> block;
+      for (std::size_t at = 0; at < depth; ++at) {
+        block.add(matrix + at * width + column, first[at], second[at], third[at], fourth[at]);
+      }
+      AMBLE_UNROLL for (std::size_t at = 0; at < 4; ++at) {
+        if (row + at <= last) write_row<Vectors>(block.sums[at], write, outputs[row + at] + column);
+      }
+    }
+  }
+};
+
+struct OuterProducts {
+  std::span<const float* const> lefts;
+  const float* const* rights;
+  std::size_t first;
+  std::size_t rows;
+  std::size_t width;
+  float* matrix;
+
+  template <std::size_t Vectors>
+  HWY_INLINE void run(std::size_t column) const {
+    for (std::size_t row = 0; row < rows; row += 4) {
+      Block<Vectors> block;
+      for (std::size_t pair = 0; pair < lefts.size(); ++pair) {
+        const float* left = lefts[pair] + first + row;
+        block.add(rights[pair] + column, left[0], left[1], left[2], left[3]);
+      }
+      AMBLE_UNROLL for (std::size_t at = 0; at < 4; ++at) {
+        write_row<Vectors>(block.sums[at], Write::kAdd, matrix + (row + at) * width + column);
+      }
+    }
+  }
+};
+
+struct SparseRowProduct {
+  const SparseRows& sparse;
+  std::size_t row;
+  const float* dense;
+  std::size_t width;
+  float* result;
+
+  template <std::size_t Vectors>
+  HWY_INLINE void run(std::size_t column) const {
+    constexpr std::uint64_t kAhead = 12;
+    Vec sums[Vectors];  // NOLINT(*-avoid-c-arrays)
+    AMBLE_UNROLL for (Vec& sum : sums) sum = hn::Zero(kFloats);
+    for (std::uint64_t entry = sparse.offsets[row]; entry < sparse.offsets[row + 1]; ++entry) {
+      const std::size_t ahead = sparse.columns[HWY_MIN(entry + kAhead, sparse.offsets.back() - 1)];
+      prefetch_row(dense + ahead * width + column, Vectors * kLanes);
+      const Vec factor = hn::Set(kFloats, sparse.values != nullptr ? sparse.values[entry] : 1.0F);
+      const float* operand = dense + sparse.columns[entry] * width + column;
+      AMBLE_UNROLL for (std::size_t at = 0; at < Vectors; ++at) {
+        sums[at] = hn::MulAdd(factor, hn::LoadU(kFloats, operand + at * kLanes), sums[at]);
+      }
+    }
+    write_row<Vectors>(sums, Write::kReplace, result + row * width + column);
+  }
+};
+
+}  // namespace
+
+float dot(const float* first, const float* second, std::size_t count) {
+  Vec sums = hn::Zero(kFloats);
+  std::size_t at = 0;
+  for (; at + kLanes <= count; at += kLanes) {
+    sums = hn::MulAdd(hn::LoadU(kFloats, first + at), hn::LoadU(kFloats, second + at), sums);
+  }
+  float sum = sum_of(sums);
+  for (; at < count; ++at) sum += first[at] * second[at];
+  return sum;
+}
+
+void add_scaled(const float* from, float factor, std::size_t count, float* to) {
+  const Vec factors = hn::Set(kFloats, factor);
+  std::size_t at = 0;
+  for (; at + kLanes <= count; at += kLanes) {
+    hn::StoreU(hn::MulAdd(factors, hn::LoadU(kFloats, from + at), hn::LoadU(kFloats, to + at)), kFloats,
+               to + at);
+  }
+  for (; at < count; ++at) to[at] += factor * from[at];
+}
+
+void multiply_rows(std::span<const float* const> inputs, const float* matrix, std::size_t depth,
+                   std::size_t width, float* const* outputs, Write write) {
+  for_each_block(width, RowProducts{inputs, matrix, depth, width, outputs, write});
+}
+
+void add_outer_products(std::span<const float* const> lefts, const float* const* rights, std::size_t first,
+                        std::size_t rows, std::size_t width, float* matrix) {
+  // Every block of the matrix reads all the pairs, so take as many at a time as the first-level cache holds.
+  constexpr std::size_t kPairs = 48;
+  for (std::size_t pair = 0; pair < lefts.size(); pair += kPairs) {
+    const auto some = lefts.subspan(pair, HWY_MIN(kPairs, lefts.size() - pair));
+    for_each_block(width, OuterProducts{some, rights + pair, first, rows, width, matrix});
+  }
+}
+
+void multiply_sparse(const SparseRows& sparse, const float* dense, std::size_t width, float* result) {
+  for (std::size_t row = 0; row + 1 < sparse.offsets.size(); ++row) {
+    for_each_block(width, SparseRowProduct{sparse, row, dense, width, result});
+  }
+}
+
+}  // namespace amble::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace amble::kernels {
+
+HWY_EXPORT(dot);
+HWY_EXPORT(add_scaled);
+HWY_EXPORT(multiply_rows);
+HWY_EXPORT(add_outer_products);
+HWY_EXPORT(multiply_sparse);
+
+float dot(const float* first, const float* second, std::size_t count) {
+  return HWY_DYNAMIC_DISPATCH(dot)(first, second, count);
+}
+
+void add_scaled(const float* from, float factor, std::size_t count, float* to) {
+  HWY_DYNAMIC_DISPATCH(add_scaled)(from, factor, count, to);
+}
+
+void multiply_rows(std::span<const float* const> inputs, const float* matrix, std::size_t depth,
+                   std::size_t width, float* const* outputs, Write write) {
+  HWY_DYNAMIC_DISPATCH(multiply_rows)(inputs, matrix, depth, width, outputs, write);
+}
+
+void add_outer_products(std::span<const float* const> lefts, const float* const* rights, std::size_t first,
+                        std::size_t rows, std::size_t width, float* matrix) {
+  HWY_DYNAMIC_DISPATCH(add_outer_products)(lefts, rights, first, rows, width, matrix);
+}
+
+void multiply_sparse(const SparseRows& sparse, const float* dense, std::size_t width, float* result) {
+  HWY_DYNAMIC_DISPATCH(multiply_sparse)(sparse, dense, width, result);
+}
+
+}  // namespace amble::kernels
+#endif

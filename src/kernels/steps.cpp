@@ -1,0 +1,112 @@
+#include "kernels/steps.h"
+
+#include <cmath>
+
+#include "kernels/targets.h"
+#include "kernels/tiles.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/steps.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/block-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace amble::kernels::HWY_NAMESPACE {
+namespace {
+
+// Sums `Count` vectors of packed words over a row's gradients, and returns the squares of the sums.
+template <std::size_t Count>
+HWY_INLINE Vec sum_packed(std::span<const std::uint32_t* const> gradients, std::size_t word, float* sum) {
+  Vec sums[2 * Count];  // NOLINT(*-avoid-c-arrays)
+  AMBLE_UNROLL for (Vec& part : sums) part = hn::Zero(kFloats);
+  for (const std::uint32_t* gradient : gradients) {
+    AMBLE_UNROLL for (std::size_t at = 0; at < Count; ++at) {
+      sums[2 * at] = hn::Add(sums[2 * at], first_of_packed(gradient + word + at * kLanes));
+      sums[2 * at + 1] = hn::Add(sums[2 * at + 1], second_of_packed(gradient + word + at * kLanes));
+    }
+  }
+  Vec squares = hn::Zero(kFloats);
+  AMBLE_UNROLL for (std::size_t at = 0; at < 2 * Count; ++at) {
+    hn::StoreU(sums[at], kFloats, sum + 2 * word + at * kLanes);
+    squares = hn::MulAdd(sums[at], sums[at], squares);
+  }
+  return squares;
+}
+
+HWY_INLINE float sum_gradients(std::span<const std::uint32_t* const> gradients, std::size_t width,
+                               float* sum) {
+  Vec squares = hn::Zero(kFloats);
+  std::size_t word = 0;
+  for (; 2 * (word + 4 * kLanes) <= width; word += 4 * kLanes) {
+    squares = hn::Add(squares, sum_packed<4>(gradients, word, sum));
+  }
+  for (; 2 * word < width; word += kLanes) squares = hn::Add(squares, sum_packed<1>(gradients, word, sum));
+  return std::sqrt(sum_of(squares));
+}
+
+}  // namespace
+
+void bounded_steps(const RowGradients& batch, std::size_t width, const StepRule& rule, float* scratch) {
+  constexpr std::size_t kAhead = 8;
+  std::size_t fetched = 0;
+  for (std::size_t index = 0; index < batch.rows.size(); ++index) {
+    const std::size_t ahead = HWY_MIN(index + kAhead, batch.rows.size() - 1);
+    prefetch_row(batch.rows[ahead], width);
+    for (; fetched < batch.starts[ahead + 1]; ++fetched) prefetch_row(batch.gradients[fetched], width / 2);
+
+    const std::size_t count = batch.starts[index + 1] - batch.starts[index];
+    const float length = sum_gradients(batch.gradients.subspan(batch.starts[index], count), width, scratch);
+    const float rate = rule.rate / (1 + rule.damp * static_cast<float>(count - 1));
+    const float share = rule.longest_step / HWY_MAX(rule.longest_step, rate * length) * rate / rule.rate;
+    const Vec step = hn::Set(kFloats, share * rule.rate);
+    const Vec keep = hn::Set(kFloats, 1 / (1 + share * rule.shrink * static_cast<float>(count)));
+    float* row = batch.rows[index];
+    for (std::size_t column = 0; column < width; column += kLanes) {
+      const Vec kept = hn::Mul(hn::LoadU(kFloats, row + column), keep);
+      hn::StoreU(hn::MulAdd(hn::LoadU(kFloats, scratch + column), step, kept), kFloats, row + column);
+    }
+  }
+}
+
+void adam_step(const float* descent, std::size_t count, const AdamRule& rule, float* values, float* means,
+               float* squares) {
+  const Vec rate = hn::Set(kFloats, rule.rate);
+  const Vec penalty = hn::Set(kFloats, rule.penalty);
+  const Vec mean_share = hn::Set(kFloats, 1 - kAdamMeanDecay);
+  const Vec square_share = hn::Set(kFloats, 1 - kAdamSquareDecay);
+  const Vec epsilon = hn::Set(kFloats, 1e-8F);
+  for (std::size_t at = 0; at < count; at += kLanes) {
+    const Vec value = hn::LoadU(kFloats, values + at);
+    const Vec pull = hn::NegMulAdd(penalty, value, hn::LoadU(kFloats, descent + at));
+    Vec mean = hn::LoadU(kFloats, means + at);
+    Vec square = hn::LoadU(kFloats, squares + at);
+    mean = hn::MulAdd(hn::Sub(pull, mean), mean_share, mean);
+    square = hn::MulAdd(hn::MulSub(pull, pull, square), square_share, square);
+    hn::StoreU(mean, kFloats, means + at);
+    hn::StoreU(square, kFloats, squares + at);
+    hn::StoreU(hn::MulAdd(hn::Div(mean, hn::Add(hn::Sqrt(square), epsilon)), rate, value), kFloats,
+               values + at);
+  }
+}
+
+}  // namespace amble::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace amble::kernels {
+
+HWY_EXPORT(bounded_steps);
+HWY_EXPORT(adam_step);
+
+void bounded_steps(const RowGradients& batch, std::size_t width, const StepRule& rule, float* scratch) {
+  HWY_DYNAMIC_DISPATCH(bounded_steps)(batch, width, rule, scratch);
+}
+
+void adam_step(const float* descent, std::size_t count, const AdamRule& rule, float* values, float* means,
+               float* squares) {
+  HWY_DYNAMIC_DISPATCH(adam_step)(descent, count, rule, values, means, squares);
+}
+
+}  // namespace amble::kernels
+#endif

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace amble::kernels {
+
+/// Rows with their packed gradients: rows[i] has gradients[starts[i], starts[i + 1]), at least one.
+struct RowGradients {
+  std::span<float* const> rows;
+  const std::uint32_t* starts;
+  std::span<const std::uint32_t* const> gradients;
+};
+
+struct StepRule {
+  float rate;
+  /// No row moves further than this in one step, however many gradients it has.
+  float longest_step;
+  /// Each gradient of a row also shrinks it by this share.
+  float shrink;
+  float damp = 0;
+};
+
+/// Moves each row along the sum of its gradients. `scratch` holds 2 * packed_words(width) floats.
+void bounded_steps(const RowGradients& batch, std::size_t width, const StepRule& rule, float* scratch);
+
+struct AdamRule {
+  /// With the bias correction of the current step applied.
+  float rate;
+  /// The derivative of the penalty is this times the value.
+  float penalty;
+};
+
+/// One step of Adam along `descent`, the negated gradient, for a padded count of values.
+void adam_step(const float* descent, std::size_t count, const AdamRule& rule, float* values, float* means,
+               float* squares);
+
+inline constexpr float kAdamMeanDecay = 0.9F;
+inline constexpr float kAdamSquareDecay = 0.999F;
+
+}  // namespace amble::kernels
