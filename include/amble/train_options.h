@@ -17,6 +17,7 @@ struct TrainOptions {
   std::optional<std::int64_t> dimensions;
   std::optional<std::int64_t> num_walks;
   std::optional<std::int64_t> walk_length;
+  std::optional<std::string> walk_by;
   std::optional<std::int64_t> window;
   std::optional<std::string> loss;
   std::optional<std::int64_t> negatives;
@@ -25,10 +26,19 @@ struct TrainOptions {
   std::optional<double> p;
   std::optional<double> q;
   std::optional<std::string> order;
+  std::optional<std::int64_t> edge_samples;
   std::optional<std::vector<std::string>> metapath;
+  std::optional<bool> typed_negatives;
+  std::optional<std::int64_t> words;
+  std::optional<std::int64_t> text_window;
+  std::optional<double> text_weight;
   std::optional<std::int64_t> path_length;
   std::optional<std::int64_t> d_passes;
   std::optional<std::int64_t> g_passes;
+  std::optional<std::int64_t> samples;
+  std::optional<double> g_learning_rate;
+  std::optional<std::int64_t> g_layers;
+  std::optional<std::string> sampler;
   std::optional<std::string> table;
   std::optional<std::int64_t> smooth;
   std::optional<std::int64_t> seed;
@@ -37,6 +47,7 @@ struct TrainOptions {
 };
 
 inline constexpr std::int64_t kMaxDimensions = 16384;
+inline constexpr std::int64_t kLongestPath = 64;
 
 std::vector<Option> options_of(TrainOptions& options);
 

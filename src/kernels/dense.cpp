@@ -97,6 +97,25 @@ struct SparseRowProduct {
   }
 };
 
+// Dealing the even lanes from the odd, once for each bit of a lane's number, swaps rows and columns.
+HWY_INLINE void transpose_square(const float* from, std::size_t width, float* to) {
+  Vec rows[kLanes];  // NOLINT(*-avoid-c-arrays)
+  AMBLE_UNROLL for (std::size_t row = 0; row < kLanes; ++row) rows[row] =
+      hn::LoadU(kFloats, from + row * width);
+#if HWY_TARGET != HWY_SCALAR
+  AMBLE_UNROLL for (std::size_t bit = 1; bit < kLanes; bit *= 2) {
+    Vec dealt[kLanes];  // NOLINT(*-avoid-c-arrays)
+    AMBLE_UNROLL for (std::size_t pair = 0; pair < kLanes / 2; ++pair) {
+      dealt[pair] = hn::ConcatEven(kFloats, rows[2 * pair + 1], rows[2 * pair]);
+      dealt[pair + kLanes / 2] = hn::ConcatOdd(kFloats, rows[2 * pair + 1], rows[2 * pair]);
+    }
+    AMBLE_UNROLL for (std::size_t row = 0; row < kLanes; ++row) rows[row] = dealt[row];
+  }
+#endif
+  AMBLE_UNROLL for (std::size_t row = 0; row < kLanes; ++row)
+      hn::StoreU(rows[row], kFloats, to + row * width);
+}
+
 }  // namespace
 
 float dot(const float* first, const float* second, std::size_t count) {
@@ -120,6 +139,18 @@ void add_scaled(const float* from, float factor, std::size_t count, float* to) {
   for (; at < count; ++at) to[at] += factor * from[at];
 }
 
+void dot_rows(std::span<const float* const> firsts, const float* const* seconds, std::size_t width,
+              float* results) {
+  for (std::size_t row = 0; row < firsts.size(); ++row) results[row] = dot(firsts[row], seconds[row], width);
+}
+
+void add_scaled_rows(std::span<const float* const> froms, const float* factors, std::size_t width,
+                     float* const* tos) {
+  for (std::size_t row = 0; row < froms.size(); ++row) {
+    if (tos[row] != nullptr) add_scaled(froms[row], factors[row], width, tos[row]);
+  }
+}
+
 void multiply_rows(std::span<const float* const> inputs, const float* matrix, std::size_t depth,
                    std::size_t width, float* const* outputs, Write write) {
   for_each_block(width, RowProducts{inputs, matrix, depth, width, outputs, write});
@@ -132,6 +163,14 @@ void add_outer_products(std::span<const float* const> lefts, const float* const*
   for (std::size_t pair = 0; pair < lefts.size(); pair += kPairs) {
     const auto some = lefts.subspan(pair, HWY_MIN(kPairs, lefts.size() - pair));
     for_each_block(width, OuterProducts{some, rights + pair, first, rows, width, matrix});
+  }
+}
+
+void transpose(const float* from, std::size_t width, float* to) {
+  for (std::size_t row = 0; row < width; row += kLanes) {
+    for (std::size_t column = 0; column < width; column += kLanes) {
+      transpose_square(from + row * width + column, width, to + column * width + row);
+    }
   }
 }
 
@@ -149,8 +188,11 @@ namespace amble::kernels {
 
 HWY_EXPORT(dot);
 HWY_EXPORT(add_scaled);
+HWY_EXPORT(dot_rows);
+HWY_EXPORT(add_scaled_rows);
 HWY_EXPORT(multiply_rows);
 HWY_EXPORT(add_outer_products);
+HWY_EXPORT(transpose);
 HWY_EXPORT(multiply_sparse);
 
 float dot(const float* first, const float* second, std::size_t count) {
@@ -161,6 +203,16 @@ void add_scaled(const float* from, float factor, std::size_t count, float* to) {
   HWY_DYNAMIC_DISPATCH(add_scaled)(from, factor, count, to);
 }
 
+void dot_rows(std::span<const float* const> firsts, const float* const* seconds, std::size_t width,
+              float* results) {
+  HWY_DYNAMIC_DISPATCH(dot_rows)(firsts, seconds, width, results);
+}
+
+void add_scaled_rows(std::span<const float* const> froms, const float* factors, std::size_t width,
+                     float* const* tos) {
+  HWY_DYNAMIC_DISPATCH(add_scaled_rows)(froms, factors, width, tos);
+}
+
 void multiply_rows(std::span<const float* const> inputs, const float* matrix, std::size_t depth,
                    std::size_t width, float* const* outputs, Write write) {
   HWY_DYNAMIC_DISPATCH(multiply_rows)(inputs, matrix, depth, width, outputs, write);
@@ -169,6 +221,10 @@ void multiply_rows(std::span<const float* const> inputs, const float* matrix, st
 void add_outer_products(std::span<const float* const> lefts, const float* const* rights, std::size_t first,
                         std::size_t rows, std::size_t width, float* matrix) {
   HWY_DYNAMIC_DISPATCH(add_outer_products)(lefts, rights, first, rows, width, matrix);
+}
+
+void transpose(const float* from, std::size_t width, float* to) {
+  HWY_DYNAMIC_DISPATCH(transpose)(from, width, to);
 }
 
 void multiply_sparse(const SparseRows& sparse, const float* dense, std::size_t width, float* result) {

@@ -1,0 +1,27 @@
+// DeepWalk (Perozzi, Al-Rfou and Skiena, KDD 2014): skip-gram on walks that follow links by their weight.
+// Maximises the sum of log P(v_j | v_i) over the positions j within the window of i.
+// Memory: two rows a node. The tuned preset uses negative sampling, weight decay and smoothing.
+
+#include "methods/skip_gram.h"
+#include "train/node_tables.h"
+
+namespace amble {
+namespace {
+
+TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
+  TrainOptions options = is_paper(given) ? skip_gram_defaults(given, {128, 80, 40, 10}, "hs")
+                                         : skip_gram_defaults(given, {128, 10, 80, 10}, "ns");
+  options.walk_by = "link";
+  return options;
+}
+
+Matrix& train(Run& run) {
+  return train_skip_gram(
+      run, {run.options(), *plain_walker(run.graph(), run.options()), linked_nodes(run.graph())});
+}
+
+}  // namespace
+
+const Method kDeepWalk = {"deepwalk", defaults, nullptr, skip_gram_memory, plain_walker, train};
+
+}  // namespace amble

@@ -1,0 +1,131 @@
+// DWLTI (Jiang, Chen and Yan, 2017): one vector a node for two objectives. DeepWalk's, and for the nodes that
+// have text, the sum of log P(w | v) over its words w. Each has its own tree, so that walks do not drown
+// words. Memory: two rows a node and one a distinct word. The paper does not say how often text is trained:
+// here some words are drawn at each visit. The tuned preset uses negative sampling, draws rare words more
+// often, lets a node predict its neighbours' words, and smooths.
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "methods/skip_gram.h"
+#include "train/node_tables.h"
+#include "train/tune.h"
+
+namespace amble {
+namespace {
+
+TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
+  const bool paper = is_paper(given);
+  TrainOptions options = paper ? skip_gram_defaults(given, {200, 80, 40, 10}, "hs")
+                               : skip_gram_defaults(given, {128, 10, 40, 5}, "ns");
+  options.walk_by = "link";
+  options.words = paper ? 11 : 4;
+  options.text_window = paper ? 0 : 2;
+  options.text_weight = 1;
+  return options;
+}
+
+std::string_view obstacle(const Graph& graph) {
+  return graph.texts.empty() ? "no node has text; give a node table with a text column through --nodes" : "";
+}
+
+std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
+  return skip_gram_memory(graph, options) + row_bytes(graph.texts.vocabulary.size(), options);
+}
+
+// For each word of each text: its inverse document frequency, which is never 0.
+Array<float> rarities(const Graph& graph) {
+  const Texts& texts = graph.texts;
+  std::vector<NodeIndex> last_holder(texts.vocabulary.size(), kNoNode);
+  std::vector<double> holders(texts.vocabulary.size());
+  double documents = 0;
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    documents += texts.of(node).empty() ? 0 : 1;
+    for (const WordIndex word : texts.of(node))
+      holders[word] += std::exchange(last_holder[word], node) == node ? 0 : 1;
+  }
+  for (double& value : holders)
+    value = std::pow(std::log((documents + 1) / value), tune("IDF", 1)) * (value == 1 ? tune("HAPAX", 1) : 1);
+  Array<float> weights(texts.words.size());
+  std::ranges::transform(texts.words, weights.begin(),
+                         [&](WordIndex word) { return static_cast<float>(holders[word]); });
+  return weights;
+}
+
+// How often each word is drawn, up to a factor, if all nodes are visited alike.
+Array<std::uint32_t> word_counts(const Graph& graph, std::span<const float> weights) {
+  const Texts& texts = graph.texts;
+  const auto weight = [&](std::uint64_t at) { return weights.empty() ? 1.0 : double{weights[at]}; };
+  std::vector<double> shares(texts.vocabulary.size());
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    double total = 0;
+    for (std::uint64_t at = texts.offsets[node]; at < texts.offsets[node + 1]; ++at) total += weight(at);
+    for (std::uint64_t at = texts.offsets[node]; at < texts.offsets[node + 1]; ++at) {
+      shares[texts.words[at]] += weight(at) / total;
+    }
+  }
+  const double scale = 1e9 / graph.node_count();
+  Array<std::uint32_t> counts(shares.size());
+  std::ranges::transform(shares, counts.begin(),
+                         [&](double share) { return static_cast<std::uint32_t>(share * scale) + 1; });
+  return counts;
+}
+
+Window text_window(const TrainOptions& options) {
+  std::vector<float> by_distance(count(options.text_window) + 1,
+                                 static_cast<float>(options.text_weight.value()));
+  return {by_distance, tune("TTHIN", 0.5)};
+}
+
+class TextObjective {
+ public:
+  TextObjective(Run& run, std::span<const float> weights)
+      : options_(run.options()),
+        words_(run.graph().texts.offsets, run.graph().texts.words, weights),
+        predictor_(make_predictor(run, options_, "words", word_counts(run.graph(), weights))),
+        window_(text_window(options_)) {}
+
+  void add(TileBatch& batch, Matrix& nodes, std::span<const NodeIndex> walk, Random& random) const {
+    thread_local std::vector<NodeIndex> stay;
+    thread_local std::vector<WordIndex> drawn;
+    thread_local std::vector<std::uint32_t> positions;
+    if (walk.size() == 1) {
+      if (words_.empty(walk[0])) return;
+      // A node with no way out has only its text, and gets half the visits that a walk would give.
+      stay.assign(count(options_.walk_length) / 2, walk[0]);
+      walk = stay;
+      batch.set_inputs(nodes, walk);
+    }
+    drawn.clear();
+    positions.clear();
+    for (std::uint32_t position = 0; position < walk.size(); ++position) {
+      if (words_.empty(walk[position])) continue;
+      positions.insert(positions.end(), count(options_.words), position);
+      while (drawn.size() < positions.size()) drawn.push_back(words_.draw(walk[position], random));
+    }
+    predictor_->predict(batch, {drawn, positions}, window_, random);
+  }
+
+ private:
+  const TrainOptions& options_;
+  WeightedLists words_;
+  std::unique_ptr<Predictor> predictor_;
+  Window window_;
+};
+
+Matrix& train(Run& run) {
+  const Graph& graph = run.graph();
+  const TextObjective text(run, is_paper(run.options()) ? Array<float>() : rarities(graph));
+  std::vector<bool> trained = linked_nodes(graph);
+  for (NodeIndex node = 0; node < graph.node_count(); ++node)
+    trained[node] = trained[node] || !graph.texts.of(node).empty();
+  return train_skip_gram(run, {run.options(), *plain_walker(graph, run.options()), std::move(trained),
+                               std::bind_front(&TextObjective::add, &text)});
+}
+
+}  // namespace
+
+const Method kDwlti = {"dwlti", defaults, obstacle, memory, plain_walker, train};
+
+}  // namespace amble

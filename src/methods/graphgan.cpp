@@ -1,0 +1,74 @@
+// GraphGAN (Wang et al., AAAI 2018). Both players score a pair as e_a . e_b + bias_b. The discriminator
+// learns to tell a root's neighbours from the generator's samples, and the generator raises the scores of the
+// pairs along its paths, each by how much the discriminator believes in it. Memory: seven rows a node, and
+// with the tree sampler 4 bytes for every pair of nodes. Adam is lazy, a batch is the pairs of whole roots,
+// and each pass draws new samples. The tuned preset has one pass for each player in an epoch, a sampler that
+// needs no trees, and smoothing.
+
+#include <algorithm>
+
+#include "methods/skip_gram.h"
+#include "train/graph_game.h"
+
+namespace amble {
+namespace {
+
+constexpr std::uint64_t kPublishedBatch = 64;
+
+TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
+  const bool paper = is_paper(given);
+  return {.dimensions = 50,
+          .num_walks = 10,
+          .walk_length = 40,
+          .window = 5,
+          .learning_rate = 1e-3,
+          .epochs = paper ? 20 : 5,
+          .d_passes = paper ? 30 : 1,
+          .g_passes = paper ? 30 : 1,
+          .samples = paper ? 20 : 5,
+          .g_learning_rate = 1e-3,
+          .sampler = paper ? "tree" : "local",
+          .table = "generator",
+          .smooth = paper ? 0 : 1};
+}
+
+std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
+  const std::uint64_t nodes = graph.node_count();
+  TrainOptions with_bias = options;
+  with_bias.dimensions = options.dimensions.value() + 1;
+  return row_bytes(7 * nodes, with_bias) +
+         (options.sampler == "tree" ? nodes * nodes * sizeof(NodeIndex) : 0);
+}
+
+AdversarialSchedule schedule(const Graph& graph, const TrainOptions& options) {
+  const std::size_t samples = count(options.samples);
+  if (!is_paper(options)) {
+    const std::size_t nodes = std::clamp<std::size_t>(graph.node_count() / 1024 * 8, 8, 2048);
+    return {nodes, nodes, samples};
+  }
+  // A root gives the discriminator two pairs for each link, and the generator about six for each path.
+  return {std::max<std::size_t>(1, kPublishedBatch * graph.node_count() / (2 * graph.arc_count())),
+          std::max<std::size_t>(1, kPublishedBatch / (6 * samples)), samples};
+}
+
+Matrix& train(Run& run) {
+  const TrainOptions& options = run.options();
+  Matrix& nodes = pretrain(run);
+  GraphGame game(run, nodes);
+  train_adversaries(run, schedule(run.graph(), options), [&](const Turn& turn) {
+    const LossSum loss = game.weigh(turn);
+    game.step(turn);
+    return loss;
+  });
+  const Matrix& chosen = run.state().parameters.tables.at(options.table.value() + ".biased");
+  for (std::size_t node = 0; node < nodes.rows(); ++node) {
+    std::ranges::copy(chosen.row(node).first(count(options.dimensions)), nodes.row(node).begin());
+  }
+  return nodes;
+}
+
+}  // namespace
+
+const Method kGraphGan = {"graphgan", defaults, nullptr, memory, plain_walker, train};
+
+}  // namespace amble

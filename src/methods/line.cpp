@@ -1,0 +1,110 @@
+// LINE (Tang et al., WWW 2015): negative sampling on links drawn by their weight. In the first order both
+// ends are rows of one table; in the second the target is a row of a context table. "both" joins the two,
+// each with half the dimensions and scaled to unit length. Memory: one to two rows a node. The tuned preset
+// uses weight decay and smoothing.
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "methods/skip_gram.h"
+#include "sampling/edge_sampler.h"
+#include "train/node_tables.h"
+#include "train/tile_trainer.h"
+#include "train/tune.h"
+
+namespace amble {
+namespace {
+
+constexpr std::size_t kLongestItem = 64;
+
+TrainOptions defaults(const Graph& graph, const TrainOptions& given) {
+  const bool paper = is_paper(given);
+  const auto by_size =
+      static_cast<std::int64_t>(200 * std::uint64_t{graph.node_count()} + 10 * graph.arc_count());
+  return {.dimensions = 128,
+          .negatives = paper ? 5 : 2,
+          .learning_rate = paper ? 0.025 : 0.1,
+          .epochs = 1,
+          .order = "both",
+          .edge_samples = paper ? 10'000'000 : by_size,
+          .smooth = paper ? 0 : 1};
+}
+
+std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
+  return row_bytes(std::uint64_t{graph.node_count()} * (options.order == "1" ? 1 : 2), options);
+}
+
+struct Order {
+  std::string name;
+  bool has_contexts;
+  std::size_t first_column;
+  std::size_t dimensions;
+};
+
+Matrix& train_order(Run& run, const EdgeSampler& edges, const Order& order) {
+  const Graph& graph = run.graph();
+  const TrainOptions& options = run.options();
+  std::vector<bool> trained = linked_nodes(graph);
+  for (NodeIndex node = 0; node < graph.node_count() && order.has_contexts; ++node)
+    trained[node] = graph.degree(node) > 0;
+  Matrix& nodes = node_table(run, order.name, order.dimensions, trained, order.first_column);
+  Matrix& targets = order.has_contexts ? run.table("contexts", nodes.rows(), nodes.columns()) : nodes;
+  const auto predictor = negative_sampling(targets, strengths(graph, ArcEnd::kTarget),
+                                           static_cast<float>(options.negatives.value()));
+  const Window same_position(std::array{1.0F}, 0);
+  std::array<std::uint32_t, kLongestItem> positions = {};
+  std::iota(positions.begin(), positions.end(), 0);
+
+  const std::size_t per_round = std::clamp<std::size_t>(graph.node_count() * tune("ROUND", 0.5), 16, 40000);
+  const std::size_t per_item = std::min(per_round, kLongestItem);
+  const std::uint64_t samples = count(options.edge_samples) * count(options.epochs);
+  const TileTraining training = {.name = order.has_contexts ? "second order" : "first order",
+                                 .unit = "samples",
+                                 .items = (samples + per_item - 1) / per_item,
+                                 .units_per_item = per_item,
+                                 .items_per_round = per_round / per_item,
+                                 .epochs = static_cast<double>(options.epochs.value()),
+                                 .width = nodes.columns(),
+                                 .rule = step_rule(options)};
+  const Random streams = run.random(training.name);
+  train_tiles(run, training, [&](std::uint64_t begin, std::uint64_t end, TileQueue& queue) {
+    std::vector<NodeIndex> from(per_item);
+    std::vector<NodeIndex> to(per_item);
+    for (std::uint64_t item = begin; item < end; ++item) {
+      Random random = streams.stream(item);
+      edges.draw(from, to, random);
+      TileBatch& batch = queue.next();
+      batch.set_inputs(nodes, from);
+      predictor->predict(batch, {to, std::span(positions).first(per_item)}, same_position, random);
+    }
+  });
+  return nodes;
+}
+
+Matrix& train(Run& run) {
+  const EdgeSampler edges(run.graph());
+  const std::size_t dimensions = count(run.options().dimensions);
+  if (run.options().order != "both") {
+    return train_order(run, edges, {kNodeTable, run.options().order == "2", 0, dimensions});
+  }
+  const std::array<Order, 2> orders = {Order{"first_order", false, 0, (dimensions + 1) / 2},
+                                       Order{"second_order", true, (dimensions + 1) / 2, dimensions / 2}};
+  std::vector<const Matrix*> halves;
+  for (const Order& order : orders) {
+    if (order.dimensions > 0) halves.push_back(&train_order(run, edges, order));
+  }
+  if (!run.keeps_parameters()) run.drop("contexts");
+  return run.table(
+      kNodeTable, run.graph().node_count(), kernels::padded_width(dimensions), [&](Matrix& joined) {
+        for (std::size_t half = 0; half < halves.size(); ++half) {
+          copy_unit_rows(*halves[half], orders[half].dimensions, joined, orders[half].first_column);
+        }
+      });
+}
+
+}  // namespace
+
+const Method kLine = {"line", defaults, nullptr, memory, nullptr, train};
+
+}  // namespace amble

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "sampling/walker.h"
+#include "train/run.h"
+
+namespace amble {
+
+/// A way to make vectors: a source of samples and an objective. It opens no file.
+struct Method {
+  std::string_view name;
+  /// The values for this graph and the given preset. Exactly the options that it sets are the ones the method
+  /// uses, which may depend on those given.
+  TrainOptions (*defaults)(const Graph& graph, const TrainOptions& given);
+  /// Why it cannot run on this graph; empty if it can. May be null.
+  std::string_view (*obstacle)(const Graph& graph);
+  /// The bytes of its tables.
+  std::uint64_t (*memory)(const Graph& graph, const TrainOptions& options);
+  /// The rule of the walks that it learns from; null if it makes none.
+  std::unique_ptr<Walker> (*walker)(const Graph& graph, const TrainOptions& options);
+  /// Returns the run's table that holds the vectors, before smoothing.
+  Matrix& (*train)(Run& run);
+};
+
+extern const Method kDeepWalk;
+extern const Method kNode2vec;
+extern const Method kLine;
+extern const Method kMetapath2vec;
+extern const Method kDwlti;
+extern const Method kGraphGan;
+extern const Method kHegan;
+extern const Method kRhgan;
+
+inline bool is_paper(const TrainOptions& options) {
+  return options.preset == "paper";
+}
+
+/// The bytes of this many padded rows.
+std::uint64_t row_bytes(std::uint64_t rows, const TrainOptions& options);
+
+struct Choice {
+  const Method& method;
+  /// Complete: every option that the method uses is set.
+  TrainOptions options;
+};
+
+/// The method that was asked for, or else one that suits the graph and the given options, which it notes.
+/// Throws InputError if it cannot run, or does not use one of them.
+Choice choose_method(const Graph& graph, const TrainOptions& given, const Control& control);
+
+}  // namespace amble

@@ -1,0 +1,33 @@
+// node2vec (Grover and Leskovec, KDD 2016): DeepWalk's objective on walks that remember their last step.
+// Memory: two rows a node, and 2 bytes an arc where the paper keeps a table for every pair of arcs.
+// The tuned preset uses weight decay and smoothing.
+
+#include "methods/skip_gram.h"
+#include "sampling/biased_walker.h"
+#include "train/node_tables.h"
+
+namespace amble {
+namespace {
+
+TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
+  TrainOptions options = skip_gram_defaults(given, {128, 10, 80, 10}, "ns");
+  options.p = 1;
+  options.q = 1;
+  return options;
+}
+
+std::unique_ptr<Walker> walker(const Graph& graph, const TrainOptions& options) {
+  if (options.p == 1 && options.q == 1) return std::make_unique<PlainWalker>(graph);
+  return std::make_unique<BiasedWalker>(graph, options.p.value(), options.q.value());
+}
+
+Matrix& train(Run& run) {
+  return train_skip_gram(run,
+                         {run.options(), *walker(run.graph(), run.options()), linked_nodes(run.graph())});
+}
+
+}  // namespace
+
+const Method kNode2vec = {"node2vec", defaults, nullptr, skip_gram_memory, walker, train};
+
+}  // namespace amble

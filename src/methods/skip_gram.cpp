@@ -1,0 +1,127 @@
+#include "methods/skip_gram.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "sampling/grouped_neighbours.h"
+#include "train/node_tables.h"
+#include "train/tile_trainer.h"
+#include "train/tune.h"
+
+namespace amble {
+namespace {
+
+// About one visit to each node in a round: more, and its gradients grow stale. Large graphs stop at what
+// keeps 64 cores busy.
+std::uint64_t walks_per_round(const Graph& graph, std::size_t walk_length) {
+  const auto tokens = static_cast<std::uint64_t>(
+      std::min<double>(graph.node_count() * tune("ROUND", 0.5), tune("RMAX", 40000)));
+  return std::max<std::uint64_t>(1, tokens / walk_length);
+}
+
+}  // namespace
+
+TrainOptions skip_gram_defaults(const TrainOptions& given, WalkShape shape, const std::string& loss) {
+  const bool paper = is_paper(given);
+  TrainOptions options = {.dimensions = shape.dimensions,
+                          .num_walks = shape.num_walks,
+                          .walk_length = shape.walk_length,
+                          .window = shape.window,
+                          .loss = given.loss.value_or(loss),
+                          .learning_rate = 0.025,
+                          .epochs = 1,
+                          .smooth = paper ? 0 : 1};
+  if (options.loss == "ns") options.negatives = paper ? 5 : 1;
+  return options;
+}
+
+std::uint64_t skip_gram_memory(const Graph& graph, const TrainOptions& options) {
+  return row_bytes(2 * std::uint64_t{graph.node_count()}, options);
+}
+
+std::unique_ptr<Walker> plain_walker(const Graph& graph, const TrainOptions& options) {
+  if (options.walk_by == "relation") return std::make_unique<RelationWalker>(graph);
+  return std::make_unique<PlainWalker>(graph);
+}
+
+WalkPlan plan_walks(const Walker& walker, const Graph& graph, const TrainOptions& options) {
+  return {walker, graph.node_count(), count(options.num_walks), count(options.walk_length),
+          Random(count(options.seed)).stream("walks")};
+}
+
+std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options, const std::string& name,
+                                          std::span<const std::uint32_t> counts,
+                                          std::span<const TypeIndex> classes) {
+  const std::size_t width = kernels::padded_width(count(options.dimensions));
+  if (options.loss == "hs") return hierarchical_softmax(run, name, width, counts);
+  run.state().parameters.arrays[name + ".counts"].assign(counts.begin(), counts.end());
+  // A target that was not counted may still turn up, and then its class needs something to draw.
+  Array<float> weights(counts.size());
+  std::ranges::transform(counts, weights.begin(),
+                         [](std::uint32_t count) { return std::max(static_cast<float>(count), 1e-3F); });
+  return negative_sampling(run.table(name, counts.size(), width), weights,
+                           static_cast<float>(options.negatives.value()), classes);
+}
+
+kernels::StepRule step_rule(const TrainOptions& options) {
+  const auto rate = static_cast<float>(options.learning_rate.value());
+  return {.rate = rate,
+          .longest_step = tune("BOUND", 0.5),
+          .shrink = is_paper(options) ? 0 : rate * tune("DECAY", 0.01),
+          .damp = tune("DAMP", 0)};
+}
+
+Matrix& train_skip_gram(Run& run, const SkipGram& job) {
+  const Graph& graph = run.graph();
+  const TrainOptions& options = job.options;
+  WalkPlan plan = plan_walks(job.walker, graph, options);
+  plan.passes *= count(options.epochs);
+  const auto classes =
+      options.typed_negatives.value_or(false) ? graph.node_types : std::span<const TypeIndex>();
+  const auto contexts = make_predictor(run, options, "contexts", count_visits(plan, run.control()), classes);
+  Matrix& nodes = node_table(run, kNodeTable, count(options.dimensions), job.trained);
+  const Window window = Window::skip_gram(count(options.window), tune("THIN", 0.6));
+  std::vector<std::uint32_t> positions(plan.length);
+  std::iota(positions.begin(), positions.end(), 0);
+
+  const TileTraining training = {.name = "skip-gram",
+                                 .unit = "tokens",
+                                 .items = plan.size(),
+                                 .units_per_item = plan.length,
+                                 .items_per_round = walks_per_round(graph, plan.length),
+                                 .epochs = static_cast<double>(options.epochs.value()),
+                                 .width = nodes.columns(),
+                                 .rule = step_rule(options)};
+  train_tiles(run, training, [&](std::uint64_t begin, std::uint64_t end, TileQueue& queue) {
+    WalkBatch walks = plan.make(begin, end);
+    for (std::size_t index = 0; index < walks.size(); ++index) {
+      const std::span<const NodeIndex> walk = walks[index];
+      TileBatch& batch = queue.next();
+      if (walk.size() > 1) {
+        batch.set_inputs(nodes, walk);
+        contexts->predict(batch, {walk, std::span(positions).first(walk.size())}, window,
+                          walks.randoms[index]);
+      }
+      if (job.also) job.also(batch, nodes, walk, walks.randoms[index]);
+    }
+  });
+  return nodes;
+}
+
+Matrix& pretrain(Run& run) {
+  const TrainOptions& given = run.options();
+  std::vector<bool> linked = linked_nodes(run.graph());
+  if (run.start() != nullptr) return node_table(run, kNodeTable, count(given.dimensions), linked);
+  TrainOptions options = skip_gram_defaults(
+      {},
+      {given.dimensions.value(), given.num_walks.value(), given.walk_length.value(), given.window.value()},
+      "ns");
+  options.walk_by = given.walk_by;
+  options.seed = given.seed;
+  Matrix& nodes = train_skip_gram(run, {options, *plain_walker(run.graph(), options), std::move(linked)});
+  run.drop("contexts");
+  run.state().parameters.arrays.clear();
+  return nodes;
+}
+
+}  // namespace amble

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "methods/method.h"
+#include "train/predictor.h"
+
+/// What the methods that learn from walks have in common.
+namespace amble {
+
+inline constexpr const char* kNodeTable = "nodes";
+
+struct WalkShape {
+  std::int64_t dimensions;
+  std::int64_t num_walks;
+  std::int64_t walk_length;
+  std::int64_t window;
+};
+
+/// The options of a skip-gram method: word2vec's under the paper preset, and otherwise ours. `loss` applies
+/// unless another is given.
+TrainOptions skip_gram_defaults(const TrainOptions& given, WalkShape shape, const std::string& loss);
+std::uint64_t skip_gram_memory(const Graph& graph, const TrainOptions& options);
+
+/// Walks by link or by relation, as the options say.
+std::unique_ptr<Walker> plain_walker(const Graph& graph, const TrainOptions& options);
+/// The walks that training with these options learns from.
+WalkPlan plan_walks(const Walker& walker, const Graph& graph, const TrainOptions& options);
+
+/// The run's table `name` and the predictor on it that the options ask for.
+std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options, const std::string& name,
+                                          std::span<const std::uint32_t> counts,
+                                          std::span<const TypeIndex> classes = {});
+
+/// The step rule for tiles: ours, or under the paper preset one without weight decay.
+kernels::StepRule step_rule(const TrainOptions& options);
+
+struct SkipGram {
+  const TrainOptions& options;
+  const Walker& walker;
+  /// For each node, whether training will reach it.
+  std::vector<bool> trained;
+  /// A further objective for a walk, whose nodes are the batch's inputs. For a walk of one node, it sets the
+  /// inputs itself.
+  std::function<void(TileBatch&, Matrix& nodes, std::span<const NodeIndex> walk, Random&)> also;
+};
+
+/// Trains the table kNodeTable so that each node of a walk predicts those within the window.
+Matrix& train_skip_gram(Run& run, const SkipGram& job);
+
+/// The starting vectors of an adversarial method: the user's, or else DeepWalk's with the run's walks.
+Matrix& pretrain(Run& run);
+
+}  // namespace amble

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "sampling/walker.h"
+
+namespace amble {
+
+/// node2vec's rule. After a step from `previous`, a link's weight is divided by p if it leads back, kept if
+/// it leads to a node that `previous` links to, and otherwise divided by q.
+///
+/// Steps are drawn by rejection, so memory is linear in the links: 2 bytes an arc and 24 a node. When p and q
+/// are so extreme that several draws fail, the step is worked out exactly from the shorter neighbour list.
+class BiasedWalker : public Walker {
+ public:
+  BiasedWalker(const Graph& graph, double p, double q);
+  void complete(WalkBatch& batch) const override;
+
+ private:
+  struct NodeWeights {
+    double total;
+    /// Of the heaviest neighbour, over all the arcs to it.
+    double heaviest;
+  };
+  struct Trial;
+  struct FilterProbe {
+    const std::uint64_t* word;
+    std::uint64_t bits;
+  };
+
+  void index_node(NodeIndex node);
+  FilterProbe probe(NodeIndex from, NodeIndex to) const;
+  bool linked(NodeIndex from, NodeIndex to) const;
+  double weight_between(NodeIndex from, NodeIndex to) const;
+  void propose(Trial& trial, Random& random) const;
+  bool accepts(const Trial& trial) const;
+  NodeIndex exact_step(NodeIndex previous, NodeIndex current, Random& random) const;
+  NodeIndex step_away(NodeIndex previous, NodeIndex current, double total, Random& random) const;
+
+  const Graph& graph_;
+  WeightedLists neighbours_;
+  double back_;
+  double away_;
+  /// The largest factor of a step that does not lead back.
+  double ceiling_;
+  /// A Bloom filter of each node's neighbours, which answers most questions from one word.
+  Array<std::uint64_t> filter_;
+  Array<NodeWeights> node_weights_;
+};
+
+}  // namespace amble

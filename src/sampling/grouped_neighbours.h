@@ -1,0 +1,59 @@
+#pragma once
+
+#include "amble/graph.h"
+#include "sampling/walker.h"
+#include "sampling/weighted_lists.h"
+
+namespace amble {
+
+/// Each node's neighbours in groups, by the relation of the arc or by the type of the neighbour.
+class GroupedNeighbours {
+ public:
+  enum class By : std::uint8_t { kRelation, kType };
+  using Key = std::uint16_t;
+  struct Step {
+    Key key;
+    NodeIndex node;
+  };
+
+  GroupedNeighbours(const Graph& graph, By by);
+  GroupedNeighbours(const GroupedNeighbours&) = delete;
+  GroupedNeighbours& operator=(const GroupedNeighbours&) = delete;
+
+  /// The keys of a node's groups, in rising order.
+  std::span<const Key> keys(NodeIndex node) const {
+    return {keys_.data() + first_group_[node], keys_.data() + first_group_[node + 1]};
+  }
+
+  /// One of the node's groups, each as likely as another, then a neighbour in it by weight; kNoNode if none.
+  Step draw_any(NodeIndex node, Random& random) const {
+    if (keys(node).empty()) return {0, kNoNode};
+    const std::uint64_t group = first_group_[node] + random.below(keys(node).size());
+    return {keys_[group], lists_.draw(group, random)};
+  }
+
+  /// A neighbour in the group with this key, by weight; kNoNode if the node has no such group.
+  NodeIndex draw(NodeIndex node, Key key, Random& random) const;
+
+  /// Each of the graph's arcs' weight as a share of its group: in proportion to the chances of draw_any.
+  static Array<float> balanced_weights(const Graph& graph);
+
+ private:
+  Array<std::uint64_t> first_group_;
+  Array<Key> keys_;
+  Array<std::uint64_t> offsets_;
+  Array<NodeIndex> neighbours_;
+  WeightedLists lists_;
+};
+
+/// RHGAN's rule: a step picks one of the node's relations, then a neighbour in it.
+class RelationWalker : public Walker {
+ public:
+  explicit RelationWalker(const Graph& graph) : groups_(graph, GroupedNeighbours::By::kRelation) {}
+  void complete(WalkBatch& batch) const override;
+
+ private:
+  GroupedNeighbours groups_;
+};
+
+}  // namespace amble

@@ -1,0 +1,56 @@
+#include "sampling/walker.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/threads.h"
+#include "sampling/shuffle.h"
+
+namespace amble {
+
+void PlainWalker::complete(WalkBatch& batch) const {
+  batch.extend([&](std::size_t walk, std::size_t /*step*/, NodeIndex current) {
+    return neighbours_.empty(current) ? kNoNode : neighbours_.draw(current, batch.randoms[walk]);
+  });
+}
+
+WalkBatch WalkPlan::make(std::uint64_t begin, std::uint64_t end) const {
+  const std::size_t count = end - begin;
+  WalkBatch batch{length, std::vector<NodeIndex>(count * length), std::vector<std::uint32_t>(count, 1),
+                  std::vector<Random>(count)};
+  for (std::size_t walk = 0; walk < count; ++walk) {
+    const Random pass = random.stream((begin + walk) / node_count);
+    const std::uint64_t turn = (begin + walk) % node_count;
+    batch.nodes[walk * length] = static_cast<NodeIndex>(shuffled(turn, node_count, pass));
+    batch.randoms[walk] = pass.stream(turn);
+  }
+  walker.complete(batch);
+  return batch;
+}
+
+Array<std::uint32_t> count_visits(const WalkPlan& plan, const Control& control) {
+  // A sample of this many walks says enough about a larger graph, and keeps the counts within 32 bits.
+  const std::uint64_t walks =
+      std::min<std::uint64_t>(plan.node_count, std::numeric_limits<std::uint32_t>::max() / plan.length);
+  // Shared counters would have every thread fight over the hubs, so each of a few strands has its own.
+  const std::size_t strands = std::min<std::size_t>(worker_count(), 16);
+  constexpr std::uint64_t kBatch = 32;
+  std::vector<Array<std::uint32_t>> counts(strands);
+  parallel_for(strands, [&](std::size_t strand) {
+    counts[strand].resize(plan.node_count);
+    for (std::uint64_t begin = strand * kBatch; begin < walks; begin += strands * kBatch) {
+      control.throw_if_cancelled();
+      const WalkBatch batch = plan.make(begin, std::min(begin + kBatch, walks));
+      for (std::size_t walk = 0; walk < batch.size(); ++walk) {
+        if (batch.sizes[walk] == 1) continue;
+        for (const NodeIndex node : batch[walk]) ++counts[strand][node];
+      }
+    }
+  });
+  for (std::size_t strand = 1; strand < strands; ++strand) {
+    std::ranges::transform(counts[0], counts[strand], counts[0].begin(), std::plus());
+  }
+  return std::move(counts[0]);
+}
+
+}  // namespace amble

@@ -1,0 +1,73 @@
+#include "sampling/weighted_lists.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/threads.h"
+
+namespace amble {
+
+struct WeightedLists::Scratch {
+  std::vector<double> shares;
+  std::vector<std::uint32_t> light;
+  std::vector<std::uint32_t> heavy;
+};
+
+WeightedLists::WeightedLists(std::span<const std::uint64_t> offsets, std::span<const std::uint32_t> items,
+                             std::span<const float> weights)
+    : offsets_(offsets), items_(items), aliases_(weights.size()) {
+  if (weights.empty()) return;
+  parallel_blocks(offsets.size() - 1, 4096, [&](std::size_t begin, std::size_t end) {
+    Scratch scratch;
+    for (std::size_t list = begin; list < end; ++list) {
+      build(list, weights.subspan(offsets[list], offsets[list + 1] - offsets[list]), scratch);
+    }
+  });
+}
+
+void WeightedLists::build(std::size_t list, std::span<const float> weights, Scratch& scratch) {
+  auto& [shares, light, heavy] = scratch;
+  const std::uint32_t* items = items_.data() + offsets_[list];
+  Alias* aliases = aliases_.data() + offsets_[list];
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  shares.resize(weights.size());
+  light.clear();
+  heavy.clear();
+  for (std::uint32_t entry = 0; entry < weights.size(); ++entry) {
+    shares[entry] = weights[entry] / total * static_cast<double>(weights.size());
+    aliases[entry] = {0, items[entry]};
+    (shares[entry] < 1 ? light : heavy).push_back(entry);
+  }
+  while (!light.empty() && !heavy.empty()) {
+    const std::uint32_t filled = light.back();
+    const std::uint32_t donor = heavy.back();
+    light.pop_back();
+    aliases[filled] = {static_cast<std::uint32_t>(shares[filled] * 0x1p32), items[donor]};
+    shares[donor] = (shares[donor] - 1) + shares[filled];
+    if (shares[donor] < 1) {
+      heavy.pop_back();
+      light.push_back(donor);
+    }
+  }
+}
+
+IndexSampler::IndexSampler(std::span<const float> weights, std::span<const std::uint16_t> classes)
+    : offsets_((classes.empty() ? 0 : std::ranges::max(classes)) + 2U) {
+  const auto class_of = [&](std::size_t index) { return classes.empty() ? 0U : classes[index]; };
+  for (std::size_t index = 0; index < weights.size(); ++index) {
+    if (weights[index] > 0) ++offsets_[class_of(index) + 1];
+  }
+  std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
+  indices_.resize(offsets_.back());
+  Array<float> ordered(indices_.size());
+  Array<std::uint64_t> next = offsets_;
+  for (std::uint32_t index = 0; index < weights.size(); ++index) {
+    if (weights[index] <= 0) continue;
+    const std::uint64_t place = next[class_of(index)]++;
+    indices_[place] = index;
+    ordered[place] = weights[index];
+  }
+  lists_ = WeightedLists(offsets_, indices_, ordered);
+}
+
+}  // namespace amble

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "amble/array.h"
+#include "base/random.h"
+
+namespace amble {
+
+/// Draws from many lists of items by weight, in constant time (Walker's alias method). List i is
+/// items[offsets[i], offsets[i + 1]). It borrows `offsets` and `items`, and takes 8 bytes for each weight.
+class WeightedLists {
+ public:
+  WeightedLists() = default;
+  /// Empty `weights` are all equal. Otherwise each list that is not empty has a positive total.
+  WeightedLists(std::span<const std::uint64_t> offsets, std::span<const std::uint32_t> items,
+                std::span<const float> weights);
+
+  /// The list must not be empty.
+  std::uint32_t draw(std::size_t list, Random& random) const {
+    const std::uint64_t begin = offsets_[list];
+    const __uint128_t scaled = static_cast<__uint128_t>(random.bits()) * (offsets_[list + 1] - begin);
+    const std::uint64_t entry = begin + static_cast<std::uint64_t>(scaled >> 64U);
+    const std::uint32_t own = items_[entry];
+    if (aliases_.empty()) return own;
+    // The fraction left over from choosing the entry serves as the coin.
+    const Alias alias = aliases_[entry];
+    const std::uint32_t keep = static_cast<std::uint32_t>(scaled >> 32U) < alias.threshold ? ~0U : 0U;
+    return (own & keep) | (alias.other & ~keep);
+  }
+
+  bool empty(std::size_t list) const { return offsets_[list] == offsets_[list + 1]; }
+
+ private:
+  struct Alias {
+    std::uint32_t threshold;
+    std::uint32_t other;
+  };
+  struct Scratch;
+  void build(std::size_t list, std::span<const float> weights, Scratch& scratch);
+
+  std::span<const std::uint64_t> offsets_;
+  std::span<const std::uint32_t> items_;
+  Array<Alias> aliases_;
+};
+
+/// Draws an index by its weight, from among the indices of one class.
+class IndexSampler {
+ public:
+  /// With no `classes`, every index is in class 0. An index of weight 0 is never drawn.
+  explicit IndexSampler(std::span<const float> weights, std::span<const std::uint16_t> classes = {});
+  IndexSampler(const IndexSampler&) = delete;
+  IndexSampler& operator=(const IndexSampler&) = delete;
+
+  std::size_t class_count() const { return offsets_.size() - 1; }
+  std::uint32_t draw(Random& random, std::size_t from_class = 0) const {
+    return lists_.draw(from_class, random);
+  }
+
+ private:
+  Array<std::uint64_t> offsets_;
+  Array<std::uint32_t> indices_;
+  WeightedLists lists_;
+};
+
+}  // namespace amble

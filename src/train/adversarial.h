@@ -1,0 +1,33 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include "train/run.h"
+
+namespace amble {
+
+enum class Player : std::uint8_t { kDiscriminator, kGenerator };
+
+/// One mini-batch of one player.
+struct Turn {
+  Player player;
+  /// How many turns the player has had before.
+  std::uint64_t step;
+  std::span<const NodeIndex> nodes;
+  Random random;
+};
+
+struct AdversarialSchedule {
+  /// In a batch of each player.
+  std::size_t d_nodes;
+  std::size_t g_nodes;
+  /// What a node counts for in the progress report.
+  std::uint64_t samples;
+};
+
+/// Runs the options' epochs, each of the discriminator's passes and then the generator's. A pass takes every
+/// node once, in a random order. `play` returns the turn's loss.
+void train_adversaries(Run& run, const AdversarialSchedule& schedule,
+                       absl::FunctionRef<LossSum(const Turn&)> play);
+
+}  // namespace amble

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "sampling/graph_softmax.h"
+#include "train/adam_table.h"
+#include "train/adversarial.h"
+
+namespace amble {
+
+/// The two players of GraphGAN, with the run's options, and one turn of either. Each player's table has the
+/// node's bias in the column after its vector.
+class GraphGame {
+ public:
+  /// Both players' vectors begin as `start`.
+  GraphGame(Run& run, const Matrix& start);
+
+  /// The summed loss of the turn's pairs, and the descents for the player; changes no table.
+  LossSum weigh(const Turn& turn);
+  /// Moves the player along the descents of the last weigh().
+  void step(const Turn& turn);
+
+ private:
+  /// It costs -positive * log sigmoid(score) - negative * log sigmoid(-score).
+  struct Pair {
+    NodeIndex from;
+    NodeIndex to;
+    float positive;
+    float negative;
+  };
+
+  void list_discriminator_pairs(NodeIndex root, Random& random, std::vector<Pair>& pairs) const;
+  void list_generator_pairs(NodeIndex root, Random& random, std::vector<Pair>& pairs) const;
+  LossSum descend(const AdamTable& table, std::span<const Pair> pairs, GradientLog& log) const;
+
+  const Graph& graph_;
+  const TrainOptions& options_;
+  std::size_t dimensions_;
+  AdamTable discriminator_;
+  AdamTable generator_;
+  GraphSoftmax sampler_;
+  std::vector<GradientLog> logs_;
+  std::size_t share_count_ = 0;
+};
+
+}  // namespace amble

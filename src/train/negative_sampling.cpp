@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "sampling/weighted_lists.h"
+#include "train/predictor.h"
+#include "train/tune.h"
+
+namespace amble {
+namespace {
+
+using kernels::kGroup;
+using kernels::Quad;
+
+// How many groups of inputs share their negatives.
+constexpr std::size_t kSharingGroups = 4;
+
+Array<float> noise_weights(std::span<const float> counts) {
+  Array<float> weights(counts.size());
+  std::ranges::transform(counts, weights.begin(),
+                         [](float count) { return std::pow(count, tune("POW", 0.75F)); });
+  return weights;
+}
+
+class NegativeSampling : public Predictor {
+ public:
+  NegativeSampling(Matrix& table, std::span<const float> counts, float negatives,
+                   std::span<const std::uint16_t> classes)
+      : table_(table),
+        classes_(classes),
+        noise_(noise_weights(counts), classes),
+        negatives_(negatives * tune("NEGW", 1)),
+        negative_groups_(static_cast<std::size_t>(tune("NEGG", 1 + std::ceil(negatives / 2)))) {}
+
+  void predict(TileBatch& batch, const Targets& targets, const Window& window,
+               Random& random) const override {
+    // The weight of each input's targets, class by class.
+    thread_local std::vector<Quad> demand;
+    const std::size_t groups = batch.left_groups();
+    demand.assign(noise_.class_count() * groups, Quad{});
+    for (std::size_t first = 0; first < targets.indices.size(); first += kGroup) {
+      const std::size_t count = std::min(kGroup, targets.indices.size() - first);
+      std::array<float*, kGroup> rows = {};
+      std::array<Quad*, kGroup> demands = {demand.data(), demand.data(), demand.data(), demand.data()};
+      for (std::size_t at = 0; at < count; ++at) {
+        const std::uint32_t target = targets.indices[first + at];
+        rows[at] = table_.row(target).data();
+        if (!classes_.empty()) demands[at] += classes_[target] * groups;
+      }
+      const std::uint32_t right = batch.add_right({rows.data(), count});
+      window.for_each_tile(batch, targets.positions.subspan(first, count), random,
+                           [&](std::uint32_t left, const kernels::Cells& weights) {
+                             batch.add_tile(left, right) = {weights, {}};
+                             for (std::size_t at = 0; at < kGroup; ++at) demands[at][left] += weights[at];
+                           });
+    }
+    if (negatives_ <= 0) return;
+    for (std::size_t from_class = 0; from_class < noise_.class_count(); ++from_class) {
+      add_negatives(batch, std::span(demand).subspan(from_class * groups, groups), from_class, random);
+    }
+  }
+
+ private:
+  void add_negatives(TileBatch& batch, std::span<const Quad> demand, std::size_t from_class,
+                     Random& random) const {
+    const float share = negatives_ / static_cast<float>(negative_groups_ * kGroup);
+    std::uint32_t first_right = 0;
+    std::size_t shared_until = 0;
+    for (std::uint32_t left = 0; left < demand.size(); ++left) {
+      const Quad weight = demand[left] * share;
+      if (weight[0] + weight[1] + weight[2] + weight[3] == 0) continue;
+      if (left >= shared_until) {
+        shared_until = left + kSharingGroups;
+        first_right = batch.right_groups();
+        for (std::size_t group = 0; group < negative_groups_; ++group) {
+          std::array<float*, kGroup> rows = {};
+          for (float*& row : rows) row = table_.row(noise_.draw(random, from_class)).data();
+          batch.add_right(rows);
+        }
+      }
+      for (std::uint32_t group = 0; group < negative_groups_; ++group) {
+        batch.add_tile(left, first_right + group) = {{}, {{weight, weight, weight, weight}}};
+      }
+    }
+  }
+
+  Matrix& table_;
+  std::span<const std::uint16_t> classes_;
+  IndexSampler noise_;
+  float negatives_;
+  std::size_t negative_groups_;
+};
+
+}  // namespace
+
+std::unique_ptr<Predictor> negative_sampling(Matrix& table, std::span<const float> counts, float negatives,
+                                             std::span<const std::uint16_t> classes) {
+  return std::make_unique<NegativeSampling>(table, counts, negatives, classes);
+}
+
+}  // namespace amble

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "amble/matrix.h"
+#include "base/random.h"
+#include "train/run.h"
+#include "train/tile_batch.h"
+#include "train/window.h"
+
+namespace amble {
+
+/// What a batch's inputs should predict, such as nodes or words, each at a position among the inputs.
+/// Positions are in rising order.
+struct Targets {
+  std::span<const std::uint32_t> indices;
+  std::span<const std::uint32_t> positions;
+};
+
+/// A stand-in for the softmax over all targets. It borrows its table, and is safe to share between threads.
+class Predictor {
+ public:
+  virtual ~Predictor() = default;
+  /// Adds the tiles in which each input predicts each target within its window.
+  virtual void predict(TileBatch& batch, const Targets& targets, const Window& window,
+                       Random& random) const = 0;
+};
+
+/// Negative sampling against the rows of `table`. Negatives are drawn by counts^0.75, from the target's class
+/// if there are `classes`, which it borrows. They are shared by 16 inputs, and for each input they weigh
+/// `negatives` times as much as its targets.
+std::unique_ptr<Predictor> negative_sampling(Matrix& table, std::span<const float> counts, float negatives,
+                                             std::span<const std::uint16_t> classes = {});
+
+/// Hierarchical softmax over a Huffman tree of `counts`, whose forks are the run's table `name`.
+std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& name, std::size_t width,
+                                                std::span<const std::uint32_t> counts);
+
+}  // namespace amble

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "amble/control.h"
+#include "amble/model.h"
+#include "base/random.h"
+
+namespace amble {
+
+/// A whole-number option that the method's defaults have set.
+inline std::size_t count(const std::optional<std::int64_t>& option) {
+  return static_cast<std::size_t>(option.value());
+}
+
+struct LossSum {
+  double total = 0;
+  double weight = 0;
+};
+
+/// All that changes while a method trains, and so all that a checkpoint holds.
+struct RunState {
+  Parameters parameters;
+  std::vector<LossRecord> history;
+  /// The losses since the last record.
+  std::map<std::string, LossSum> open_losses;
+  /// The next round to run.
+  std::uint64_t stage = 0;
+  std::uint64_t round = 0;
+};
+
+/// A stretch of training made of like rounds.
+struct Stage {
+  std::string name;
+  /// What the progress report counts, and how many there are in all.
+  std::string unit;
+  std::uint64_t units = 0;
+  std::uint64_t rounds = 0;
+  double epochs = 1;
+  /// Into how many equal parts the loss history divides it.
+  std::uint64_t records = 1;
+};
+
+/// One training run, as a method sees it: the input, the named tables, and the loop over rounds.
+///
+/// A method that changes tables only inside stage() can be resumed with no code of its own: it runs again
+/// from the top, finds its tables already filled, and has its finished rounds skipped.
+class Run {
+ public:
+  struct Hooks {
+    /// Called between rounds: every `save_every`, and on cancellation.
+    std::function<void(const RunState&)> save;
+    std::chrono::duration<double> save_every{};
+    /// The user's starting vectors: a row for each node, all zeros where there is none.
+    const Matrix* start = nullptr;
+    /// Whether the caller wants more than the vectors.
+    bool keep_parameters = true;
+  };
+
+  Run(const Graph& graph, const TrainOptions& options, const Control& control, Hooks hooks, RunState state)
+      : graph_(graph),
+        options_(options),
+        control_(control),
+        hooks_(std::move(hooks)),
+        state_(std::move(state)) {}
+
+  const Graph& graph() const { return graph_; }
+  const TrainOptions& options() const { return options_; }
+  const Control& control() const { return control_; }
+  const Matrix* start() const { return hooks_.start; }
+  bool keeps_parameters() const { return hooks_.keep_parameters; }
+  RunState& state() { return state_; }
+  Random random(std::string_view purpose) const;
+
+  /// The table of this name. If it is new, it is zeros that `fill` may change.
+  Matrix& table(const std::string& name, std::size_t rows, std::size_t width,
+                const std::function<void(Matrix&)>& fill = {});
+  void drop(const std::string& name) { state_.parameters.tables.erase(name); }
+
+  /// Calls `round` with each number below stage.rounds that has not run yet.
+  void stage(const Stage& stage, absl::FunctionRef<void(std::uint64_t)> round);
+  void add_loss(const std::string& name, LossSum loss);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  void record_losses(double epoch);
+  void report(const Stage& stage, std::uint64_t rounds_done) const;
+  void save_if_due();
+
+  const Graph& graph_;
+  const TrainOptions& options_;
+  const Control& control_;
+  Hooks hooks_;
+  RunState state_;
+  std::uint64_t stages_begun_ = 0;
+  std::optional<double> shown_loss_;
+  Clock::time_point saved_at_ = Clock::now();
+};
+
+}  // namespace amble
