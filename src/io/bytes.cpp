@@ -1,5 +1,6 @@
 #include "io/bytes.h"
 
+#include <unicode/utf8.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -32,6 +33,15 @@ std::size_t find_not_finite(std::span<const float> values) {
   if (!found) return values.size();
   return static_cast<std::size_t>(
       std::ranges::find_if(values, [](float value) { return !std::isfinite(value); }) - values.begin());
+}
+
+bool is_utf8(std::string_view text) {
+  for (std::size_t position = 0; position < text.size();) {
+    UChar32 letter = 0;
+    U8_NEXT(text.data(), position, text.size(), letter);  // NOLINT
+    if (letter < 0) return false;
+  }
+  return true;
 }
 
 }  // namespace amble

@@ -12,13 +12,11 @@ static_assert(std::endian::native == std::endian::little, "amble's binary files 
 
 template <std::ranges::contiguous_range Values>
 std::string_view bytes_of(const Values& values) {
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast)
   return {reinterpret_cast<const char*>(std::ranges::data(values)), std::span(values).size_bytes()};
 }
 
 template <std::ranges::contiguous_range Values>
-std::span<char> writable_bytes_of(Values&& values) {  // NOLINT(cppcoreguidelines-missing-std-forward)
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast)
+std::span<char> writable_bytes_of(Values&& values) {
   return {reinterpret_cast<char*>(std::ranges::data(values)), std::span(values).size_bytes()};
 }
 
@@ -29,5 +27,7 @@ inline constexpr std::size_t kChecksumBlock = std::size_t{1} << 20U;
 
 /// The index of the first value that is not finite, or values.size().
 std::size_t find_not_finite(std::span<const float> values);
+
+bool is_utf8(std::string_view text);
 
 }  // namespace amble

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "amble/error.h"
+#include "read/text_source.h"
 
 namespace amble {
 
@@ -29,9 +30,10 @@ std::filesystem::path ids_beside(std::filesystem::path npy) {
 
 void refuse_ids_with(std::string_view separators, const StringList& ids, const std::filesystem::path& path,
                      std::string_view why) {
+  const std::string refused = std::string(separators) + '\0';
   for (std::size_t node = 0; node < ids.size(); ++node) {
-    if (ids[node].empty() || ids[node].find_first_of(separators) != std::string_view::npos) {
-      throw InputError(fmt::format("{}: cannot hold the id '{}': {}", path.string(), ids[node], why));
+    if (ids[node].empty() || ids[node].find_first_of(refused) != std::string_view::npos) {
+      throw InputError(fmt::format("{}: cannot hold the id {}: {}", path.string(), shown(ids[node]), why));
     }
   }
 }

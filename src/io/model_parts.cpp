@@ -1,7 +1,5 @@
 #include "io/model_parts.h"
 
-#include <unicode/utf8.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cmath>
@@ -19,15 +17,6 @@ constexpr std::size_t kNodesPerTask = 16384;
 
 bool all_below(const auto& values, std::size_t bound) {
   return values.empty() || std::ranges::max(values) < bound;
-}
-
-bool is_utf8(std::string_view text) {
-  for (std::size_t position = 0; position < text.size();) {
-    UChar32 letter = 0;
-    U8_NEXT(text.data(), position, text.size(), letter);  // NOLINT
-    if (letter < 0) return false;
-  }
-  return true;
 }
 
 bool all_utf8(const StringList& strings) {

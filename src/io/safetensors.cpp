@@ -10,6 +10,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "base/memory.h"
 #include "base/threads.h"
 #include "io/descriptor.h"
 
@@ -267,6 +268,7 @@ void TensorReader::fill(const std::string& name, const Entry& entry, std::span<c
 
 void TensorReader::read(const std::string& name, Matrix& matrix) const {
   const Entry& found = entry(name, dtype_of<float>(), 2);
+  require_memory(found.end - found.begin, fmt::format("{}: the table '{}'", source_.name, name));
   matrix = Matrix(found.shape[0], found.shape[1]);
   fill(name, found, writable_bytes_of(matrix.values()));
   if (find_not_finite(matrix.values()) < matrix.size()) {

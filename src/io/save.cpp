@@ -134,6 +134,10 @@ void check_ids(const fs::path& path, const StringList& ids) {
                     "in word2vec's formats a blank ends an id. Write .csv, .tsv or .amble instead.");
   } else if (format == Format::kNpy) {
     refuse_ids_with("\n\r", ids, path, "its ids are listed one a line. Write .csv or .amble instead.");
+  } else if (format == Format::kTsv) {
+    refuse_ids_with("\t\r", ids, path, "it would not be read back as one cell. Write .amble instead.");
+  } else if (format == Format::kCsv) {
+    refuse_ids_with("\r", ids, path, "its line end would not be read back. Write .amble instead.");
   }
 }
 

@@ -40,11 +40,13 @@ void write_rows(AtomicFile& file, std::size_t count, std::size_t row_bytes, cons
 }
 
 void append_cell(std::string& text, std::string_view cell, char delimiter) {
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
   const auto is_blank = [](char letter) { return absl::ascii_isspace(static_cast<unsigned char>(letter)); };
   const auto is_special = [&](char letter) {
     return letter == delimiter || letter == '\n' || letter == '\r' || (letter == '"' && delimiter != '\t');
   };
   if (cell.empty() || (cell.front() != '"' && !is_blank(cell.front()) && !is_blank(cell.back()) &&
+                       !cell.starts_with(kNoBreakSpace) && !cell.ends_with(kNoBreakSpace) &&
                        std::ranges::none_of(cell, is_special))) {
     text += cell;
     return;

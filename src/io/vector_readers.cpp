@@ -1,0 +1,75 @@
+#include "io/vector_readers.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "amble/error.h"
+#include "io/bytes.h"
+#include "read/text_source.h"
+
+namespace amble {
+
+std::optional<Counts> Counts::parse(std::string_view line) {
+  const std::vector<std::string> words =
+      absl::StrSplit(std::string(line), absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
+  Counts counts;
+  const bool valid = words.size() == 2 && absl::SimpleAtoi(words[0], &counts.vectors) &&
+                     absl::SimpleAtoi(words[1], &counts.dimensions);
+  return valid ? std::optional(counts) : std::nullopt;
+}
+
+void check_dimensions(std::uint64_t dimensions, const std::string& name) {
+  if (dimensions >= 1 && dimensions <= kMaxDimensions) return;
+  throw InputError(fmt::format("{}: its vectors have {} numbers, and amble takes 1 to {}", name, dimensions,
+                               kMaxDimensions));
+}
+
+void FloatChunks::append(std::span<const float> values) {
+  constexpr std::size_t kLargestChunk = std::size_t{4} << 20U;
+  if (chunks_.empty() || chunks_.back().capacity() - chunks_.back().size() < values.size()) {
+    chunks_.emplace_back().reserve(std::max(values.size(), std::min(size_, kLargestChunk)));
+  }
+  chunks_.back().insert(chunks_.back().end(), values.begin(), values.end());
+  size_ += values.size();
+}
+
+Matrix FloatChunks::to_matrix(std::size_t columns) && {
+  // The matrix takes up memory only as it is written, while the chunks give theirs back.
+  Matrix matrix(size_ / columns, columns);
+  float* end = matrix.data();
+  for (Array<float>& chunk : chunks_) {
+    end = std::ranges::copy(chunk, end).out;
+    chunk = Array<float>();
+  }
+  return matrix;
+}
+
+Model plain_model(StringList ids, Matrix vectors, const std::string& name) {
+  if (ids.empty()) throw InputError(fmt::format("{}: holds no vectors", name));
+  if (ids.size() >= kNoNode)
+    throw InputError(fmt::format("{}: holds more than {} vectors", name, kNoNode - 1));
+  absl::flat_hash_map<std::string_view, std::size_t> seen(ids.size());
+  for (std::size_t node = 0; node < ids.size(); ++node) {
+    if (ids[node].empty() || !is_utf8(ids[node])) {
+      throw InputError(fmt::format("{}: the id of vector {} is empty or not UTF-8 text", name, node + 1));
+    }
+    if (const auto [first, fresh] = seen.emplace(ids[node], node); !fresh) {
+      throw InputError(fmt::format("{}: vectors {} and {} both have the id {}. Keep one of them.", name,
+                                   first->second + 1, node + 1, shown(ids[node])));
+    }
+  }
+  if (const std::size_t index = find_not_finite(vectors.values()); index < vectors.size()) {
+    throw InputError(
+        fmt::format("{}: the vector of {} holds a value that is not finite. Remove it, or train again.", name,
+                    shown(ids[index / vectors.columns()])));
+  }
+  Graph graph{.ids = std::move(ids)};
+  graph.offsets.resize(graph.ids.size() + 1);
+  return {std::make_shared<const Graph>(std::move(graph)), std::move(vectors)};
+}
+
+}  // namespace amble
