@@ -112,7 +112,8 @@ struct LinkPrediction {
   bool operator==(const LinkPrediction&) const = default;
 };
 
-/// How well the vectors tell held-out links from non-links. An end may be kNoNode, and a relation kNoRelation.
+/// How well the vectors tell held-out links from non-links. An end may be kNoNode, and a relation
+/// kNoRelation.
 LinkPrediction evaluate_links(const Model& model, std::span<const Link> test, std::span<const Link> negatives,
                               const LinkOptions& options = {}, const Control& control = {});
 

@@ -1,0 +1,148 @@
+// Node classification as in DeepWalk (Perozzi, Al-Rfou, Skiena 2014): one linear classifier for each label
+// against the rest, and for a test node with k labels, the k of highest score.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "amble/error.h"
+#include "amble/eval.h"
+#include "base/memory.h"
+#include "base/threads.h"
+#include "eval/labelled.h"
+#include "eval/linear.h"
+#include "eval/metrics.h"
+#include "eval/seeded.h"
+#include "search/row_products.h"
+
+namespace amble {
+namespace {
+
+/// One division of the labelled nodes, and the classifier of its training part.
+struct Trial {
+  /// Positions among the labelled nodes, ascending so that training reads memory in order.
+  std::vector<std::uint32_t> seen;
+  std::vector<std::uint32_t> unseen;
+  /// One row and one bias for each label.
+  Matrix weights;
+  std::vector<float> biases;
+};
+
+Trial new_trial(std::size_t nodes, double share, Random random, std::size_t labels, std::size_t dimensions) {
+  // Without the nudge, 0.29 of 100 would be 28.
+  const auto seen = static_cast<std::size_t>(share * static_cast<double>(nodes) + 1e-9);
+  if (seen == 0 || seen >= nodes) {
+    throw InputError(
+        fmt::format("--train {} of {} labelled nodes leaves none to {}. Give a share such as 0.5.", share,
+                    nodes, seen == 0 ? "train on" : "test"));
+  }
+  Trial trial{{}, {}, Matrix(labels, dimensions), std::vector<float>(labels)};
+  const auto ranks = permutation<std::uint32_t>(nodes, random);
+  for (std::uint32_t position = 0; position < nodes; ++position) {
+    (ranks[position] < seen ? trial.seen : trial.unseen).push_back(position);
+  }
+  return trial;
+}
+
+void fit_all(const Matrix& units, const Labelled& labelled, LinearLoss loss, std::span<Trial> trials,
+             const Control& control) {
+  require_memory(units.size() * Examples::kBytesPerNumber, "classifying the labelled nodes");
+  const Examples examples(units.rows(), units.columns(), [&](std::size_t row, std::span<float> values) {
+    std::ranges::copy(units.row(row), values.begin());
+  });
+  const std::size_t labels = trials.front().biases.size();
+  parallel_for(trials.size() * labels, [&](std::size_t task) {
+    control.throw_if_cancelled();
+    Trial& trial = trials[task / labels];
+    const std::size_t label = task % labels;
+    const auto has_label = [&](std::uint32_t row) {
+      return std::ranges::count(labelled.nodes[row].labels, label) > 0;
+    };
+    trial.biases[label] = examples.fit(loss, trial.seen, has_label, trial.weights.row(label));
+  });
+}
+
+LabelTally test(const Trial& trial, const Matrix& units, const Labelled& labelled) {
+  LabelTally tally(trial.biases.size());
+  const RowProducts products(trial.weights);
+  Array<float> margins;
+  std::vector<const float*> rows;
+  std::vector<std::uint32_t> ranking(trial.biases.size());
+  for (std::size_t first = 0; first < trial.unseen.size(); first += RowProducts::kBatch) {
+    rows.resize(std::min(RowProducts::kBatch, trial.unseen.size() - first));
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      rows[row] = units.row(trial.unseen[first + row]).data();
+    products.of(rows, margins);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      const auto truth = labelled.nodes[trial.unseen[first + row]].labels;
+      const std::span predicted(ranking.data(), truth.size());
+      const auto place = [&](std::uint32_t label) {
+        return std::pair(-margins[row * products.stride() + label] - trial.biases[label], label);
+      };
+      std::iota(ranking.begin(), ranking.end(), 0);
+      std::ranges::partial_sort(ranking, ranking.begin() + std::ssize(predicted), {}, place);
+      tally.add(truth, predicted);
+    }
+  }
+  return tally;
+}
+
+ClassifyScores summarize(double share, std::span<const LabelTally> tallies) {
+  const auto spread = [&](double (LabelTally::*score)() const) {
+    std::vector<double> values;
+    for (const LabelTally& tally : tallies) values.push_back((tally.*score)());
+    return spread_of(values);
+  };
+  return {share, spread(&LabelTally::accuracy), spread(&LabelTally::micro_f1), spread(&LabelTally::macro_f1)};
+}
+
+}  // namespace
+
+std::vector<Option> options_of(ClassifyOptions& options) {
+  return {{options.train, "train", "Shares of the labelled nodes to train on, as 0.1,0.5", {0, 1}},
+          {options.classifier,
+           "classifier",
+           "A linear SVM or logistic regression; auto takes the latter where a node has several labels",
+           {.choices = {"auto", "svm", "logistic"}}},
+          {options.repeats, "repeats", "Random divisions of the nodes for each share", {1, 1000}},
+          skip_missing_option(options.skip_missing),
+          seed_option(options.seed)};
+}
+
+Classification classify(const Model& model, const Labels& labels, const ClassifyOptions& options,
+                        const Control& control) {
+  const ClassifyOptions settings = checked(options);
+  if (settings.train.empty()) throw InputError("--train needs at least one share");
+  const Labelled labelled = match_labels(model, labels, settings.skip_missing, control);
+  const bool logistic =
+      settings.classifier == "auto" ? labelled.multi_label : settings.classifier == "logistic";
+  const auto repeats = static_cast<std::size_t>(settings.repeats);
+  const Random random(static_cast<std::uint64_t>(settings.seed));
+
+  Matrix units(labelled.nodes.size(), model.vectors.columns());
+  std::vector<Trial> trials;
+  for (const double share : settings.train) {
+    for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
+      trials.push_back(
+          new_trial(units.rows(), share, random.stream(repeat), labels.names.size(), units.columns()));
+    }
+  }
+  std::vector<LabelTally> tallies(trials.size(), LabelTally(0));
+  with_threads(control, [&] {
+    parallel_for(units.rows(), [&](std::size_t row) {
+      normalize(model.vectors.row(labelled.nodes[row].node), units.row(row));
+    });
+    fit_all(units, labelled, logistic ? LinearLoss::kLogistic : LinearLoss::kSquaredHinge, trials, control);
+    parallel_for(trials.size(),
+                 [&](std::size_t trial) { tallies[trial] = test(trials[trial], units, labelled); });
+  });
+
+  Classification result{logistic ? "logistic" : "svm", units.rows(), labelled.distinct, labelled.multi_label};
+  for (std::size_t index = 0; index < settings.train.size(); ++index) {
+    result.scores.push_back(
+        summarize(settings.train[index], std::span(tallies).subspan(index * repeats, repeats)));
+  }
+  return result;
+}
+
+}  // namespace amble

@@ -1,0 +1,157 @@
+#include "eval/link_scorers.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "amble/error.h"
+#include "base/threads.h"
+#include "eval/linear.h"
+#include "eval/pairs.h"
+#include "eval/seeded.h"
+#include "kernels/dense.h"
+
+namespace amble {
+namespace {
+
+bool has_ends(const Link& pair) {
+  return pair.source != kNoNode && pair.target != kNoNode;
+}
+
+/// `score` gets room for one vector.
+std::vector<double> score_each(std::span<const Link> pairs, std::size_t dimensions,
+                               absl::FunctionRef<double(const Link&, std::span<float> scratch)> score) {
+  std::vector<double> scores(pairs.size());
+  parallel_blocks(pairs.size(), 1024, [&](std::size_t begin, std::size_t end) {
+    std::vector<float> scratch(dimensions);
+    for (std::size_t index = begin; index < end; ++index) {
+      if (has_ends(pairs[index])) scores[index] = score(pairs[index], scratch);
+    }
+  });
+  return scores;
+}
+
+/// In doubles, whose range holds the product of any two floats.
+double wide_dot(std::span<const float> first, std::span<const float> second) {
+  return std::transform_reduce(first.begin(), first.end(), second.begin(), 0.0, std::plus(),
+                               std::multiplies<double>());  // NOLINT(modernize-use-transparent-functors)
+}
+
+double length_product(std::span<const float> first, std::span<const float> second) {
+  return std::sqrt(wide_dot(first, first) * wide_dot(second, second));
+}
+
+/// Scaled to about unit length, which is what the classifier's penalty suits.
+void write_features(const Matrix& vectors, const Link& pair, std::span<float> features) {
+  const auto source = vectors.row(pair.source);
+  const auto target = vectors.row(pair.target);
+  const double scale = std::sqrt(features.size()) / length_product(source, target);
+  std::ranges::transform(source, target, features.begin(), [&](double first, double second) {
+    return static_cast<float>(first * second * scale);
+  });
+}
+
+using RelationsByTypes = absl::flat_hash_map<std::pair<TypeIndex, TypeIndex>, std::vector<RelationIndex>>;
+
+RelationsByTypes relations_by_types(const Graph& graph) {
+  RelationsByTypes found;
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
+      std::vector<RelationIndex>& relations = found[{graph.type(node), graph.type(graph.targets[arc])}];
+      const auto place = std::ranges::lower_bound(relations, graph.relation(arc));
+      if (place == relations.end() || *place != graph.relation(arc))
+        relations.insert(place, graph.relation(arc));
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<double> score_by_dot(const Matrix& vectors, std::span<const Link> pairs) {
+  return score_each(pairs, 0, [&](const Link& pair, std::span<float> /*scratch*/) {
+    return wide_dot(vectors.row(pair.source), vectors.row(pair.target));
+  });
+}
+
+std::vector<double> score_by_cosine(const Matrix& vectors, std::span<const Link> pairs) {
+  return score_each(pairs, 0, [&](const Link& pair, std::span<float> /*scratch*/) {
+    const auto source = vectors.row(pair.source);
+    const auto target = vectors.row(pair.target);
+    return wide_dot(source, target) / length_product(source, target);
+  });
+}
+
+std::vector<double> score_by_classifier(const Matrix& vectors, std::span<const Link> pairs, std::size_t links,
+                                        std::int64_t seed, const Control& control) {
+  constexpr std::size_t kFolds = 5;
+  constexpr std::size_t kMostExamples = 50'000;  // Far more than a hyperplane needs.
+  const Random random(static_cast<std::uint64_t>(seed));
+  // By the pair, so that its repeats and its reverse fall in the same fold.
+  const auto fold_of = [&](const Link& pair) {
+    return random.stream(pair_of(pair.source, pair.target)).below(kFolds);
+  };
+  auto sample = permutation<std::size_t>(pairs.size(), random.stream("examples"));
+  std::erase_if(sample, [&](std::size_t index) { return !has_ends(pairs[index]); });
+  sample.resize(std::min(sample.size(), kMostExamples));
+  const Examples examples(sample.size(), vectors.columns(), [&](std::size_t row, std::span<float> features) {
+    write_features(vectors, pairs[sample[row]], features);
+  });
+
+  Matrix weights(kFolds, vectors.columns());
+  std::array<float, kFolds> biases{};
+  parallel_for(kFolds, [&](std::size_t fold) {
+    control.throw_if_cancelled();
+    std::vector<std::uint32_t> rows;
+    for (std::uint32_t row = 0; row < sample.size(); ++row) {
+      if (fold_of(pairs[sample[row]]) != fold) rows.push_back(row);
+    }
+    const auto is_link = [&](std::uint32_t row) { return sample[row] < links; };
+    biases.at(fold) = examples.fit(LinearLoss::kLogistic, rows, is_link, weights.row(fold));
+  });
+  return score_each(pairs, vectors.columns(), [&](const Link& pair, std::span<float> features) {
+    write_features(vectors, pair, features);
+    const std::size_t fold = fold_of(pair);
+    return wide_dot(features, weights.row(fold)) + biases.at(fold);
+  });
+}
+
+std::optional<std::vector<double>> score_by_relations(const Model& model, std::span<const Link> pairs,
+                                                      const Control& control) {
+  const auto& tables = model.parameters.tables;
+  if (!tables.contains(kDiscriminatorTable) || !tables.contains(kRelationTable)) return std::nullopt;
+  const Graph& graph = *model.graph;
+  const Matrix& nodes = tables.at(kDiscriminatorTable);
+  const Matrix& matrices = tables.at(kRelationTable);
+  const std::size_t size = nodes.columns();
+  if (nodes.rows() != graph.node_count() || matrices.columns() != size ||
+      matrices.rows() != size * std::max<std::size_t>(graph.relations.size(), 1)) {
+    throw InputError("the model's relation matrices do not fit its graph");
+  }
+  const auto is_unnamed = [](const Link& pair) { return pair.relation == kNoRelation; };
+  const RelationsByTypes possible =
+      std::ranges::any_of(pairs, is_unnamed) ? relations_by_types(graph) : RelationsByTypes();
+  return score_each(pairs, size, [&](const Link& pair, std::span<float> moved) {
+    control.throw_if_cancelled();
+    std::span<const RelationIndex> relations(&pair.relation, 1);
+    if (is_unnamed(pair)) {
+      const auto found = possible.find({graph.type(pair.source), graph.type(pair.target)});
+      relations = found == possible.end() ? relations.first(0) : std::span(found->second);
+    }
+    double best = std::numeric_limits<double>::lowest();
+    for (const std::size_t relation : relations) {
+      for (std::size_t row = 0; row < size; ++row) {
+        moved[row] =
+            kernels::dot(matrices.row(relation * size + row).data(), nodes.row(pair.target).data(), size);
+      }
+      best = std::max(best, wide_dot(nodes.row(pair.source), moved));
+    }
+    return best;
+  });
+}
+
+}  // namespace amble

@@ -1,0 +1,231 @@
+// Splits an edge table by its rows, so that train.tsv holds the links as the user gave them.
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <limits>
+
+#include "amble/error.h"
+#include "amble/files.h"
+#include "amble/split.h"
+#include "base/threads.h"
+#include "eval/pairs.h"
+#include "eval/times.h"
+#include "io/formats.h"
+#include "io/text_writer.h"
+
+namespace amble {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array kFileNames = {"train.tsv", "test.tsv", "test_neg.tsv"};
+constexpr std::size_t kUsualRowBytes = 24;
+
+bool is_dropped(const EdgeRows& rows, std::size_t row) {
+  return !rows.weights.empty() && rows.weights[row] == 0;
+}
+
+/// Whether no node is both a source and a target, as in a table of users and items.
+bool has_two_sides(const EdgeRows& rows) {
+  std::vector<bool> is_source(rows.ids.size());
+  for (const NodeIndex source : rows.sources) is_source[source] = true;
+  return std::ranges::none_of(rows.targets, [&](NodeIndex target) { return is_source[target]; });
+}
+
+/// The rows in the columns that read back as the same links.
+Table table_of(const EdgeRows& rows) {
+  Table table{"the edge table", rows.sources.size()};
+  const auto add = [&](std::string name, auto cell_of) {
+    table.columns.push_back({std::move(name), [cell_of](std::uint64_t row, std::span<Cell> cells) {
+                               for (Cell& cell : cells) cell = cell_of(row++);
+                             }});
+  };
+  const auto add_end = [&](std::size_t side, std::string name, const Array<NodeIndex>& ends) {
+    const std::size_t prefix = rows.sides.empty() ? 0 : rows.sides[side].size() + 1;
+    add(rows.sides.empty() ? std::move(name) : rows.sides[side],
+        [&rows, &ends, prefix](std::size_t row) { return rows.ids[ends[row]].substr(prefix); });
+  };
+  add_end(0, "source", rows.sources);
+  add_end(1, "target", rows.targets);
+  if (!rows.weights.empty()) add("weight", [&rows](std::size_t row) { return double{rows.weights[row]}; });
+  if (!rows.relations.empty()) {
+    add("relation",
+        [&rows](std::size_t row) { return std::string_view(rows.relation_names[rows.relations[row]]); });
+  }
+  if (!rows.extra.empty()) add("time", [&rows](std::size_t row) { return rows.extra[row]; });
+  return table;
+}
+
+/// The network of the rows, with the types of the node table. The edges may have come from a pipe, so they
+/// cannot be read again.
+std::shared_ptr<const Graph> graph_of(const EdgeRows& rows, const ReadOptions& given,
+                                      const Control& control) {
+  ReadOptions options = given;
+  options.directed = rows.directed;
+  options.bipartite = !rows.sides.empty();
+  // The rows already reflect these.
+  options.header.reset();
+  options.columns.reset();
+  options.format.reset();
+  options.min_weight.reset();
+  return read_graph(table_of(rows), options, {.threads = control.threads, .cancelled = control.cancelled})
+      .graph;
+}
+
+struct Division {
+  PairSet held;
+  /// For each row; empty in a split by chance.
+  std::vector<double> times;
+  double cut = 0;
+
+  bool is_late(std::size_t row) const { return !times.empty() && times[row] >= cut; }
+};
+
+/// A pair's time is that of its first row. Pairs of the same time stay together.
+Division divide_by_time(const Graph& graph, const EdgeRows& rows, std::span<const Link> links,
+                        const SplitOptions& options) {
+  Division division{.times = parse_times(rows.extra, *options.time)};
+  absl::flat_hash_map<Pair, double> first_times;
+  for (const Pair pair : linked_pairs(graph, options.relation))
+    first_times[pair] = std::numeric_limits<double>::max();
+  for (std::size_t row = 0; row < links.size(); ++row) {
+    const auto found = first_times.find(pair_of(links[row].source, links[row].target));
+    if (found == first_times.end() || is_dropped(rows, row)) continue;
+    found->second = std::min(found->second, division.times[row]);
+  }
+  std::vector<double> sorted;
+  sorted.reserve(first_times.size());
+  for (const auto& timed : first_times) sorted.push_back(timed.second);
+  std::ranges::sort(sorted);
+  const auto wanted = static_cast<std::ptrdiff_t>(wanted_pairs(sorted.size(), options.test_share));
+  const auto cut = std::upper_bound(sorted.end() - wanted, sorted.end(), sorted.front());
+  if (cut == sorted.end())
+    throw InputError("every pair is first linked at the same time, so --time cannot cut them");
+  division.cut = *cut;
+  for (const auto& [pair, time] : first_times) {
+    if (time >= division.cut) division.held.insert(pair);
+  }
+  return division;
+}
+
+struct Parts {
+  std::vector<std::size_t> train_rows;
+  std::vector<Link> test;
+  std::vector<Link> negatives;
+};
+
+Parts parts_of(const Graph& graph, const EdgeRows& rows, const SplitOptions& options,
+               const Control& control) {
+  const std::vector<Link> links = links_in(graph, rows);
+  const Division division = options.time ? divide_by_time(graph, rows, links, options)
+                                         : Division{hold_out_at_random(graph, options, control)};
+  const bool two_sides = graph.relations.empty() && has_two_sides(rows);
+  Parts parts;
+  std::vector<bool> usable(graph.node_count());
+  absl::flat_hash_set<std::tuple<Pair, RelationIndex, bool>> listed;
+  std::size_t late = 0;
+  for (std::size_t row = 0; row < links.size(); ++row) {
+    if (is_dropped(rows, row)) continue;
+    const Link& link = links[row];
+    const Pair pair = pair_of(link.source, link.target);
+    if (division.held.contains(pair)) {
+      if (listed.emplace(pair, link.relation, graph.directed && link.source < link.target).second) {
+        parts.test.push_back(link);
+      }
+    } else if (division.is_late(row)) {
+      ++late;
+    } else {
+      parts.train_rows.push_back(row);
+      usable[link.target] = true;
+      if (!two_sides) usable[link.source] = true;
+    }
+  }
+  if (late > 0) {
+    control.note(
+        fmt::format("{} rows from after the cut are in no file, as they add no new pair to predict.", late));
+  }
+  parts.negatives = draw_non_links(graph, parts.test, usable, options.seed, control);
+  return parts;
+}
+
+void write_table_rows(AtomicFile& file, const Table& table, std::span<const std::size_t> rows,
+                      const Control& control) {
+  std::string header;
+  for (const Column& column : table.columns) {
+    append_cell(header, column.name, '\t');
+    header += &column == &table.columns.back() ? '\n' : '\t';
+  }
+  file.write(header);
+  write_rows(file, rows.size(), kUsualRowBytes, control, [&](std::size_t index, std::string& text) {
+    for (const Column& column : table.columns) {
+      Cell cell;
+      column.fill(rows[index], {&cell, 1});
+      if (const auto* weight = std::get_if<double>(&cell)) {
+        append_numbers(text, std::array{static_cast<float>(*weight)}, '\t');
+        continue;
+      }
+      if (&column != &table.columns.front()) text += '\t';
+      append_cell(text, std::get<std::string_view>(cell), '\t');
+    }
+    text += '\n';
+  });
+}
+
+/// With the ids as the model will have them, so that scoring needs no option.
+void write_links(AtomicFile& file, const Graph& graph, std::span<const Link> links, bool with_relations,
+                 const Control& control) {
+  file.write(with_relations ? "source\ttarget\trelation\n" : "source\ttarget\n");
+  write_rows(file, links.size(), kUsualRowBytes, control, [&](std::size_t index, std::string& text) {
+    const Link& link = links[index];
+    append_cell(text, graph.ids[link.source], '\t');
+    text += '\t';
+    append_cell(text, graph.ids[link.target], '\t');
+    if (with_relations) text += '\t';
+    if (link.relation != kNoRelation) append_cell(text, graph.relations[link.relation].name, '\t');
+    text += '\n';
+  });
+}
+
+void check_folder(const fs::path& folder, const Input& edges, const ReadOptions& options) {
+  std::vector<fs::path> inputs;
+  if (const auto* path = std::get_if<fs::path>(&edges)) inputs.push_back(*path);
+  if (options.nodes) inputs.emplace_back(*options.nodes);
+  std::error_code ignored;
+  if (!fs::exists(folder, ignored)) return;
+  for (const char* name : kFileNames) check_output(folder / name, inputs);
+}
+
+}  // namespace
+
+SplitCounts split_to_files(const Input& edges, const fs::path& folder, const SplitOptions& options,
+                           const ReadOptions& read_options, const Control& control) {
+  const SplitOptions settings = checked(options);
+  check_folder(folder, edges, read_options);
+  const EdgeRows rows = read_edge_rows(edges, read_options, settings.time.value_or(""), control);
+  refuse_ids_with("\t", rows.ids, folder / kFileNames[0], "tabs separate its cells. Rename the node.");
+  for (const std::string& guess : rows.guesses) control.note(guess);
+  const std::shared_ptr<const Graph> graph = graph_of(rows, read_options, control);
+  Parts parts;
+  with_threads(control, [&] {
+    parts = parts_of(*graph, rows, settings, control);
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error)
+      throw InputError(fmt::format("{}: cannot make the folder: {}", folder.string(), error.message()));
+    std::array files = {AtomicFile(folder / kFileNames[0]), AtomicFile(folder / kFileNames[1]),
+                        AtomicFile(folder / kFileNames[2])};
+    write_table_rows(files[0], table_of(rows), parts.train_rows, control);
+    write_links(files[1], *graph, parts.test, !rows.relations.empty(), control);
+    write_links(files[2], *graph, parts.negatives, !rows.relations.empty(), control);
+    for (AtomicFile& file : files) file.sync();
+    for (AtomicFile& file : files) file.commit();
+  });
+  if (rows.directed) control.note("The links are directed: give --directed when training on train.tsv.");
+  if (!rows.sides.empty())
+    control.note("The ends have their own ids: give --bipartite when training on train.tsv.");
+  return {parts.train_rows.size(), parts.test.size(), parts.negatives.size()};
+}
+
+}  // namespace amble
