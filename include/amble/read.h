@@ -70,7 +70,8 @@ struct EdgeRows {
   Array<NodeIndex> targets;
   /// One for each row, or empty when all weigh 1. A row that a graph would drop weighs 0.
   Array<float> weights;
-  /// One index into `relation_names` for each row; both empty when the input has no relations.
+  /// One index into `relation_names` for each row; both empty when the input has no relations. A row
+  /// without one has the name "".
   Array<RelationIndex> relations;
   std::vector<std::string> relation_names;
   /// The extra column as text, one for each row; empty when none was asked for.

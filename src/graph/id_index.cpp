@@ -30,16 +30,16 @@ Word load(const char* bytes) {
 
 }  // namespace
 
-IdIndex::IdIndex(const StringList& ids) {
+std::vector<NodeIndex> IdIndex::add_all(const StringList& ids) {
   constexpr std::size_t kBlock = 4096;
   std::vector<std::string_view> block;
-  std::vector<NodeIndex> indices;
+  std::vector<NodeIndex> indices(ids.size(), kNoNode);
   for (std::size_t first = 0; first < ids.size(); first += kBlock) {
     block.resize(std::min(kBlock, ids.size() - first));
     for (std::size_t i = 0; i < block.size(); ++i) block[i] = ids[first + i];
-    indices.assign(block.size(), kNoNode);
-    add_missing(block, indices);
+    add_missing(block, std::span(indices).subspan(first));
   }
+  return indices;
 }
 
 // Overlapping loads cover every byte without a loop; with the length they tell all short strings apart.
@@ -49,7 +49,9 @@ inline IdIndex::Key IdIndex::key_of(std::string_view id) {
   if (size > kMaxInlineBytes) return {XXH3_64bits(bytes, size), kHashed};
   const auto length = static_cast<std::uint32_t>(size << 24U);
   if (size >= 8) {
-    const auto byte = [&](std::size_t back) { return std::uint32_t{load<std::uint8_t>(bytes + size - back)}; };
+    const auto byte = [&](std::size_t back) {
+      return std::uint32_t{load<std::uint8_t>(bytes + size - back)};
+    };
     return {load<std::uint64_t>(bytes), length | byte(1) << 16U | byte(2) << 8U | byte(3)};
   }
   if (size >= 4) {
@@ -145,6 +147,12 @@ void IdIndex::grow() {
     while (slots_[at].index != kNoNode) at = (at + 1) & (slots_.size() - 1);
     slots_[at] = slot;
   }
+}
+
+std::vector<std::string> IdIndex::to_vector() const {
+  std::vector<std::string> strings(size());
+  for (std::size_t index = 0; index < size(); ++index) strings[index] = ids_[index];
+  return strings;
 }
 
 StringList IdIndex::release() {

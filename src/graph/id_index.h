@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "amble/graph.h"
 
@@ -16,7 +18,7 @@ class IdIndex {
  public:
   IdIndex() = default;
   /// Copies the ids. If none repeats, find() gives positions in `ids`.
-  explicit IdIndex(const StringList& ids);
+  explicit IdIndex(const StringList& ids) { add_all(ids); }
 
   /// kNoNode if it is not there.
   NodeIndex find(std::string_view id) const;
@@ -24,11 +26,13 @@ class IdIndex {
 
   /// The index of `id`, which is added if it is new.
   NodeIndex add(std::string_view id);
+  std::vector<NodeIndex> add_all(const StringList& ids);
   /// Adds, in order, the ids whose index is kNoNode, and writes their indices.
   void add_missing(std::span<const std::string_view> ids, std::span<NodeIndex> indices);
 
   std::size_t size() const { return ids_.size(); }
   const StringList& ids() const { return ids_; }
+  std::vector<std::string> to_vector() const;
   /// Leaves the index empty.
   StringList release();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -43,8 +44,6 @@ class RowSplitter {
 
   /// The next row that has a cell that is not empty. Throws InputError for a quote that is never closed.
   bool next(Row& row);
-  /// What has not been split yet.
-  Piece rest() const { return {text_.substr(at_), line_}; }
 
  private:
   void split(Row& row);
@@ -68,6 +67,10 @@ class RowReader {
   explicit RowReader(const std::filesystem::path& path, const std::optional<std::string>& encoding = {});
 
   const std::string& name() const { return source_.name(); }
+  /// The first unread text, which may end within a line. Valid until anything is read.
+  std::string_view start();
+  /// All the unread text, for a format that has no rows.
+  std::string take_rest();
   /// The first unread lines, to guess from. Valid until anything is read.
   Piece head();
   /// Drops the lines of the head that come before `line`.
@@ -83,7 +86,7 @@ class RowReader {
   void verify() { source_.verify(); }
 
  private:
-  std::size_t cut_rows(std::vector<std::size_t>& ends) const;
+  void read_more(std::size_t bytes);
 
   TextSource source_;
   Dialect dialect_;
@@ -91,8 +94,8 @@ class RowReader {
   std::string unread_;
   std::uint64_t line_ = 1;
   bool more_ = true;
-  std::deque<std::string> handed_out_;
-  std::deque<Piece> pieces_;
+  std::array<std::string, 2> handed_out_;
+  std::size_t turn_ = 0;
   std::optional<RowSplitter> splitter_;
 };
 

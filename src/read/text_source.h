@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "amble/error.h"
+#include "base/shown.h"
 #include "read/byte_source.h"
 
 struct UConverter;
@@ -15,8 +16,6 @@ namespace amble {
 
 /// "NAME, line N: PROBLEM"
 InputError error_at(std::string_view name, std::uint64_t line, std::string_view problem);
-/// The user's text in quotes, cut short and without control characters, for a message.
-std::string shown(std::string_view text);
 std::uint64_t count_lines(std::string_view text);
 
 /// A file as valid UTF-8 whose lines end in LF. A byte order mark decides the encoding, else `encoding`, else

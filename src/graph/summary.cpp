@@ -1,0 +1,98 @@
+#include "amble/summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/shown.h"
+#include "graph/relations.h"
+
+namespace amble {
+namespace {
+
+void count_links(const Graph& graph, Summary& summary) {
+  std::vector<std::uint64_t> arcs(std::max<std::size_t>(graph.relations.size(), 1));
+  std::vector<std::uint64_t> links(arcs.size());
+  std::vector<bool> is_target(graph.directed ? graph.node_count() : 0);
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
+      const NodeIndex target = graph.targets[arc];
+      const bool counts = stands_for_link(graph, node, target, graph.relation(arc));
+      summary.links += counts ? 1 : 0;
+      if (target == node && counts) ++summary.self_loops;
+      if (graph.directed) is_target[target] = true;
+      if (graph.relations.empty()) continue;
+      ++arcs[graph.relation(arc)];
+      links[graph.relation(arc)] += counts ? 1 : 0;
+    }
+  }
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    if (graph.degree(node) == 0 && !(graph.directed && is_target[node])) ++summary.isolated_nodes;
+  }
+  for (std::size_t index = 0; index < graph.relations.size(); ++index) {
+    const Relation& relation = graph.relations[index];
+    if (relation.added) continue;
+    summary.relations.push_back({relation.name, relation.inverse == index ? links[index] : arcs[index]});
+  }
+}
+
+std::string grouped(std::uint64_t count) {
+  return fmt::format("{}", fmt::group_digits(count));
+}
+
+/// "; 3 isolated", or nothing for a count of 0.
+std::string remark(std::uint64_t count, std::string_view one, std::string_view several = {}) {
+  if (count == 0) return {};
+  return fmt::format("; {} {}", grouped(count), count == 1 || several.empty() ? one : several);
+}
+
+std::string counts_text(const std::vector<NamedCount>& counts) {
+  std::vector<std::string> items;
+  items.reserve(counts.size());
+  for (const auto& [name, count] : counts) items.push_back(fmt::format("{} ({})", name, grouped(count)));
+  return listed(items);
+}
+
+}  // namespace
+
+Summary summarize(const Graph& graph, ReadReport report) {
+  Summary summary{.nodes = graph.node_count(),
+                  .directed = graph.directed,
+                  .weighted = !graph.weights.empty(),
+                  .words = graph.texts.words.size(),
+                  .distinct_words = graph.texts.vocabulary.size(),
+                  .report = std::move(report)};
+  count_links(graph, summary);
+  for (const std::string& name : graph.type_names) summary.types.push_back({name});
+  for (const TypeIndex type : graph.node_types) ++summary.types[type].count;
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    if (!graph.texts.of(node).empty()) ++summary.nodes_with_text;
+  }
+  return summary;
+}
+
+std::string to_text(const Summary& summary) {
+  const ReadReport& report = summary.report;
+  std::string text;
+  const auto line = [&](std::string_view label, const std::string& value) {
+    if (!value.empty()) text += fmt::format("{:<11}{}\n", label, value);
+  };
+  line("nodes", grouped(summary.nodes) + remark(summary.isolated_nodes, "isolated") +
+                    remark(report.missing_nodes, "missing from the node table"));
+  line("links", fmt::format("{} {}{}", grouped(summary.links), summary.directed ? "directed" : "undirected",
+                            summary.weighted ? ", weighted" : "") +
+                    remark(summary.self_loops, "self loop", "self loops") +
+                    remark(report.repeats, "repeat added to its link", "repeats added to their links") +
+                    remark(report.dropped, "dropped for too little weight"));
+  line("types", counts_text(summary.types));
+  line("relations", counts_text(summary.relations));
+  if (summary.words > 0) {
+    line("text", fmt::format("on {} nodes; {} words, {} distinct", grouped(summary.nodes_with_text),
+                             grouped(summary.words), grouped(summary.distinct_words)));
+  }
+  line("unused", listed(report.unused_columns));
+  for (const std::string& guess : report.guesses) line("guessed", printable(guess));
+  return text;
+}
+
+}  // namespace amble

@@ -1,0 +1,215 @@
+#include "amble/read.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/threads.h"
+#include "read/adjacency_list.h"
+#include "read/edge_table.h"
+#include "read/matrix_market.h"
+#include "read/node_table.h"
+#include "read/opened_input.h"
+
+namespace amble {
+namespace {
+
+/// A network as its inputs give it, before anything is merged.
+struct Reading {
+  Draft draft;
+  std::vector<std::string> sides;
+  StringList extra;
+};
+
+class NetworkReader {
+ public:
+  NetworkReader(const Input& edges, const Input* nodes, const ReadOptions& options, const Control& control)
+      : options_(options), control_(control), edges_(edges, options, TableKind::kEdges), nodes_(nodes) {
+    draft_.rules = {false, options.symmetric.value_or(std::vector<std::string>()), options.min_weight};
+  }
+
+  Reading read(std::string_view extra_column) && {
+    edges_.blaming_damage([&] {
+      if (edges_.format() == Format::kMatrixMarket) return read_matrix(extra_column);
+      if (edges_.format() == Format::kAdjacencyList) return read_adjacency(extra_column);
+      read_table(extra_column);
+    });
+    if (draft_.links.empty()) throw no_edges();
+    if (nodes_ != nullptr) draft_.report.missing_nodes = draft_.ids.size() - listed_nodes_;
+    if (node_header_error_ && !is_linked(0)) std::rethrow_exception(node_header_error_);
+    return {std::move(draft_), std::move(sides_), std::move(extra_)};
+  }
+
+ private:
+  InputError no_edges() const {
+    return InputError{
+        fmt::format("{}: there are no edges in it; give a file with one link a row", edges_.name())};
+  }
+
+  bool is_linked(NodeIndex node) const {
+    return std::ranges::any_of(draft_.links, [&](const LinkBlock& block) {
+      return std::ranges::find(block.ends, node) != block.ends.end();
+    });
+  }
+
+  void set_direction(bool file_says_directed) {
+    draft_.rules.directed = options_.directed.value_or(file_says_directed);
+    if (file_says_directed && !options_.directed) {
+      draft_.report.guesses.emplace_back("the file says that links are directed; --no-directed overrides it");
+    }
+  }
+
+  void read_nodes() {
+    if (nodes_ == nullptr) return;
+    OpenedInput input(*nodes_, options_, TableKind::kNodes);
+    input.blaming_damage([&] {
+      const auto table = input.table(TableKind::kNodes);
+      read_node_table(*table, sides_, draft_, control_);
+      if (table->layout().header_in_doubt)
+        node_header_error_ = std::make_exception_ptr(header_in_doubt(*table));
+    });
+    listed_nodes_ = draft_.ids.size();
+  }
+
+  void refuse_table_options(std::string_view extra_column, std::string_view format) const {
+    if (extra_column.empty() && !options_.columns && options_.header != true) return;
+    throw InputError(
+        fmt::format("{}: {} has no columns to name; leave out the options that name them, or give "
+                    "--format table",
+                    edges_.name(), format));
+  }
+
+  void read_matrix(std::string_view extra_column) {
+    refuse_table_options(extra_column, "a matrix");
+    MatrixMarket matrix(edges_.rows(), options_);
+    sides_ = matrix.sides();
+    // A symmetric matrix stores half of its entries, so there is no direction to follow.
+    if (!matrix.symmetric()) set_direction(sides_.empty());
+    read_nodes();
+    matrix.read(draft_, control_);
+  }
+
+  void read_adjacency(std::string_view extra_column) {
+    refuse_table_options(extra_column, "an adjacency list");
+    if (options_.bipartite == true) {
+      throw InputError(
+          fmt::format("{}: --bipartite needs an edge table; give one link a row", edges_.name()));
+    }
+    set_direction(false);
+    read_nodes();
+    read_adjacency_list(edges_.rows(), edges_.delimiter(), options_, draft_, control_);
+  }
+
+  void read_table(std::string_view extra_column) {
+    const auto table = edges_.table(TableKind::kEdges);
+    if (table->layout().sample.empty()) {
+      // Reports the row that could not be sampled, if there is one.
+      if (Row row; edges_.is_text_table()) edges_.rows().next(row);
+      throw no_edges();
+    }
+    draft_.report.guesses = table->layout().guesses;
+    EdgePlan plan = plan_edges(*table, options_, extra_column, draft_.report);
+    if (edges_.format() == Format::kCites && !options_.columns) {
+      std::swap(plan.source, plan.target);
+      draft_.report.guesses.emplace_back("as in every .cites file, the second paper cites the first");
+    }
+    const bool graphml = edges_.format() == Format::kGraphml;
+    if (graphml && !edges_.graphml().directed() && !options_.directed) {
+      throw InputError(
+          fmt::format("{}: some links are directed and some not; choose with --directed or "
+                      "--no-directed",
+                      edges_.name()));
+    }
+    set_direction(plan.directed || (graphml && edges_.graphml().directed() == true));
+    sides_ = plan.sides;
+    read_nodes();
+    if (graphml && sides_.empty()) {
+      if (const auto nodes = edges_.table(TableKind::kNodes, nodes_ == nullptr);
+          !nodes->layout().sample.empty()) {
+        read_node_table(*nodes, sides_, draft_, control_);
+      }
+    }
+    read_edge_table(*table, plan, options_, draft_, extra_, control_);
+  }
+
+  const ReadOptions& options_;
+  const Control& control_;
+  OpenedInput edges_;
+  const Input* nodes_;
+  Draft draft_;
+  std::vector<std::string> sides_;
+  StringList extra_;
+  std::size_t listed_nodes_ = 0;
+  /// Set when the node table's first row may be a header, which it is not if a link names it.
+  std::exception_ptr node_header_error_;
+};
+
+Reading read_inputs(const Input& edges, const Input* nodes, const ReadOptions& given,
+                    std::string_view extra_column, const Control& control) {
+  const ReadOptions options = checked(given);
+  Reading reading;
+  with_threads(control, [&] { reading = NetworkReader(edges, nodes, options, control).read(extra_column); });
+  return reading;
+}
+
+Network read_network(const Input& edges, const Input* nodes, const ReadOptions& options,
+                     const Control& control) {
+  Network network = finish(read_inputs(edges, nodes, options, {}, control).draft, control);
+  if (network.graph->arc_count() == 0) {
+    throw InputError("no edges are left, as each weighs 0 or less than --min-weight; check the weights");
+  }
+  return network;
+}
+
+}  // namespace
+
+Network read_graph(const Input& edges, const ReadOptions& options, const Control& control) {
+  if (!options.nodes) return read_network(edges, nullptr, options, control);
+  return read_graph(edges, std::filesystem::path(*options.nodes), options, control);
+}
+
+Network read_graph(const Input& edges, const Input& nodes, const ReadOptions& options,
+                   const Control& control) {
+  return read_network(edges, &nodes, options, control);
+}
+
+Labels read_labels(const Input& nodes, const ReadOptions& options, const Control& control) {
+  const ReadOptions settled = checked(options);
+  Labels labels;
+  with_threads(control, [&] {
+    OpenedInput input(nodes, settled, TableKind::kNodes);
+    input.blaming_damage([&] {
+      labels = read_label_table(*input.table(TableKind::kNodes), settled.bipartite == true, control);
+    });
+  });
+  return labels;
+}
+
+EdgeRows read_edge_rows(const Input& edges, const ReadOptions& options, std::string_view extra_column,
+                        const Control& control) {
+  auto [draft, sides, extra] = read_inputs(edges, nullptr, options, extra_column, control);
+  EdgeRows rows{.ids = draft.ids.release(),
+                .relation_names = draft.relation_names.to_vector(),
+                .extra = std::move(extra),
+                .directed = draft.rules.directed,
+                .sides = std::move(sides),
+                .guesses = std::move(draft.report.guesses)};
+  const bool weighted =
+      std::ranges::any_of(draft.links, [](const LinkBlock& block) { return !block.weights.empty(); });
+  for (LinkBlock& block : draft.links) {
+    for (std::size_t link = 0; link < block.size(); ++link) {
+      rows.sources.push_back(block.source(link));
+      rows.targets.push_back(block.target(link));
+      if (weighted) rows.weights.push_back(block.weight(link));
+      if (rows.relation_names.empty()) continue;
+      const RelationIndex relation = block.relation(link);
+      if (relation == kNoRelation && !rows.relation_names.back().empty()) rows.relation_names.emplace_back();
+      rows.relations.push_back(
+          std::min(relation, static_cast<RelationIndex>(rows.relation_names.size() - 1)));
+    }
+    block = {};
+  }
+  return rows;
+}
+
+}  // namespace amble
