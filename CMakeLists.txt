@@ -3,6 +3,7 @@ project(amble VERSION 0.1.0 DESCRIPTION "Turns a network's nodes into vectors" L
 
 option(AMBLE_BUILD_PYTHON "Build the Python module" OFF)
 option(AMBLE_BUILD_TESTS "Build the tests" OFF)
+option(AMBLE_FUZZ "Build the fuzzers, with clang" OFF)
 option(AMBLE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -34,4 +35,7 @@ include(cmake/install.cmake)
 if(AMBLE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(AMBLE_FUZZ OR AMBLE_BUILD_TESTS)
+  add_subdirectory(fuzz)
 endif()

@@ -1,0 +1,7 @@
+#include "fuzz_graph.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  amble::fuzz_edges(amble::as_text(data, size), "graphml");
+  amble::fuzz_labels(amble::as_text(data, size));
+  return 0;
+}
