@@ -159,7 +159,8 @@ std::optional<VectorLayout> word2vec_layout(Piece head, const std::string& name,
     if (!counts && row.cells[0].starts_with('#') && row.cells.size() > 1 && !parse_number(row.cells.back()))
       continue;
     if (!counts) break;
-    VectorLayout layout = best_dialect(lines.rest(), "\t ", false);
+    VectorLayout layout = best_dialect(
+        {{row.text.data() + row.text.size(), head.text.data() + head.text.size()}}, "\t ", false);
     // Then it was a vector of one number.
     if (layout.width == 2 && counts->dimensions != 1) break;
     check_dimensions(counts->dimensions, name);
