@@ -7,7 +7,7 @@
 #include "amble/error.h"
 #include "read/text_source.h"
 #include "search/ids.h"
-#include "search/row_products.h"
+#include "train/node_tables.h"
 
 namespace amble {
 namespace {

@@ -10,10 +10,13 @@
 
 namespace amble {
 
-std::optional<Format> format_of(const std::filesystem::path& path) {
-  static const std::map<std::string, Format> kFormats = {
-      {".amble", Format::kModel}, {".emb", Format::kWord2VecText}, {".bin", Format::kWord2VecBinary},
-      {".csv", Format::kCsv},     {".tsv", Format::kTsv},          {".npy", Format::kNpy}};
+std::optional<FileFormat> file_format_of(const std::filesystem::path& path) {
+  static const std::map<std::string, FileFormat> kFormats = {{".amble", FileFormat::kModel},
+                                                             {".emb", FileFormat::kWord2VecText},
+                                                             {".bin", FileFormat::kWord2VecBinary},
+                                                             {".csv", FileFormat::kCsv},
+                                                             {".tsv", FileFormat::kTsv},
+                                                             {".npy", FileFormat::kNpy}};
   const std::string extension = absl::AsciiStrToLower(path.extension().string());
   if (extension == ".parquet") {
     throw InputError(fmt::format(

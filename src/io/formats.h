@@ -9,10 +9,10 @@
 
 namespace amble {
 
-enum class Format : std::uint8_t { kModel, kWord2VecText, kWord2VecBinary, kCsv, kTsv, kNpy };
+enum class FileFormat : std::uint8_t { kModel, kWord2VecText, kWord2VecBinary, kCsv, kTsv, kNpy };
 
 /// By the extension, in any letter case. Throws InputError for Parquet.
-std::optional<Format> format_of(const std::filesystem::path& path);
+std::optional<FileFormat> file_format_of(const std::filesystem::path& path);
 
 /// NAME.ids.txt for NAME.npy.
 std::filesystem::path ids_beside(std::filesystem::path npy);

@@ -67,15 +67,15 @@ bool is_tensor_file(const fs::path& path) {
 }
 
 Model read_any(const fs::path& path, Keep keep, const Control& control) {
-  const std::optional<Format> named = format_of(path);
+  const std::optional<FileFormat> named = file_format_of(path);
   if (is_tensor_file(path))
     return read_model(TensorReader(RandomAccess::of_file(path), FileKind::kModel), keep);
   ByteSource source(path);
   const std::string start(source.peek(kStartBytes));
-  if (starts_like_safetensors(start) || named == Format::kModel)
+  if (starts_like_safetensors(start) || named == FileFormat::kModel)
     return read_streamed_model(source, keep, control);
   if (start.starts_with("\x93NUMPY")) {
-    const bool packed = named != Format::kNpy && content_extension(path) == ".npy";
+    const bool packed = named != FileFormat::kNpy && content_extension(path) == ".npy";
     return read_npy_vectors(std::move(source), ids_beside(packed ? fs::path(path).replace_extension() : path),
                             control);
   }

@@ -64,7 +64,7 @@ std::string_view broken_part(const Graph& graph) {
   if (graph.arc_relations.size() != (graph.relations.empty() ? 0 : arcs)) return "relations";
   if (!all_below(graph.arc_relations, graph.relations.size())) return "relations";
   const auto has_valid_inverse = [&](const Relation& relation) {
-    return relation.inverse < graph.relations.size() || relation.inverse == kNoRelation;
+    return relation.inverse < graph.relations.size() || (graph.directed && relation.inverse == kNoRelation);
   };
   if (!std::ranges::all_of(graph.relations, has_valid_inverse)) return "relations";
   const Texts& texts = graph.texts;

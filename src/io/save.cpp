@@ -18,9 +18,9 @@ namespace fs = std::filesystem;
 constexpr std::size_t kUsualNumberBytes = 12;
 constexpr std::size_t kUsualIdBytes = 8;
 
-Format output_format(const fs::path& path) {
-  if (const auto format = format_of(path)) return *format;
-  if (is_stream(path)) return Format::kWord2VecText;
+FileFormat output_format(const fs::path& path) {
+  if (const auto format = file_format_of(path)) return *format;
+  if (is_stream(path)) return FileFormat::kWord2VecText;
   throw InputError(fmt::format(
       "{}: the extension names the format, and must be one of .amble, .emb, .bin, .csv, .tsv and .npy",
       path.string()));
@@ -92,24 +92,24 @@ void write_npy(AtomicFile& file, const fs::path& path, const Model& model, const
   ids.commit();
 }
 
-void write_as(Format format, const fs::path& path, const Model& model, const Control& control) {
+void write_as(FileFormat format, const fs::path& path, const Model& model, const Control& control) {
   AtomicFile file(path);
   switch (format) {
-    case Format::kModel:
+    case FileFormat::kModel:
       write_model(model, [&](std::string_view bytes) {
         control.throw_if_cancelled();
         file.write(bytes);
       });
       break;
-    case Format::kWord2VecText:
-    case Format::kWord2VecBinary:
-      write_word2vec(file, model, format == Format::kWord2VecBinary, control);
+    case FileFormat::kWord2VecText:
+    case FileFormat::kWord2VecBinary:
+      write_word2vec(file, model, format == FileFormat::kWord2VecBinary, control);
       break;
-    case Format::kCsv:
-    case Format::kTsv:
-      write_table(file, model, format == Format::kCsv ? ',' : '\t', control);
+    case FileFormat::kCsv:
+    case FileFormat::kTsv:
+      write_table(file, model, format == FileFormat::kCsv ? ',' : '\t', control);
       break;
-    case Format::kNpy:
+    case FileFormat::kNpy:
       write_npy(file, path, model, control);
       break;
   }
@@ -119,31 +119,31 @@ void write_as(Format format, const fs::path& path, const Model& model, const Con
 }  // namespace
 
 Keep kept_by(const fs::path& path) {
-  return output_format(path) == Format::kModel ? Keep::kEverything : Keep::kVectorsOnly;
+  return output_format(path) == FileFormat::kModel ? Keep::kEverything : Keep::kVectorsOnly;
 }
 
 void check_save(const fs::path& path, std::span<const fs::path> inputs) {
   check_output(path, inputs);
-  if (output_format(path) == Format::kNpy) check_output(ids_beside(path), inputs);
+  if (output_format(path) == FileFormat::kNpy) check_output(ids_beside(path), inputs);
 }
 
 void check_ids(const fs::path& path, const StringList& ids) {
-  const Format format = output_format(path);
-  if (format == Format::kWord2VecText || format == Format::kWord2VecBinary) {
+  const FileFormat format = output_format(path);
+  if (format == FileFormat::kWord2VecText || format == FileFormat::kWord2VecBinary) {
     refuse_ids_with(" \t\n\r\v\f", ids, path,
                     "in word2vec's formats a blank ends an id. Write .csv, .tsv or .amble instead.");
-  } else if (format == Format::kNpy) {
+  } else if (format == FileFormat::kNpy) {
     refuse_ids_with("\n\r", ids, path, "its ids are listed one a line. Write .csv or .amble instead.");
-  } else if (format == Format::kTsv) {
+  } else if (format == FileFormat::kTsv) {
     refuse_ids_with("\t\r", ids, path, "it would not be read back as one cell. Write .amble instead.");
-  } else if (format == Format::kCsv) {
+  } else if (format == FileFormat::kCsv) {
     refuse_ids_with("\r", ids, path, "its line end would not be read back. Write .amble instead.");
   }
 }
 
 void save(const Model& model, const fs::path& path, const Control& control) {
   with_threads(control, [&] {
-    const Format format = output_format(path);
+    const FileFormat format = output_format(path);
     check_vectors(model);
     check_ids(path, model.graph->ids);
     write_as(format, path, model, control);

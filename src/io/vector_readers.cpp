@@ -1,6 +1,5 @@
 #include "io/vector_readers.h"
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
@@ -8,6 +7,7 @@
 #include <algorithm>
 
 #include "amble/error.h"
+#include "graph/id_index.h"
 #include "io/bytes.h"
 #include "read/text_source.h"
 
@@ -52,14 +52,14 @@ Model plain_model(StringList ids, Matrix vectors, const std::string& name) {
   if (ids.empty()) throw InputError(fmt::format("{}: holds no vectors", name));
   if (ids.size() >= kNoNode)
     throw InputError(fmt::format("{}: holds more than {} vectors", name, kNoNode - 1));
-  absl::flat_hash_map<std::string_view, std::size_t> seen(ids.size());
+  const std::vector<NodeIndex> firsts = IdIndex().add_all(ids);
   for (std::size_t node = 0; node < ids.size(); ++node) {
     if (ids[node].empty() || !is_utf8(ids[node])) {
       throw InputError(fmt::format("{}: the id of vector {} is empty or not UTF-8 text", name, node + 1));
     }
-    if (const auto [first, fresh] = seen.emplace(ids[node], node); !fresh) {
+    if (firsts[node] != node) {
       throw InputError(fmt::format("{}: vectors {} and {} both have the id {}. Keep one of them.", name,
-                                   first->second + 1, node + 1, shown(ids[node])));
+                                   firsts[node] + 1, node + 1, shown(ids[node])));
     }
   }
   if (const std::size_t index = find_not_finite(vectors.values()); index < vectors.size()) {

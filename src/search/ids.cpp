@@ -1,6 +1,5 @@
 #include "search/ids.h"
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
@@ -9,6 +8,7 @@
 
 #include "amble/error.h"
 #include "amble/search.h"
+#include "graph/id_index.h"
 #include "read/text_source.h"
 
 namespace amble {
@@ -62,14 +62,13 @@ bool is_qualified(std::string_view id, std::string_view typed) {
 }  // namespace
 
 std::vector<NodeIndex> positions_in(const StringList& ids, const StringList& wanted) {
-  absl::flat_hash_map<std::string_view, NodeIndex> found(wanted.size());
-  for (std::size_t index = 0; index < wanted.size(); ++index) found.emplace(wanted[index], kNoNode);
-  for (std::size_t node = 0; node < ids.size(); ++node) {
-    if (const auto slot = found.find(ids[node]); slot != found.end())
-      slot->second = static_cast<NodeIndex>(node);
+  IdIndex index;
+  std::vector<NodeIndex> positions = index.add_all(wanted);
+  std::vector<NodeIndex> nodes(index.size(), kNoNode);
+  for (NodeIndex node = 0; node < ids.size(); ++node) {
+    if (const NodeIndex found = index.find(ids[node]); found != kNoNode) nodes[found] = node;
   }
-  std::vector<NodeIndex> positions(wanted.size());
-  for (std::size_t index = 0; index < wanted.size(); ++index) positions[index] = found[wanted[index]];
+  for (NodeIndex& position : positions) position = nodes[position];
   return positions;
 }
 

@@ -7,10 +7,6 @@
 
 namespace amble {
 
-bool is_zero(std::span<const float> vector) {
-  return std::ranges::all_of(vector, [](float value) { return value == 0; });
-}
-
 bool normalize(std::span<const float> vector, std::span<float> unit) {
   std::ranges::fill(unit, 0.0F);
   const float square = kernels::dot(vector.data(), vector.data(), vector.size());

@@ -11,8 +11,6 @@ namespace amble {
 /// Writes `vector` scaled to length 1, at any magnitude, and returns true; or zeros, and returns false.
 bool normalize(std::span<const float> vector, std::span<float> unit);
 
-bool is_zero(std::span<const float> vector);
-
 /// The dot products of many rows with a few fixed ones: queries, centres or hyperplanes.
 class RowProducts {
  public:

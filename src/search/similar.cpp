@@ -9,6 +9,7 @@
 #include "read/text_source.h"
 #include "search/ids.h"
 #include "search/row_products.h"
+#include "train/node_tables.h"
 
 namespace amble {
 namespace {
