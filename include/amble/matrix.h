@@ -40,4 +40,7 @@ class Matrix {
   std::unique_ptr<float, Release> values_;
 };
 
+/// A vector of zeros stands for a node of which nothing is known.
+bool is_zero(std::span<const float> vector);
+
 }  // namespace amble

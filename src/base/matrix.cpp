@@ -35,4 +35,8 @@ bool Matrix::operator==(const Matrix& other) const {
          (size() == 0 || std::memcmp(data(), other.data(), size() * sizeof(float)) == 0);
 }
 
+bool is_zero(std::span<const float> vector) {
+  return std::ranges::all_of(vector, [](float value) { return value == 0; });
+}
+
 }  // namespace amble

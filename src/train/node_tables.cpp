@@ -37,10 +37,6 @@ Matrix& node_table(Run& run, const std::string& name, std::size_t dimensions,
   });
 }
 
-bool is_zero(std::span<const float> row) {
-  return std::ranges::all_of(row, [](float value) { return value == 0; });
-}
-
 void copy_unit_rows(const Matrix& from, std::size_t dimensions, Matrix& to, std::size_t first_column) {
   parallel_blocks(from.rows(), 4096, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {

@@ -6,7 +6,6 @@
 
 #include "base/threads.h"
 #include "kernels/dense.h"
-#include "train/node_tables.h"
 #include "train/tune.h"
 
 namespace amble {

@@ -36,6 +36,7 @@ class TileBatch {
     tiles_.push_back({left_group, right_group});
     return weights_[tiles_.size() - 1];
   }
+  kernels::Rows right_rows() const { return right_; }
   std::span<const kernels::Tile> tiles() const { return tiles_; }
   kernels::TileWeights& tile_weights(std::size_t tile) { return weights_[tile]; }
   std::span<const kernels::TileWeights> weights() const { return {weights_.data(), tiles_.size()}; }

@@ -1,0 +1,235 @@
+// Every kernel, on every instruction set that this processor has, against plain loops in double precision.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/dense.h"
+#include "kernels/neural.h"
+#include "kernels/steps.h"
+#include "kernels/tiles.h"
+#include "support/chi_square.h"
+#include "support/random_matrix.h"
+
+namespace amble::kernels {
+namespace {
+
+double plain_dot(std::span<const float> first, std::span<const float> second) {
+  double sum = 0;
+  for (std::size_t at = 0; at < first.size(); ++at) sum += double{first[at]} * second[at];
+  return sum;
+}
+
+std::vector<float*> rows_of(Matrix& matrix) {
+  std::vector<float*> rows(matrix.rows());
+  for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = matrix.row(row).data();
+  return rows;
+}
+
+template <class Expected>
+void expect_cells(const Matrix& actual, double tolerance, const Expected& expected) {
+  for (std::size_t row = 0; row < actual.rows(); ++row) {
+    for (std::size_t column = 0; column < actual.columns(); ++column) {
+      ASSERT_NEAR(actual.row(row)[column], expected(row, column), tolerance) << row << ", " << column;
+    }
+  }
+}
+
+class Kernels : public testing::TestWithParam<std::size_t> {
+ protected:
+  template <class Check>
+  static void on_every_target(const Check& check) {
+    for (const std::string& target : simd_targets()) {
+      SCOPED_TRACE(target);
+      force_simd_target(target);
+      check();
+    }
+    force_simd_target(simd_targets().front());
+  }
+  static Matrix random(std::size_t rows, std::uint64_t seed) { return random_matrix(rows, GetParam(), seed); }
+  static std::size_t width() { return padded_width(GetParam()); }
+};
+
+INSTANTIATE_TEST_SUITE_P(Dimensions, Kernels, testing::Values(1, 17, 37, 100, 131));
+
+TEST_P(Kernels, ScoreTiles) {
+  Matrix left = random(8, 1);
+  Matrix right = random(4, 2);
+  on_every_target([&] {
+    Cells scores = {};
+    const std::array<Tile, 1> tiles = {Tile{1, 0}};
+    score_tiles(rows_of(left), rows_of(right), tiles, width(), &scores);
+    for (std::size_t cell = 0; cell < 16; ++cell) {
+      EXPECT_NEAR(scores[cell / 4][cell % 4], plain_dot(right.row(cell / 4), left.row(4 + cell % 4)), 1e-4);
+    }
+  });
+}
+
+// Two groups of the same four rows, so that each row sums two packed gradients.
+Matrix stepped(Side side, const Cells& slopes, Matrix& other, const StepRule& rule, Matrix rows) {
+  const std::size_t words = packed_words(other.columns());
+  std::vector<std::uint32_t> packed(8 * words);
+  const std::array<TileLink, 2> links = {};
+  tile_gradients(side, std::array{0U, 1U, 2U}, links.data(), &slopes, rows_of(other), other.columns(),
+                 packed.data(), rows_of(rows));
+  std::vector<const std::uint32_t*> gradients;
+  for (const std::size_t slot : {0, 4, 1, 5, 2, 6, 3, 7}) gradients.push_back(&packed[slot * words]);
+  std::vector<float> scratch(2 * words);
+  const std::array starts = {0U, 2U, 4U, 6U, 8U};
+  bounded_steps({rows_of(rows), starts.data(), gradients}, other.columns(), rule, scratch.data());
+  return rows;
+}
+
+TEST_P(Kernels, GradientsAndSteps) {
+  Matrix other = random(4, 1);
+  const Matrix start = random(4, 2);
+  const Matrix values = random_matrix(4, 4, 3);
+  Cells slopes = {};
+  for (std::size_t cell = 0; cell < 16; ++cell) slopes[cell / 4][cell % 4] = values.row(cell / 4)[cell % 4];
+  on_every_target([&] {
+    for (const Side side : {Side::kLeft, Side::kRight}) {
+      const Matrix moved = stepped(side, slopes, other, {0.25F, 1e9F, 0.125F}, start.copy());
+      expect_cells(moved, 0.02, [&](std::size_t row, std::size_t column) {
+        double gradient = 0;
+        for (std::size_t at = 0; at < 4; ++at) {
+          gradient += (side == Side::kLeft ? slopes[at][row] : slopes[row][at]) * other.row(at)[column];
+        }
+        return start.row(row)[column] / 1.25 + 0.25 * 2 * gradient;
+      });
+    }
+    const Matrix bounded = stepped(Side::kLeft, slopes, other, {1e6F, 0.5F, 0}, Matrix(4, width()));
+    for (std::size_t row = 0; row < 4; ++row)
+      EXPECT_NEAR(plain_dot(bounded.row(row), bounded.row(row)), 0.25, 1e-4);
+  });
+}
+
+TEST_P(Kernels, RowProducts) {
+  Matrix inputs = random(7, 1);
+  Matrix others = random(7, 2);
+  const Matrix matrix = random(width(), 3);
+  on_every_target([&] {
+    Matrix outputs = others.copy();
+    multiply_rows(rows_of(inputs), matrix.data(), GetParam(), width(), rows_of(outputs).data(),
+                  Write::kReplace);
+    multiply_rows(rows_of(inputs), matrix.data(), GetParam(), width(), rows_of(outputs).data(), Write::kAdd);
+    expect_cells(outputs, 1e-4, [&](std::size_t row, std::size_t column) {
+      double sum = 0;
+      for (std::size_t at = 0; at < GetParam(); ++at)
+        sum += double{inputs.row(row)[at]} * matrix.row(at)[column];
+      return 2 * sum;
+    });
+    std::vector<float> dots(7);
+    dot_rows(rows_of(inputs), rows_of(others).data(), GetParam(), dots.data());
+    outputs = others.copy();
+    add_scaled_rows(rows_of(inputs), dots.data(), GetParam(), rows_of(outputs).data());
+    expect_cells(outputs, 1e-4, [&](std::size_t row, std::size_t column) {
+      return others.row(row)[column] + plain_dot(inputs.row(row), others.row(row)) * inputs.row(row)[column];
+    });
+  });
+}
+
+TEST_P(Kernels, OuterProductsAndTranspose) {
+  Matrix lefts = random(53, 1);
+  Matrix rights = random(53, 2);
+  on_every_target([&] {
+    Matrix sum(width(), width());
+    add_outer_products(rows_of(lefts), rows_of(rights).data(), 0, width(), width(), sum.data());
+    Matrix turned(width(), width());
+    transpose(sum.data(), width(), turned.data());
+    expect_cells(turned, 1e-4, [&](std::size_t row, std::size_t column) {
+      double cell = 0;
+      for (std::size_t pair = 0; pair < 53; ++pair)
+        cell += double{lefts.row(pair)[column]} * rights.row(pair)[row];
+      return cell;
+    });
+  });
+}
+
+TEST_P(Kernels, SparseProduct) {
+  const Matrix dense = random(3, 1);
+  const std::array<std::uint64_t, 4> offsets = {0, 2, 2, 3};
+  const std::array columns = {2U, 0U, 1U};
+  const std::array values = {0.5F, -2.0F, 3.0F};
+  on_every_target([&] {
+    Matrix result = random(3, 2);
+    multiply_sparse({offsets, columns.data(), values.data()}, dense.data(), width(), result.data());
+    expect_cells(result, 1e-5, [&](std::size_t row, std::size_t at) {
+      return std::array{0.5 * dense.row(2)[at] - 2 * dense.row(0)[at], 0.0, 3.0 * dense.row(1)[at]}[row];
+    });
+  });
+}
+
+TEST_P(Kernels, AdamAndLeakyRelu) {
+  const Matrix descent = random(1, 1);
+  const Matrix start = random(1, 2);
+  on_every_target([&] {
+    Matrix values = start.copy();
+    Matrix means = descent.copy();
+    Matrix squares(1, width());
+    std::ranges::fill(squares.values(), 4.0F);
+    adam_step(descent.data(), width(), {0.5F, 0.25F}, values.data(), means.data(), squares.data());
+    expect_cells(values, 1e-5, [&](std::size_t /*row*/, std::size_t at) {
+      const double pull = descent.data()[at] - 0.25 * start.data()[at];
+      return start.data()[at] +
+             0.5 * (0.9 * descent.data()[at] + 0.1 * pull) / std::sqrt(3.996 + 0.001 * pull * pull);
+    });
+    values = start.copy();
+    leaky_relu(values.values());
+    Matrix pulls = descent.copy();
+    leaky_relu_backward(values.data(), pulls.values());
+    const auto slope = [&](std::size_t at) { return start.data()[at] > 0 ? 1.0 : 0.2; };
+    expect_cells(values, 1e-6,
+                 [&](std::size_t /*row*/, std::size_t at) { return slope(at) * start.data()[at]; });
+    expect_cells(pulls, 1e-6,
+                 [&](std::size_t /*row*/, std::size_t at) { return slope(at) * descent.data()[at]; });
+  });
+}
+
+TEST_F(Kernels, LogisticLossAndSlopes) {
+  const std::array<float, 16> scores = {-25, -9, -3, -1, -0.1F, 0, 0.2F, 1, 2, 5, 11, 28, 0.5F, -0.5F, 7, -7};
+  const std::array<TileWeights, 1> weights = {
+      TileWeights{{{Quad{1, 0, 2, 1}, Quad{1, 1, 0, 3}, Quad{1, 1, 1, 1}, Quad{}}},
+                  {{Quad{0, 1, 1, 2}, Quad{}, Quad{1, 2, 3, 4}, Quad{1, 0, 1, 1}}}}};
+  on_every_target([&] {
+    Cells cells = {};
+    for (std::size_t cell = 0; cell < 16; ++cell) cells[cell / 4][cell % 4] = scores[cell];
+    const double loss = logistic_loss(weights, &cells);
+    logistic_slopes(weights, &cells);
+    double expected = 0;
+    for (std::size_t cell = 0; cell < 16; ++cell) {
+      const double positive = weights[0].positive[cell / 4][cell % 4];
+      const double negative = weights[0].negative[cell / 4][cell % 4];
+      const double score = scores[cell];
+      expected += positive * std::log1p(std::exp(-score)) + negative * std::log1p(std::exp(score));
+      EXPECT_NEAR(cells[cell / 4][cell % 4], positive - (positive + negative) / (1 + std::exp(-score)), 1e-5);
+    }
+    EXPECT_NEAR(loss, expected, 1e-3);
+  });
+}
+
+// Each draw is the pair of bins of two values a vector apart, which come from the same two uniform numbers.
+TEST_F(Kernels, GaussianNoiseIsNormalAndIndependent) {
+  const auto bin = [](double value) { return static_cast<int>(std::floor(std::clamp(value, -2.5, 2.5))); };
+  const auto below = [](int edge) {
+    return std::abs(edge) == 3 ? (edge > 0 ? 1 : 0) : std::erfc(-edge / std::sqrt(2)) / 2;
+  };
+  std::map<std::pair<int, int>, double> odds;
+  for (int first = -3; first < 3; ++first) {
+    for (int second = -3; second < 3; ++second) {
+      odds[{first, second}] = (below(first + 1) - below(first)) * (below(second + 1) - below(second));
+    }
+  }
+  on_every_target([&] {
+    Random random(1);
+    std::vector<float> values(48);
+    EXPECT_TRUE(follows(odds, [&] {
+      fill_gaussian(random.bits(), values);
+      const std::size_t at = random.below(32);
+      return std::pair(bin(values[at]), bin(values[at + (std::size_t{1} << random.below(5))]));
+    }));
+  });
+}
+
+}  // namespace
+}  // namespace amble::kernels

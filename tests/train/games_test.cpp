@@ -1,0 +1,75 @@
+// The adversarial objectives' gradients against finite differences.
+
+#include <gtest/gtest.h>
+
+#include "support/networks.h"
+#include "support/random_matrix.h"
+#include "train/finite_differences.h"
+#include "train/graph_game.h"
+#include "train/relation_game.h"
+
+namespace amble {
+namespace {
+
+constexpr std::int64_t kDimensions = 5;
+
+class Games : public testing::Test {
+ protected:
+  // Adam's first mean is a tenth of the descent, so one step shows every table's gradient.
+  template <class Game>
+  void check(Player player, const std::vector<std::string>& names, std::size_t columns = kDimensions) {
+    amble::Run run(graph_, options_, control_, {}, {});
+    const Matrix start = random_matrix(graph_.node_count(), kDimensions, 1);
+    Game game(run, start);
+    auto& tables = run.state().parameters.tables;
+    const std::vector<NodeIndex> nodes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
+    const Turn turn = {player, 0, nodes, Random(3)};
+    game.weigh(turn);
+    game.step(turn);
+    for (const std::string& name : names) {
+      Matrix descent = tables.at("adam." + name + ".means").copy();
+      for (float& value : descent.values()) value *= 10;
+      EXPECT_TRUE(descends(descent, tables.at(name), columns, [&] { return game.weigh(turn).total; }))
+          << name;
+    }
+  }
+
+  Graph graph_ = *planted({.nodes = 12, .links_each = 2, .noise = 0.5, .typed = true});
+  // The rates are so small that the one step leaves the tables where they were.
+  TrainOptions options_ = {.dimensions = kDimensions,
+                           .negatives = 1,
+                           .learning_rate = 1e-9,
+                           .path_length = 3,
+                           .samples = 3,
+                           .g_learning_rate = 1e-9,
+                           .g_layers = 2,
+                           .sampler = "local",
+                           .seed = 1};
+  Control control_;
+};
+
+TEST_F(Games, RelationDiscriminator) {
+  for (const std::int64_t steps : {1, 3}) {
+    options_.path_length = steps;
+    check<RelationGame>(Player::kDiscriminator, {"discriminator", "discriminator.relations"});
+  }
+}
+
+TEST_F(Games, RelationGenerator) {
+  for (const std::int64_t steps : {1, 3}) {
+    options_.path_length = steps;
+    check<RelationGame>(Player::kGenerator,
+                        {"generator", "generator.relations", "generator.weights", "generator.biases"});
+  }
+}
+
+TEST_F(Games, GraphGan) {
+  for (const char* sampler : {"local", "tree"}) {
+    options_.sampler = sampler;
+    check<GraphGame>(Player::kDiscriminator, {"discriminator.biased"}, kDimensions + 1);
+    check<GraphGame>(Player::kGenerator, {"generator.biased"}, kDimensions + 1);
+  }
+}
+
+}  // namespace
+}  // namespace amble
