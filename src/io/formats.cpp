@@ -6,6 +6,7 @@
 #include <map>
 
 #include "amble/error.h"
+#include "io/text_writer.h"
 #include "read/text_source.h"
 
 namespace amble {
@@ -34,9 +35,12 @@ std::filesystem::path ids_beside(std::filesystem::path npy) {
 void refuse_ids_with(std::string_view separators, const StringList& ids, const std::filesystem::path& path,
                      std::string_view why) {
   const std::string refused = std::string(separators) + '\0';
+  const bool blanks_separate = separators.find(' ') != std::string_view::npos;
   for (std::size_t node = 0; node < ids.size(); ++node) {
-    if (ids[node].empty() || ids[node].find_first_of(refused) != std::string_view::npos) {
-      throw InputError(fmt::format("{}: cannot hold the id {}: {}", path.string(), shown(ids[node]), why));
+    const std::string_view id = ids[node];
+    if (id.empty() || id.find_first_of(refused) != std::string_view::npos ||
+        (blanks_separate && has_outer_blank(id))) {
+      throw InputError(fmt::format("{}: cannot hold the id {}: {}", path.string(), shown(id), why));
     }
   }
 }

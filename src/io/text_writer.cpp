@@ -1,9 +1,9 @@
 #include "io/text_writer.h"
 
-#include <absl/strings/ascii.h>
 #include <fmt/compile.h>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "base/threads.h"
@@ -39,15 +39,18 @@ void write_rows(AtomicFile& file, std::size_t count, std::size_t row_bytes, cons
   write_ready();
 }
 
+bool has_outer_blank(std::string_view cell) {
+  return std::ranges::any_of(
+      std::array<std::string_view, 3>{" ", "\t", "\u00A0"},
+      [&](std::string_view blank) { return cell.starts_with(blank) || cell.ends_with(blank); });
+}
+
 void append_cell(std::string& text, std::string_view cell, char delimiter) {
-  constexpr std::string_view kNoBreakSpace = "\u00A0";
-  const auto is_blank = [](char letter) { return absl::ascii_isspace(static_cast<unsigned char>(letter)); };
   const auto is_special = [&](char letter) {
     return letter == delimiter || letter == '\n' || letter == '\r' || (letter == '"' && delimiter != '\t');
   };
-  if (cell.empty() || (cell.front() != '"' && !is_blank(cell.front()) && !is_blank(cell.back()) &&
-                       !cell.starts_with(kNoBreakSpace) && !cell.ends_with(kNoBreakSpace) &&
-                       std::ranges::none_of(cell, is_special))) {
+  if (cell.empty() ||
+      (cell.front() != '"' && !has_outer_blank(cell) && std::ranges::none_of(cell, is_special))) {
     text += cell;
     return;
   }

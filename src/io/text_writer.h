@@ -16,6 +16,9 @@ namespace amble {
 void write_rows(AtomicFile& file, std::size_t count, std::size_t row_bytes, const Control& control,
                 absl::FunctionRef<void(std::size_t row, std::string& text)> format);
 
+/// Whether it starts or ends with a blank, which a reader would drop.
+bool has_outer_blank(std::string_view cell);
+
 /// Appends a cell of a table, in quotes if it would not read back without them.
 void append_cell(std::string& text, std::string_view cell, char delimiter);
 

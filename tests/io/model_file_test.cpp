@@ -1,0 +1,161 @@
+#include <cmath>
+
+#include "amble/files.h"
+#include "amble/graph_builder.h"
+#include "io/model_file.h"
+#include "io/support.h"
+#include "io/tensor_file.h"
+
+namespace amble {
+namespace {
+
+using support::Folder;
+using support::refuses_with;
+using testing::ElementsAre;
+
+Graph shop() {
+  GraphBuilder builder;
+  builder.add_node("ann", "user", "likes green tea");
+  builder.add_node("bo", "user");
+  builder.add_node("茶", "item", "green");
+  builder.add_link("ann", "茶", 2.5, "buys");
+  builder.add_link("bo", "茶", 1, "buys");
+  return builder.build();
+}
+
+Model shop_model(Graph graph = shop()) {
+  Model model = support::model_of({{"", {1, 2}}, {"", {-0.5, 0.25}}, {"", {0, 3}}});
+  model.graph = std::make_shared<const Graph>(std::move(graph));
+  model.options = {
+      .method = "metapath2vec", .dimensions = 2, .learning_rate = 0.025, .metapath = {{"user,item,user"}}};
+  model.parameters.tables["context"] = model.vectors.copy();
+  model.parameters.arrays["tree"] = {3, 3, 4};
+  model.history = {{"skip-gram", 0.5, 1.25}};
+  model.metadata = {{"note", "kept"}};
+  return model;
+}
+
+/// With the first `from` replaced by `to`, which is as long.
+std::string edited(std::string bytes, std::string_view from, std::string_view to) {
+  return bytes.replace(bytes.find(from), from.size(), to);
+}
+
+Model read_unchecked(const std::string& bytes) {
+  return read_model(
+      TensorReader(RandomAccess::of_memory("m", bytes), FileKind::kModel, TensorReader::Checksums::kIgnore),
+      Keep::kEverything);
+}
+
+TEST(ModelFile, OpensFormatVersion1) {
+  const Model model = load(AMBLE_FIXTURES "/format-1.amble");
+  const Graph& graph = *model.graph;
+  EXPECT_EQ(support::vectors_of(model),
+            (support::Vectors{{"ann", {1, 2}}, {"bo", {-0.5, 0.25}}, {"茶", {0, 3}}}));
+  EXPECT_THAT(graph.targets, ElementsAre(2, 2, 0, 1));
+  EXPECT_THAT(graph.weights, ElementsAre(2.5, 1, 2.5, 1));
+  EXPECT_EQ(graph.type_names[graph.type(2)], "item");
+  EXPECT_THAT(graph.relations, ElementsAre(Relation{"buys", 1, false}, Relation{"buys^-1", 0, true}));
+  EXPECT_EQ(graph.texts.vocabulary[graph.texts.of(2)[0]], "green");
+  const Model expected = shop_model();
+  EXPECT_EQ(model.options, expected.options);
+  EXPECT_EQ(model.parameters, expected.parameters);
+  EXPECT_EQ(model.history, expected.history);
+  EXPECT_EQ(model.metadata, expected.metadata);
+}
+
+TEST(ModelFile, SkipsTheParametersOnRequest) {
+  const Folder folder;
+  save(shop_model(), folder / "m.amble");
+  const Model model = load(folder / "m.amble", {}, Keep::kVectorsOnly);
+  EXPECT_EQ(model.vectors, shop_model().vectors);
+  EXPECT_EQ(model.parameters, Parameters());
+  EXPECT_EQ(kept_by("m.amble"), Keep::kEverything);
+  EXPECT_EQ(kept_by("m.npy"), Keep::kVectorsOnly);
+}
+
+TEST(ModelFile, IsKnownUnderAnyName) {
+  const Folder folder;
+  const auto path = folder.write("backup", to_bytes(shop_model()));
+  EXPECT_TRUE(is_model_file(path));
+  EXPECT_EQ(*load(path).graph, shop());
+  EXPECT_FALSE(is_model_file(folder.write("edges", "a b\nb c\nc d\n")));
+}
+
+TEST(ModelFile, RefusesEveryCutAndEveryChangedByte) {
+  const std::string bytes = to_bytes(shop_model());
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    EXPECT_THAT([&] { from_bytes(bytes.substr(0, at)); }, refuses_with("cut short")) << at;
+    std::string changed = bytes;
+    changed[at] = static_cast<char>(changed[at] ^ (1 << (at % 8)));
+    EXPECT_THROW(from_bytes(changed), InputError) << at;
+  }
+  EXPECT_THAT([&] { from_bytes(bytes + "x"); }, refuses_with("follow its last tensor"));
+}
+
+TEST(ModelFile, NamesWhatIsNewer) {
+  const std::string bytes = to_bytes(shop_model());
+  EXPECT_THAT([&] { from_bytes(edited(bytes, R"(version":"1)", R"(version":"9)")); },
+              refuses_with("format version 9"));
+  EXPECT_THAT([&] { read_unchecked(edited(bytes, "learning_rate", "learning_ramp")); },
+              refuses_with("option 'learning_ramp'"));
+  EXPECT_THAT([&] { read_unchecked(edited(bytes, "metapath2vec", "metapath9vec")); },
+              refuses_with("newer amble"));
+}
+
+TEST(ModelFile, RefusesAGraphThatBreaksItsInvariants) {
+  const std::vector<std::pair<std::string, void (*)(Graph&)>> faults = {
+      {"ids", [](Graph& graph) { graph.ids.bytes[0] = '\xFF'; }},
+      {"offsets", [](Graph& graph) { graph.offsets[1] = 9; }},
+      {"targets", [](Graph& graph) { graph.targets[0] = 3; }},
+      {"links", [](Graph& graph) { graph.targets[0] = 1; }},
+      {"links", [](Graph& graph) { std::swap(graph.targets[2], graph.targets[3]); }},
+      {"weights", [](Graph& graph) { graph.weights[0] = 0; }},
+      {"weights", [](Graph& graph) { graph.weights.pop_back(); }},
+      {"node types", [](Graph& graph) { graph.node_types[0] = 2; }},
+      {"relations", [](Graph& graph) { graph.arc_relations[0] = 2; }},
+      {"relations", [](Graph& graph) { graph.relations[0].inverse = 2; }},
+      {"relations", [](Graph& graph) { graph.relations[0].inverse = kNoRelation; }},
+      {"texts", [](Graph& graph) { graph.texts.words[0] = 99; }},
+      {"texts", [](Graph& graph) { graph.texts.offsets.pop_back(); }},
+  };
+  for (const auto& fault : faults) {
+    Graph graph = shop();
+    fault.second(graph);
+    EXPECT_NE(fingerprint(graph), fingerprint(shop())) << fault.first;
+    EXPECT_THAT([&] { from_bytes(to_bytes(shop_model(graph))); }, refuses_with("invalid " + fault.first));
+  }
+}
+
+TEST(Checkpoint, RoundTripsAndIsNoModel) {
+  const Folder folder;
+  const Model model = shop_model();
+  const Metadata metadata = {{"round", "7"}, {"bytes", std::string("\0\xFF", 2)}};
+  save_state(folder / "state", model.parameters, metadata);
+  const State state = load_state(folder / "state");
+  EXPECT_EQ(state.parameters, model.parameters);
+  EXPECT_EQ(state.metadata, metadata);
+
+  save(model, folder / "m.amble");
+  EXPECT_THAT([&] { load(folder / "state"); }, refuses_with("a checkpoint, not a model"));
+  EXPECT_THAT([&] { load_state(folder / "m.amble"); }, refuses_with("a model, not a checkpoint"));
+}
+
+TEST(Checkpoint, SurvivesAStateThatIsNotFinite) {
+  const Folder folder;
+  Model model = shop_model();
+  save_state(folder / "state", model.parameters, {});
+  model.parameters.tables["context"].row(1)[1] = NAN;
+  EXPECT_THROW(save_state(folder / "state", model.parameters, {}), Error);
+  EXPECT_EQ(load_state(folder / "state").parameters, shop_model().parameters);
+}
+
+TEST(Fingerprint, SeesAMatrixsShapeAndValues) {
+  Matrix matrix(2, 3);
+  EXPECT_EQ(fingerprint(matrix), fingerprint(Matrix(2, 3)));
+  EXPECT_NE(fingerprint(matrix), fingerprint(Matrix(3, 2)));
+  matrix.row(1)[2] = 1;
+  EXPECT_NE(fingerprint(matrix), fingerprint(Matrix(2, 3)));
+}
+
+}  // namespace
+}  // namespace amble
