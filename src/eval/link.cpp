@@ -48,8 +48,7 @@ void note_trained_pairs(const Graph& graph, std::span<const Link> pairs, std::st
                   trained, pairs.size(), kind));
 }
 
-std::vector<Link> known_links(const Graph& graph, const EdgeRows& rows, const Control& control) {
-  for (const std::string& guess : rows.guesses) control.note(guess);
+std::vector<Link> known_links(const Graph& graph, const EdgeRows& rows) {
   std::vector<Link> links = links_in(graph, rows);
   const auto is_known = [](const Link& link) { return link.source != kNoNode && link.target != kNoNode; };
   if (!links.empty() && std::ranges::none_of(links, is_known)) {
@@ -109,9 +108,8 @@ LinkPrediction evaluate_links(const Model& model, const EdgeRows& test,
                               const std::optional<EdgeRows>& negatives, const LinkOptions& options,
                               const Control& control) {
   const Graph& graph = *model.graph;
-  const std::vector<Link> links = known_links(graph, test, control);
-  if (negatives)
-    return evaluate_links(model, links, known_links(graph, *negatives, control), options, control);
+  const std::vector<Link> links = known_links(graph, test);
+  if (negatives) return evaluate_links(model, links, known_links(graph, *negatives), options, control);
   if (graph.arc_count() == 0) {
     throw InputError(
         "these vectors come without their network, so non-links cannot be told from training links. Give "
