@@ -1,5 +1,6 @@
 #include "graph/draft.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -44,6 +45,39 @@ void drop_weightless(Draft& draft) {
   for (const LinkBlock& block : draft.links) draft.report.dropped -= block.size();
 }
 
+/// Makes "Person" and "person" one name, spelt as it first was, and returns each name's new index. Letters
+/// that serve as codes stay apart.
+std::vector<std::uint16_t> merge_spellings(IdIndex& names, ReadReport& report) {
+  constexpr std::size_t kLongestCode = 2;
+  IdIndex folded;
+  IdIndex merged;
+  std::vector<std::uint16_t> indices;
+  std::vector<std::string> respelt;
+  for (const std::string& name : names.to_vector()) {
+    const NodeIndex index = folded.add(name.size() > kLongestCode ? absl::AsciiStrToLower(name) : name);
+    if (index < merged.size()) {
+      respelt.push_back(fmt::format("{} is {}", shown(name), shown(merged.ids()[index])));
+    } else {
+      merged.add(name);
+    }
+    indices.push_back(static_cast<std::uint16_t>(index));
+  }
+  if (respelt.empty()) return {};
+  report.guesses.push_back(listed(respelt));
+  names = std::move(merged);
+  return indices;
+}
+
+void merge_spellings(Draft& draft) {
+  const auto renumber = [](std::vector<std::uint16_t>& values, const std::vector<std::uint16_t>& indices) {
+    if (indices.empty()) return;
+    for (std::uint16_t& value : values) value = value < indices.size() ? indices[value] : value;
+  };
+  renumber(draft.node_types, merge_spellings(draft.type_names, draft.report));
+  const std::vector<std::uint16_t> relations = merge_spellings(draft.relation_names, draft.report);
+  for (LinkBlock& block : draft.links) renumber(block.relations, relations);
+}
+
 void settle_types(Draft& draft, Graph& graph) {
   if (draft.type_names.size() == 0) return;
   draft.node_types.resize(draft.ids.size(), kNoType);
@@ -58,6 +92,7 @@ void settle_types(Draft& draft, Graph& graph) {
 Graph assemble(Draft draft, ReadReport& report, const Control& control) {
   Graph graph{.directed = draft.rules.directed};
   drop_weightless(draft);
+  merge_spellings(draft);
   settle_types(draft, graph);
   graph.ids = draft.ids.release();
   const std::vector<RelationIndex> back = settle_relations(draft, graph);

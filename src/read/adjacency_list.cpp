@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "read/sample.h"
 
@@ -15,8 +16,9 @@ char delimiter_in(Piece head) {
   while (!head.text.empty()) {
     if (const std::string_view line = take_line(head); !is_marked(line)) rows += line;
   }
-  return std::ranges::max({'\t', ',', ';', kBlanks}, {},
-                          [&](char delimiter) { return std::ranges::count(rows, delimiter); });
+  constexpr std::array kDelimiters = {'\t', ',', ';', kBlanks};
+  return *std::ranges::max_element(kDelimiters, {},
+                                   [&](char delimiter) { return std::ranges::count(rows, delimiter); });
 }
 
 }  // namespace

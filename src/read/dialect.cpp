@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <array>
+#include <vector>
 
 #include "read/column_names.h"
 #include "read/rows.h"
@@ -27,11 +27,11 @@ bool names_columns(const SampleRow& row) {
   return known >= 2 || named_ends(row.cells);
 }
 
-Fit fit_of(std::string_view head, char delimiter) {
+Fit fit_of(std::string_view head, char delimiter, bool may_have_comments) {
   Fit fit{delimiter};
   if (delimiter != kBlanks && head.find(delimiter) == std::string_view::npos) return fit;
-  fit.rows = take_sample({head}, {delimiter});
-  std::erase_if(fit.rows, [](const SampleRow& row) { return is_marked(row.text); });
+  fit.rows = take_sample({head}, {delimiter}, may_have_comments);
+  std::erase_if(fit.rows, [](const SampleRow& row) { return row.marked; });
   const std::size_t rows = fit.rows.size();
   // A comma inside NetworkX's dictionary parts no cells.
   std::erase_if(fit.rows, [](const SampleRow& row) {
@@ -66,17 +66,18 @@ bool blanks_explain_more(const Fit& blanks, const Fit& other) {
 
 }  // namespace
 
-Dialect guess_dialect(std::string_view head) {
+Dialect guess_dialect(std::string_view head, bool may_have_comments) {
   Piece rest{head};
   std::string_view first;
-  while (!rest.text.empty() && (first.empty() || is_marked(first))) {
+  while (!rest.text.empty() && (first.empty() || (may_have_comments && is_marked(first)))) {
     head = rest.text;
     first = take_line(rest);
   }
   if (first.starts_with("sep=") && first.size() <= 5) return {first.size() == 5 ? first.back() : '\t'};
 
-  std::array fits = {fit_of(head, '\t'), fit_of(head, ';'), fit_of(head, ','), fit_of(head, '|'),
-                     fit_of(head, kBlanks)};
+  std::vector<Fit> fits;
+  for (const char delimiter : {'\t', ';', ',', '|', kBlanks})
+    fits.push_back(fit_of(head, delimiter, may_have_comments));
   const Fit& best = *std::ranges::max_element(fits, {}, score_of);
   const Fit& blanks = fits.back();
   const bool names_one_column = known_name(first, TableKind::kNodes).role == Role::kNode &&

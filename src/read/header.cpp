@@ -58,8 +58,12 @@ bool has_requested_names(const SampleRow& row, const TableOptions& options) {
   });
 }
 
-/// pandas names its columns 0, 1, 2 when it is given no names.
+/// A row with a number is data, but a column may be called 2024, and pandas calls its columns 0, 1, 2.
 Verdict judge_numbers(const SampleRow& row, Sample below) {
+  const auto heads_numbers = [&](std::size_t column) {
+    return !row.cell(column).empty() && !is_numeric(row.cell(column)) && all_numeric(below, column);
+  };
+  if (heads_numbers(0) && heads_numbers(1)) return Verdict::kHeader;
   const std::size_t skipped = row.cells.front().empty() ? 1 : 0;
   for (std::size_t column = skipped; column < row.cells.size(); ++column) {
     if (row.cells[column] != std::to_string(column - skipped)) return Verdict::kData;
@@ -107,7 +111,8 @@ Verdict judge_row(const SampleRow& row, Sample below, const TableOptions& option
     if (cell.starts_with('{') || looks_like_id(cell, others, column)) return Verdict::kData;
     above_numbers |= (!cell.empty() || column == 0) && all_numeric(others, column);
   }
-  if (has_known_names(row, options.kind) && (!others.empty() || named_ends(row.cells))) {
+  if (has_known_names(row, options.kind) &&
+      (!others.empty() || row.cells.size() > 2 || named_ends(row.cells))) {
     return Verdict::kNamedHeader;
   }
   if (above_numbers) return Verdict::kHeader;

@@ -20,7 +20,8 @@ class LayoutFinder {
  public:
   LayoutFinder(Piece head, const TableOptions& options, std::string_view file_name)
       : options_(options), file_name_(file_name) {
-    layout_.dialect = options.delimiter ? Dialect{*options.delimiter} : guess_dialect(head.text);
+    layout_.dialect =
+        options.delimiter ? Dialect{*options.delimiter} : guess_dialect(head.text, options.comments != false);
     layout_.has_comments = options.comments;
     for (Piece rest = head; !rest.text.empty(); head = rest) {
       const std::string_view line = take_line(rest);
@@ -32,9 +33,8 @@ class LayoutFinder {
       }
     }
     layout_.first_line = head.line;
-    rows_ = take_sample(head, layout_.dialect);
-    if (options.comments == true)
-      std::erase_if(rows_, [](const SampleRow& row) { return is_marked(row.text); });
+    rows_ = take_sample(head, layout_.dialect, options.comments != false);
+    if (options.comments == true) std::erase_if(rows_, [](const SampleRow& row) { return row.marked; });
     layout_.width = usual_width(rows_);
   }
 
@@ -66,7 +66,7 @@ class LayoutFinder {
   std::optional<std::size_t> named_header() const {
     for (std::size_t row = 0; row < std::min(rows_.size(), kMaxTitleRows); ++row) {
       const SampleRow& candidate = rows_[row];
-      if (is_marked(candidate.text)) continue;
+      if (candidate.marked) continue;
       const bool narrower = candidate.cells.size() < layout_.width && filled_cells(candidate) > 1;
       if (is_misshapen(candidate) && !(narrower && has_own_names(candidate, options_.kind))) continue;
       const Verdict verdict = judge(row);

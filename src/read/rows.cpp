@@ -104,7 +104,9 @@ RowSplitter::RowSplitter(Piece piece, Dialect dialect, std::string_view file_nam
 bool RowSplitter::next(Row& row) {
   while (at_ < text_.size()) {
     split(row);
-    if (!std::ranges::all_of(row.cells, &std::string_view::empty)) return true;
+    // A table that was copied from a page may still have Markdown's fences around it.
+    const bool fence = row.cells.size() == 1 && row.text.starts_with("```");
+    if (!fence && !std::ranges::all_of(row.cells, &std::string_view::empty)) return true;
   }
   return false;
 }
@@ -188,7 +190,7 @@ void RowReader::read_more(std::size_t bytes) {
                    fmt::format("the row is longer than the limit of {} bytes; check its quotes and line ends",
                                kMaxLineBytes));
   }
-  more_ = source_.append(unread_, bytes);
+  more_ = source_.append(unread_, std::min(bytes, kMaxLineBytes + 1 - unread_.size()));
 }
 
 std::string_view RowReader::start() {

@@ -8,13 +8,16 @@
 
 namespace amble {
 
-std::vector<SampleRow> take_sample(Piece head, Dialect dialect) {
+std::vector<SampleRow> take_sample(Piece head, Dialect dialect, bool may_have_comments) {
   std::vector<SampleRow> rows;
   RowSplitter splitter(head, dialect, {});
   Row row;
   try {
     while (rows.size() < kSampleRows && splitter.next(row)) {
-      rows.push_back({{row.cells.begin(), row.cells.end()}, std::string(row.text), row.line});
+      rows.push_back({{row.cells.begin(), row.cells.end()},
+                      std::string(row.text),
+                      row.line,
+                      may_have_comments && is_marked(row.text)});
     }
   } catch (const InputError&) {
     return rows;
@@ -49,7 +52,7 @@ bool is_numeric(std::string_view cell) {
 
 std::size_t usual_width(Sample rows) {
   std::map<std::size_t, std::size_t> counts;
-  for (const SampleRow& row : rows) counts[row.cells.size()] += is_marked(row.text) ? 0 : 1;
+  for (const SampleRow& row : rows) counts[row.cells.size()] += row.marked ? 0 : 1;
   std::pair<std::size_t, std::size_t> best;
   for (const auto& [width, count] : counts) best = std::max(best, {count, width});
   return best.second;
@@ -57,13 +60,13 @@ std::size_t usual_width(Sample rows) {
 
 bool all_numeric(Sample rows, std::size_t column) {
   return !all_empty(rows, column) && std::ranges::all_of(rows, [&](const SampleRow& row) {
-    return row.cell(column).empty() || is_numeric(row.cell(column)) || is_marked(row.text);
+    return row.cell(column).empty() || is_numeric(row.cell(column)) || row.marked;
   });
 }
 
 bool all_empty(Sample rows, std::size_t column) {
-  return std::ranges::all_of(
-      rows, [&](const SampleRow& row) { return row.cell(column).empty() || is_marked(row.text); });
+  return std::ranges::all_of(rows,
+                             [&](const SampleRow& row) { return row.cell(column).empty() || row.marked; });
 }
 
 bool counts_rows(Sample rows, std::size_t column) {

@@ -13,6 +13,8 @@ struct SampleRow {
   std::vector<std::string> cells;
   std::string text;
   std::uint64_t line = 0;
+  /// Whether it may be a comment.
+  bool marked = false;
 
   /// Empty past the row's end.
   std::string_view cell(std::size_t column) const {
@@ -25,7 +27,7 @@ using Sample = std::span<const SampleRow>;
 inline constexpr std::size_t kSampleRows = 200;
 
 /// The first rows of `head`. A row that cannot be split ends the sample, for the reader to report.
-std::vector<SampleRow> take_sample(Piece head, Dialect dialect);
+std::vector<SampleRow> take_sample(Piece head, Dialect dialect, bool may_have_comments = true);
 
 /// Removes the first line from `piece`, and returns it without the blanks around it.
 std::string_view take_line(Piece& piece);

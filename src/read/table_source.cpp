@@ -47,10 +47,7 @@ class FileTable : public TableSource {
 
   void fill(std::size_t index, std::span<const std::size_t> columns, Batch& batch) const override {
     const Layout& shape = layout();
-    // Editors drop a row's empty last cells. Between blanks, though, the others would have moved.
-    const std::size_t fewest = options().kind == TableKind::kNodes  ? columns[0] + 1
-                               : shape.dialect.delimiter == kBlanks ? shape.width
-                                                                    : std::ranges::max(columns) + 1;
+    const std::size_t fewest = fewest_cells(columns);
     for (std::vector<Cell>& cells : batch.columns) cells.clear();
     RowSplitter& splitter = batch.splitter.emplace(pieces_[index], shape.dialect, name());
     for (Row row; splitter.next(row);) {
@@ -66,6 +63,17 @@ class FileTable : public TableSource {
         batch.columns[wanted].emplace_back(row.cells[columns[wanted]]);
       }
     }
+  }
+
+  /// People and editors leave out a row's empty last cells.
+  std::size_t fewest_cells(std::span<const std::size_t> columns) const {
+    const char delimiter = layout().dialect.delimiter;
+    if (options().kind == TableKind::kEdges) {
+      // Between blanks, any cell may be the missing one.
+      return delimiter == kBlanks ? layout().width : std::ranges::max(columns) + 1;
+    }
+    // A line without any comma is likelier a footer than a node.
+    return std::max<std::size_t>(columns[0] + 1, delimiter == '\t' || delimiter == kBlanks ? 1 : 2);
   }
 
   /// Gives the row the table's width, if it differs only by empty cells.

@@ -1,30 +1,14 @@
-#include <rapidcheck.h>
-
 #include <bit>
 #include <cmath>
 #include <set>
-#include <sstream>
 
 #include "amble/files.h"
 #include "amble/graph_builder.h"
 #include "io/support.h"
+#include "support/properties.h"
 
 namespace amble {
 namespace {
-
-template <class Property>
-void expect_always(Property property) {
-  rc::detail::TestParams settings;
-  settings.seed = 1;
-  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), settings);
-  std::ostringstream message;
-  rc::detail::printResultMessage(result, message);
-  EXPECT_TRUE(result.template is<rc::detail::SuccessResult>()) << message.str();
-}
-
-std::size_t any_below(std::size_t bound) {
-  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, bound));
-}
 
 std::string any_id(bool with_blanks) {
   static const std::vector<std::string> kPieces = {"a",       "7", "0.5", "nan",    "node", "é", "茶",

@@ -1,0 +1,80 @@
+#include "read/reading.h"
+
+namespace amble {
+namespace {
+
+using testing::ElementsAre;
+
+Labels labels_in(std::string_view text, const ReadOptions& options = {}) {
+  return read_labels(support::Folder().write("nodes.txt", text), options);
+}
+
+TEST(NodeTable, ComesFirstAndKeepsEveryNode) {
+  const auto [graph, report] =
+      read_texts("1 2\n2 3\n", "ID;Title;Abstract;age\n4;Big;red fox;5\n2;;;\n1;x\n");
+  EXPECT_THAT(strings_of(graph->ids), ElementsAre("4", "2", "1", "3"));
+  EXPECT_EQ(words_of(*graph, 0), "big red fox");
+  EXPECT_EQ(report.missing_nodes, 1);
+  EXPECT_THAT(report.unused_columns, ElementsAre("age"));
+}
+
+TEST(NodeTable, LabelsChangeNothing) {
+  const std::string edges = "source\ttarget\nLa Paz\tLima, PE\n";
+  EXPECT_EQ(*read_texts(edges, "label\tnode\n\"x\tLima, PE\ny,z\tSan José\n").graph,
+            *read_texts(edges, "node\nLima, PE\nSan José\n").graph);
+}
+
+TEST(NodeTable, KeepsQuotesAndLineBreaksInText) {
+  const auto graph =
+      read_texts("1 2\n", "node\ttext\n1\t\"Hi, she said\n2\tten 5\"\n3\t\"two\nlines\"\n").graph;
+  EXPECT_EQ(words_of(*graph, 0), "hi she said");
+  EXPECT_EQ(words_of(*graph, 1), "ten 5");
+  EXPECT_EQ(words_of(*graph, 2), "two lines");
+}
+
+TEST(NodeTable, FindsEachRowsSideOfABipartiteGraph) {
+  const auto ids = [](std::string_view nodes) {
+    return strings_of(read_texts("user,item\n1,1\n", nodes, {.bipartite = true}).graph->ids);
+  };
+  EXPECT_THAT(ids("node,type\n1,Item\n2,user\n"), ElementsAre("item:1", "user:2", "user:1"));
+  EXPECT_THAT(ids("node\nitem:1\n"), ElementsAre("item:1", "user:1"));
+  EXPECT_THAT(ids("item_id,title\n1,Jaws\n"), ElementsAre("item:1", "user:1"));
+  EXPECT_THAT([&] { ids("node\n1\n"); }, refuses_with("line 2: nothing says whether '1' is a 'user'"));
+  EXPECT_THAT(strings_of(labels_in("node,type,label\n1,item,x\n", {.bipartite = true}).ids),
+              ElementsAre("item:1"));
+}
+
+TEST(NodeTable, RefusesWhatIsAmbiguous) {
+  const auto with = [](const char* nodes) { return [nodes] { read_texts("eve max\nmax zoe\n", nodes); }; };
+  EXPECT_THAT(with("person,club\neve,red\n"), refuses_with("--node-header or --no-node-header"));
+  EXPECT_NO_THROW(with("max,blue\neve,red\n")());
+  EXPECT_THAT(with("eve,user,red\nmax,user,red\n"), refuses_with("--node-columns"));
+  EXPECT_THAT(with("node,type\neve,user\neve,item\n"), refuses_with("nodes.txt, line 3: the node 'eve' has"));
+  EXPECT_THAT(with("node,label\neve,a\nEnd of list\n"), refuses_with("line 3"));
+}
+
+TEST(NodeTable, ReadsLinqsContent) {
+  const std::string content = "p7\t0\t1\t0\t1\tAI\n12\t1\t0\t0\t0\tDB\n";
+  const auto graph = read_texts("12 p7\n", content).graph;
+  EXPECT_EQ(words_of(*graph, 0), "w1 w3");
+  EXPECT_EQ(words_of(*graph, 1), "w0");
+  EXPECT_THAT(labels_in(content).names, ElementsAre("AI", "DB"));
+}
+
+TEST(Labels, MayBeSeveralOrNone) {
+  const Labels labels = labels_in("node,Class\na,\"x, y\"\nb,\nc,y\nc,z\nc,y\n");
+  EXPECT_THAT(strings_of(labels.ids), ElementsAre("a", "c"));
+  EXPECT_THAT(labels.names, ElementsAre("x", "y", "z"));
+  EXPECT_THAT(labels.of_node, ElementsAre(ElementsAre(0, 1), ElementsAre(1, 2)));
+}
+
+TEST(Labels, AreTheOnlyOtherColumnOrTheOneNamed) {
+  EXPECT_THAT(labels_in("5\t1\n6\t0\n").names, ElementsAre("1", "0"));
+  EXPECT_THAT(labels_in("node,club\n5,red\n").names, ElementsAre("red"));
+  const std::string two = "node,club,town\n5,red,Lima\n";
+  EXPECT_THAT([&] { labels_in(two); }, refuses_with("--node-columns label=NAME"));
+  EXPECT_THAT(labels_in(two, {.node_columns = "label=town"}).names, ElementsAre("Lima"));
+}
+
+}  // namespace
+}  // namespace amble
