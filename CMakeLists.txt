@@ -19,6 +19,10 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
 
 include(cmake/build_settings.cmake)
 include(cmake/dependencies.cmake)
+amble_find(libcli11-dev CLI11)
+if(AMBLE_BUILD_PYTHON)
+  amble_find(python3-dev Python 3.10 COMPONENTS Interpreter Development.Module)
+endif()
 amble_stop_if_missing()
 
 file(GLOB_RECURSE amble_sources CONFIGURE_DEPENDS src/*.cpp)
@@ -31,6 +35,10 @@ target_link_libraries(amble PRIVATE ${amble_dependencies})
 amble_precompile(amble <fmt/format.h>)
 
 include(cmake/install.cmake)
+add_subdirectory(cli)
+if(AMBLE_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(AMBLE_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "storage.h"
+
+namespace amble::cli {
+
+/// The whole `amble` command, given the words after the program's name. Returns the exit status. It handles
+/// SIGINT and SIGTERM while it runs, and so is for one thread at a time.
+int run(std::span<const std::string> words, const Storage& storage = Storage());
+
+}  // namespace amble::cli

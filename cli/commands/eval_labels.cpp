@@ -1,0 +1,58 @@
+#include "amble/eval.h"
+#include "command.h"
+#include "edge_input.h"
+#include "results.h"
+
+namespace amble::cli {
+namespace {
+
+/// Scores vectors against the labels of a node table.
+template <class Options, auto score>
+class LabelScore : public Command {
+ public:
+  /// `about` has the name, the summary and the examples.
+  explicit LabelScore(Usage about) : about_(std::move(about)) {}
+
+  Usage usage() override {
+    Usage usage = about_;
+    usage.arguments = {{vectors_, "vectors", "A model, or vectors from any tool"}};
+    usage.required = {{nodes_, "nodes", "A table with the columns node and label"}};
+    usage.groups = {{"Scoring", options_of(options_)},
+                    {"Reading the labels", label_options_of(read_options_)}};
+    return usage;
+  }
+
+  void run(const Context& context) override {
+    const Control& control = context.control();
+    const Labels labels = read_labels(context.storage().input(nodes_), read_options_, control);
+    for (const std::string& guess : labels.guesses) control.note(guess);
+    const Model model = context.storage().load(vectors_, control, Keep::kVectorsOnly);
+    context.print(to_record(score(model, labels, options_, control)));
+  }
+
+ private:
+  Usage about_;
+  std::string vectors_;
+  std::string nodes_;
+  Options options_;
+  ReadOptions read_options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> classify_command() {
+  return std::make_unique<LabelScore<ClassifyOptions, classify>>(
+      Usage{.name = "eval classify",
+            .summary = "Score how well a linear classifier reads labels from the vectors",
+            .examples = {"papers.amble --nodes papers.tsv",
+                         "papers.emb --nodes papers.tsv --train 0.1,0.5,0.9 --json"}});
+}
+
+std::unique_ptr<Command> cluster_command() {
+  return std::make_unique<LabelScore<ClusterOptions, cluster>>(
+      Usage{.name = "eval cluster",
+            .summary = "Score how well k-means on the vectors finds the labels' groups",
+            .examples = {"papers.amble --nodes papers.tsv"}});
+}
+
+}  // namespace amble::cli

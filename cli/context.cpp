@@ -1,0 +1,40 @@
+#include "context.h"
+
+#include <fmt/format.h>
+
+#include "interrupts.h"
+
+namespace amble::cli {
+
+Context::Context(const Storage& storage) : storage_(storage) {
+  control_.on_progress = [this](const Progress& progress) {
+    if (!quiet_) display_.update(progress);
+  };
+  control_.on_note = [this](std::string_view text) {
+    if (!quiet_) display_.note(text);
+  };
+  control_.cancelled = [] { return Interrupts::received() != 0; };
+}
+
+OptionGroup Context::options() {
+  std::vector<Option> options = options_of(control_);
+  options.emplace_back(json_, "json", "Print the result as JSON");
+  options.emplace_back(quiet_, "quiet", "Print no summary, progress or notes");
+  return {"Every command", options};
+}
+
+void Context::print(const Record& record, std::string_view text) const {
+  save_text(json_ ? to_json(record) : text, "-");
+}
+
+void Context::print(const std::vector<Record>& rows) const {
+  save_text(json_ ? to_json(rows) : to_table(rows), "-");
+}
+
+void Context::wrote(const std::filesystem::path& path, std::string_view what, Record record) const {
+  control_.note(fmt::format("Wrote {} to {}", what, path == "-" ? "standard output" : path.string()));
+  record.insert(record.begin(), {"output", path.string()});
+  if (json_ && path != "-") print(record, {});
+}
+
+}  // namespace amble::cli

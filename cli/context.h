@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "amble/control.h"
+#include "amble/read.h"
+#include "progress_display.h"
+#include "record.h"
+#include "storage.h"
+#include "usage.h"
+
+namespace amble::cli {
+
+/// What every command runs in: its threads, its files, and where results and progress go.
+class Context {
+ public:
+  explicit Context(const Storage& storage);
+
+  /// --threads, --json and --quiet.
+  OptionGroup options();
+
+  const Control& control() const { return control_; }
+  const Storage& storage() const { return storage_; }
+  bool json() const { return json_; }
+
+  /// To standard output: as `text` says it, or with --json as an object.
+  void print(const Record& record, std::string_view text) const;
+  void print(const Record& record) const { print(record, to_lines(record)); }
+  /// To standard output: as a table, or with --json as an array of objects.
+  void print(const std::vector<Record>& rows) const;
+  /// For a command whose result is a file: a note on standard error, and with --json the record.
+  void wrote(const std::filesystem::path& path, std::string_view what, Record record) const;
+
+ private:
+  const Storage& storage_;
+  bool json_ = false;
+  bool quiet_ = false;
+  ProgressDisplay display_;
+  Control control_;
+};
+
+}  // namespace amble::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <csignal>
+
+namespace amble::cli {
+
+/// While it lives, Ctrl-C and SIGTERM ask the work to stop, so that a checkpoint can be saved. Another one,
+/// a second or more later, ends the process at once.
+class Interrupts {
+ public:
+  Interrupts();
+  Interrupts(const Interrupts&) = delete;
+  Interrupts& operator=(const Interrupts&) = delete;
+  ~Interrupts();
+
+  /// The number of the signal that came, or 0. May be called from any thread.
+  static int received();
+
+ private:
+  static constexpr std::array kSignals = {SIGINT, SIGTERM};
+  std::array<struct sigaction, kSignals.size()> previous_{};
+};
+
+}  // namespace amble::cli

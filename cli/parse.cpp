@@ -1,0 +1,93 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "amble/error.h"
+#include "text.h"
+#include "usage.h"
+
+namespace amble::cli {
+namespace {
+
+InputError misuse(const Usage& usage, std::string_view cause) {
+  return InputError{
+      fmt::format("{}\nUsage: {}\n`amble {} --help` says more.", cause, synopsis(usage), usage.name)};
+}
+
+void declare(CLI::App& app, const Option& option) {
+  const std::vector<std::string> names = spellings(option);
+  if (option.kind() == OptionKind::kFlag) {
+    app.add_flag_function(fmt::to_string(fmt::join(names, ",!")),
+                          [&option](std::int64_t sign) { option.set(sign > 0); })
+        ->take_last();
+    return;
+  }
+  const auto set_each = [&option](const CLI::results_t& values) {
+    for (const std::string& value : values) option.parse(value);
+    return true;
+  };
+  app.add_option(fmt::to_string(fmt::join(names, ",")), CLI::callback_t(set_each))->take_all();
+}
+
+bool looks_like_option(const std::string& word) {
+  return word.size() > 1 && word[0] == '-' && std::isdigit(static_cast<unsigned char>(word[1])) == 0;
+}
+
+/// The arguments among the words that CLI11 left. It is not given them, since it reads "[a,b]" as a list.
+std::vector<std::string> arguments_in(const std::vector<std::string>& rest, const Usage& usage,
+                                      std::span<const std::string> known) {
+  const auto unknown = std::ranges::find_if(rest, looks_like_option);
+  if (unknown == rest.end()) return rest;
+  const std::string name = unknown->substr(0, unknown->find('='));
+  throw misuse(usage, fmt::format("amble {} has no option {}{}", usage.name, name, suggestion(name, known)));
+}
+
+void assign(const Usage& usage, const std::vector<std::string>& words) {
+  const std::vector<Option>& arguments = usage.arguments;
+  if (words.size() < arguments.size())
+    throw misuse(usage, placeholder(arguments[words.size()]) + " is missing");
+  if (words.size() > arguments.size() && arguments.back().kind() != OptionKind::kTexts) {
+    throw misuse(usage, fmt::format("'{}' is one argument too many", words[arguments.size()]));
+  }
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const auto word = words.begin() + static_cast<std::ptrdiff_t>(i);
+    const bool list = arguments[i].kind() == OptionKind::kTexts;
+    arguments[i].set(list ? OptionValue(std::vector(word, words.end())) : OptionValue(*word));
+  }
+}
+
+}  // namespace
+
+void parse(const Usage& usage, std::span<const std::string> words) {
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  std::vector<std::string> known;
+  const auto declare_all = [&](const std::vector<Option>& options) {
+    for (const Option& option : options) {
+      declare(app, option);
+      std::ranges::copy(spellings(option), std::back_inserter(known));
+    }
+  };
+  declare_all(usage.required);
+  for (const OptionGroup& group : usage.groups) declare_all(group.options);
+
+  const auto options_end = std::ranges::find(words, "--");
+  try {
+    app.parse(std::vector(std::make_reverse_iterator(options_end), words.rend()));
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string_view message = error.what();
+    throw misuse(usage, fmt::format("{} needs a value", message.substr(0, message.find(':'))));
+  } catch (const CLI::ParseError& error) {
+    throw misuse(usage, error.what());
+  }
+  std::vector<std::string> arguments = arguments_in(app.remaining(), usage, known);
+  if (options_end != words.end()) arguments.insert(arguments.end(), options_end + 1, words.end());
+  assign(usage, arguments);
+  for (const Option& option : usage.required) {
+    if (to_text(option.get()).empty()) throw misuse(usage, option.flag() + " is missing");
+  }
+}
+
+}  // namespace amble::cli

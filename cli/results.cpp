@@ -1,0 +1,105 @@
+#include "results.h"
+
+namespace amble::cli {
+namespace {
+
+OptionValue count(std::uint64_t value) {
+  return static_cast<std::int64_t>(value);
+}
+
+Record counts(const std::vector<NamedCount>& named) {
+  Record record;
+  for (const NamedCount& item : named) record.push_back({item.name, count(item.count)});
+  return record;
+}
+
+void add_spread(Record& record, const std::string& name, const Spread& spread) {
+  record.push_back({name, spread.mean});
+  record.push_back({name + "_sd", spread.deviation});
+}
+
+}  // namespace
+
+Record to_record(const Summary& summary) {
+  return {{"nodes", count(summary.nodes)},
+          {"links", count(summary.links)},
+          {"directed", summary.directed},
+          {"weighted", summary.weighted},
+          {"self_loops", count(summary.self_loops)},
+          {"isolated_nodes", count(summary.isolated_nodes)},
+          {"types", counts(summary.types)},
+          {"relations", counts(summary.relations)},
+          {"nodes_with_text", count(summary.nodes_with_text)},
+          {"words", count(summary.words)},
+          {"distinct_words", count(summary.distinct_words)},
+          {"rows", count(summary.report.rows)},
+          {"repeats", count(summary.report.repeats)},
+          {"dropped", count(summary.report.dropped)},
+          {"missing_nodes", count(summary.report.missing_nodes)},
+          {"unused_columns", summary.report.unused_columns},
+          {"guesses", summary.report.guesses}};
+}
+
+Record to_record(TrainOptions options) {
+  Record record;
+  for (const Option& option : options_of(options)) {
+    if (option.is_set()) record.push_back({std::string(option.name()), option.get()});
+  }
+  return record;
+}
+
+Record to_record(const Model& model) {
+  return {{"nodes", count(model.vectors.rows())},
+          {"dimensions", count(model.vectors.columns())},
+          {"options", to_record(model.options)}};
+}
+
+Record to_record(const LossRecord& loss) {
+  return {{"name", loss.name}, {"epoch", loss.epoch}, {"loss", loss.loss}};
+}
+
+Record to_record(const Classification& result) {
+  std::vector<Record> rows;
+  for (const ClassifyScores& scores : result.scores) {
+    Record& row = rows.emplace_back();
+    row.push_back({"train", scores.train});
+    add_spread(row, "accuracy", scores.accuracy);
+    add_spread(row, "micro_f1", scores.micro_f1);
+    add_spread(row, "macro_f1", scores.macro_f1);
+  }
+  return {{"classifier", result.classifier},
+          {"nodes", count(result.nodes)},
+          {"labels", count(result.labels)},
+          {"multi_label", result.multi_label},
+          {"scores", rows}};
+}
+
+Record to_record(const Clustering& result) {
+  Record record = {{"nodes", count(result.nodes)}};
+  add_spread(record, "nmi", result.nmi);
+  add_spread(record, "smallest_cluster", result.smallest_cluster);
+  record.push_back({"sizes", result.sizes});
+  return record;
+}
+
+Record to_record(const LinkPrediction& result) {
+  std::vector<Record> rows;
+  rows.reserve(result.scores.size());
+  for (const LinkScores& scores : result.scores) {
+    rows.push_back({{"scorer", scores.scorer},
+                    {"auc", scores.auc},
+                    {"average_precision", scores.average_precision},
+                    {"accuracy", scores.accuracy}});
+  }
+  return {{"links", count(result.links)},
+          {"non_links", count(result.non_links)},
+          {"unseen_links", count(result.unseen_links)},
+          {"unseen_non_links", count(result.unseen_non_links)},
+          {"scores", rows}};
+}
+
+Record to_record(const SplitCounts& rows) {
+  return {{"train", count(rows.train)}, {"test", count(rows.test)}, {"negatives", count(rows.negatives)}};
+}
+
+}  // namespace amble::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "amble/eval.h"
+#include "amble/model.h"
+#include "amble/split.h"
+#include "amble/summary.h"
+#include "record.h"
+
+// The library's results as records, so that tables, JSON and Python use the same names.
+
+namespace amble::cli {
+
+Record to_record(const Summary& summary);
+/// The options that are set.
+Record to_record(TrainOptions options);
+/// The shape of its vectors, and its options.
+Record to_record(const Model& model);
+Record to_record(const LossRecord& loss);
+Record to_record(const Classification& result);
+Record to_record(const Clustering& result);
+Record to_record(const LinkPrediction& result);
+Record to_record(const SplitCounts& rows);
+
+}  // namespace amble::cli

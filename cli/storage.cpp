@@ -1,0 +1,38 @@
+#include "storage.h"
+
+#include <absl/strings/match.h>
+
+namespace amble::cli {
+
+namespace fs = std::filesystem;
+
+// Without a provider, the library's own message says that Parquet needs the package.
+bool Storage::provides(const fs::path& path) const {
+  return parquet_ && absl::EndsWithIgnoreCase(path.string(), ".parquet");
+}
+
+Input Storage::input(const fs::path& path) const {
+  return provides(path) ? Input(parquet_->read_table(path)) : Input(path);
+}
+
+Model Storage::load(const fs::path& path, const Control& control, Keep keep) const {
+  return provides(path) ? parquet_->load(path) : amble::load(path, control, keep);
+}
+
+void Storage::save(const Model& model, const fs::path& path, const Control& control) const {
+  provides(path) ? parquet_->save(model, path) : amble::save(model, path, control);
+}
+
+Keep Storage::kept_by(const fs::path& path) const {
+  return provides(path) ? Keep::kVectorsOnly : amble::kept_by(path);
+}
+
+void Storage::check_save(const fs::path& path, std::span<const fs::path> inputs) const {
+  provides(path) ? check_output(path, inputs) : amble::check_save(path, inputs);
+}
+
+void Storage::check_ids(const fs::path& path, const StringList& ids) const {
+  if (!provides(path)) amble::check_ids(path, ids);
+}
+
+}  // namespace amble::cli

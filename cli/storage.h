@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "amble/files.h"
+#include "amble/read.h"
+
+namespace amble::cli {
+
+/// Parquet, as the Python package provides it.
+struct Parquet {
+  /// The table keeps its data alive.
+  std::function<Table(const std::filesystem::path&)> read_table;
+  std::function<Model(const std::filesystem::path&)> load;
+  std::function<void(const Model&, const std::filesystem::path&)> save;
+};
+
+/// The functions of amble/files.h, with Parquet added where there is a provider of it.
+class Storage {
+ public:
+  explicit Storage(std::optional<Parquet> parquet = {}) : parquet_(std::move(parquet)) {}
+
+  Input input(const std::filesystem::path& path) const;
+  Model load(const std::filesystem::path& path, const Control& control, Keep keep) const;
+  void save(const Model& model, const std::filesystem::path& path, const Control& control) const;
+
+  Keep kept_by(const std::filesystem::path& path) const;
+  void check_save(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs) const;
+  void check_ids(const std::filesystem::path& path, const StringList& ids) const;
+
+ private:
+  bool provides(const std::filesystem::path& path) const;
+
+  std::optional<Parquet> parquet_;
+};
+
+}  // namespace amble::cli

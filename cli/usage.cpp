@@ -1,0 +1,47 @@
+#include "usage.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace amble::cli {
+
+std::string placeholder(const Option& argument) {
+  return absl::AsciiStrToUpper(std::string(argument.name())) +
+         (argument.kind() == OptionKind::kTexts ? "..." : "");
+}
+
+std::vector<std::string> spellings(const Option& option) {
+  if (option.name() == "output") return {"-o", option.flag()};
+  if (option.name().size() == 1) return {option.flag().substr(1), option.flag()};
+  // A flag that is off until it is given needs no opposite.
+  if (option.kind() == OptionKind::kFlag && option.get() != OptionValue(false)) {
+    return {option.flag(), "--no" + option.flag().substr(1)};
+  }
+  return {option.flag()};
+}
+
+std::string value_name(const Option& option) {
+  constexpr std::array kByKind = {"", "N", "X", "TEXT", "TEXT", "X,X,..."};
+  constexpr std::array kPaths = {"output", "nodes", "test", "negative", "init", "checkpoint"};
+  if (!option.allowed().choices.empty()) return fmt::to_string(fmt::join(option.allowed().choices, "|"));
+  if (std::ranges::find(kPaths, option.name()) != kPaths.end()) return "PATH";
+  return kByKind.at(static_cast<std::size_t>(option.kind()) - 1);
+}
+
+std::string default_text(const Option& option) {
+  return option.get() == OptionValue(false) ? "" : to_text(option.get());
+}
+
+std::string synopsis(const Usage& usage) {
+  std::string text = fmt::format("amble {}", usage.name);
+  for (const Option& argument : usage.arguments) text += ' ' + placeholder(argument);
+  for (const Option& option : usage.required) {
+    text += fmt::format(" {} {}", spellings(option).front(), value_name(option));
+  }
+  return text + " [options]";
+}
+
+}  // namespace amble::cli

@@ -1,0 +1,25 @@
+#include "vector_output.h"
+
+#include <fmt/format.h>
+
+#include "results.h"
+
+namespace amble::cli {
+
+Option VectorOutput::option() {
+  return {
+      path, "output",
+      "The file to write. Its extension names the format: .amble (the whole model), .csv, .tsv, .npy, .emb, "
+      ".bin or, with the Python package, .parquet"};
+}
+
+void VectorOutput::write(const Model& model, const Context& context, const Record& more) const {
+  context.storage().save(model, path, context.control());
+  Record record = to_record(model);
+  record.insert(record.end(), more.begin(), more.end());
+  context.wrote(path,
+                fmt::format("{} vectors of {} dimensions", model.vectors.rows(), model.vectors.columns()),
+                record);
+}
+
+}  // namespace amble::cli

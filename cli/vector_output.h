@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "context.h"
+
+namespace amble::cli {
+
+/// The -o of a command that writes vectors.
+struct VectorOutput {
+  std::string path;
+
+  Option option();
+  /// Saves, and says so. With --json it prints the model's record and `more`.
+  void write(const Model& model, const Context& context, const Record& more = {}) const;
+};
+
+}  // namespace amble::cli
