@@ -1,6 +1,7 @@
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <exception>
 
@@ -38,9 +39,11 @@ InputError wrong_width(const Row& row, const VectorLayout& layout, const std::st
 }
 
 void parse_piece(Piece piece, const VectorLayout& layout, const std::string& name, ParsedPiece& parsed) {
+  const std::size_t last_used = std::max(layout.id_column, std::ranges::max(layout.value_columns));
   RowSplitter splitter(piece, layout.dialect, name);
   for (Row row; next_trimmed(splitter, row);) {
-    if (row.cells.size() != layout.width) throw wrong_width(row, layout, name);
+    if (row.cells.size() <= last_used || row.cells.size() > layout.width)
+      throw wrong_width(row, layout, name);
     if (row.cells[layout.id_column].empty()) throw error_at(name, row.line, "the id is empty");
     parsed.ids.push_back(row.cells[layout.id_column]);
     for (const std::size_t column : layout.value_columns) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
 
 namespace amble {
@@ -95,24 +96,46 @@ bool is_data(const Sample& row, std::size_t width) {
   return row.cells.size() > 2 && 2 * row.numbers >= row.cells.size() && !row.text.starts_with('#');
 }
 
-void choose_columns(VectorLayout& layout, const Sample* header, const std::string& name,
-                    const Control& control) {
-  if (header != nullptr) {
-    const auto found = std::ranges::find_if(header->cells, names_ids);
-    if (found != header->cells.end())
-      layout.id_column = static_cast<std::size_t>(found - header->cells.begin());
-  }
+/// Columns called d0, d1, d10, d2, as sorting by name leaves them, go back into the order of their numbers.
+void order_by_titles(std::vector<std::size_t>& columns, const Sample& header) {
+  const auto stem_and_number = [&](std::size_t column) {
+    const std::string_view title = header.cells[column];
+    const std::size_t digits = title.find_last_not_of("0123456789") + 1;
+    return std::pair(title.substr(0, digits), parse_number(title.substr(digits)));
+  };
+  const auto is_numbered_alike = [&](std::size_t column) {
+    const auto [stem, number] = stem_and_number(column);
+    return number && stem == stem_and_number(columns[0]).first;
+  };
+  if (std::ranges::all_of(columns, is_numbered_alike)) std::ranges::stable_sort(columns, {}, stem_and_number);
+}
+
+void choose_by_header(VectorLayout& layout, const Sample& header, std::span<const Sample> rows,
+                      const std::string& name, const Control& control) {
+  const auto found = std::ranges::find_if(header.cells, names_ids);
+  if (found != header.cells.end()) layout.id_column = static_cast<std::size_t>(found - header.cells.begin());
   for (std::size_t column = 0; column < layout.width; ++column) {
     if (column == layout.id_column) continue;
-    const std::string* title = header != nullptr ? &header->cells[column] : nullptr;
-    if (title != nullptr && (title->empty() || names_ids(*title) || names_annotation(*title))) {
-      control.note(
-          fmt::format("{}: column {}, {}, is not part of the vectors.", name, column + 1, shown(*title)));
-    } else {
+    const std::string& title = header.cells[column];
+    const bool has_numbers = std::ranges::any_of(rows, [&](const Sample& row) {
+      return column < row.cells.size() && parse_number(row.cells[column], layout.decimal_mark);
+    });
+    if (has_numbers && !title.empty() && !names_ids(title) && !names_annotation(title)) {
       layout.value_columns.push_back(column);
+    } else {
+      control.note(
+          fmt::format("{}: column {}, {}, is not part of the vectors.", name, column + 1, shown(title)));
     }
   }
   check_dimensions(layout.value_columns.size(), name);
+  order_by_titles(layout.value_columns, header);
+}
+
+void choose_id_then_values(VectorLayout& layout, std::uint64_t dimensions, const std::string& name) {
+  check_dimensions(dimensions, name);
+  layout.width = dimensions + 1;
+  layout.value_columns.resize(dimensions);
+  std::iota(layout.value_columns.begin(), layout.value_columns.end(), 1);
 }
 
 /// Rows of numbers alone would otherwise lose their first dimension to the ids.
@@ -145,14 +168,18 @@ VectorLayout table_layout(Piece head, const std::string& name, const Control& co
   }
   const Sample* header = is_header(*first, layout.width) ? &*first++ : nullptr;
   layout.first_line = header != nullptr ? header->line + count_lines(header->text) + 1 : first->line;
-  choose_columns(layout, header, name, control);
+  if (header != nullptr) {
+    choose_by_header(layout, *header, {first, rows.end()}, name, control);
+  } else {
+    choose_id_then_values(layout, layout.width - 1, name);
+  }
   if (header == nullptr || std::ranges::none_of(header->cells, names_ids)) {
     refuse_rows_without_ids({first, rows.end()}, layout.decimal_mark, name);
   }
   return layout;
 }
 
-std::optional<VectorLayout> word2vec_layout(Piece head, const std::string& name, const Control& control) {
+std::optional<VectorLayout> word2vec_layout(Piece head, const std::string& name) {
   RowSplitter lines(head, {kBlanks, false}, name);
   for (Row row; lines.next(row);) {
     const std::optional<Counts> counts = Counts::parse(row.text);
@@ -163,11 +190,9 @@ std::optional<VectorLayout> word2vec_layout(Piece head, const std::string& name,
         {{row.text.data() + row.text.size(), head.text.data() + head.text.size()}}, "\t ", false);
     // Then it was a vector of one number.
     if (layout.width == 2 && counts->dimensions != 1) break;
-    check_dimensions(counts->dimensions, name);
-    layout.width = counts->dimensions + 1;
+    choose_id_then_values(layout, counts->dimensions, name);
     layout.counts = counts;
     layout.first_line = row.line + 1;
-    choose_columns(layout, nullptr, name, control);
     return layout;
   }
   return std::nullopt;
@@ -182,7 +207,7 @@ bool next_trimmed(RowSplitter& splitter, Row& row) {
 }
 
 VectorLayout layout_of(Piece head, const std::string& name, const Control& control) {
-  if (auto layout = word2vec_layout(head, name, control)) return *std::move(layout);
+  if (auto layout = word2vec_layout(head, name)) return *std::move(layout);
   return table_layout(head, name, control);
 }
 

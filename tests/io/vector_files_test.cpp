@@ -85,6 +85,8 @@ TEST(LoadVectors, ReadsTextAsToolsAndSpreadsheetsSaveIt) {
            ",0,1,2\n007,0.5,-1,0.1\nbo,2,1e-7,0\n",
            "Node\t1\t2\t3\n007\t0.5\t-1\t0.1\nbo\t2\t1e-7\t0\n",
            ",node,0,1,2\n0,007,0.5,-1,0.1\n1,bo,2,1e-7,0\n",
+           "node,d10,d2,d0,remark\n007,0.1,-1,0.5,checked\nbo,0,1e-7,2,\n",
+           "node,,d0,d1,d2\n007,,0.5,-1,0.1\nbo,,2,1e-7,0\n",
            "x,y,z,label,id\n0.5,-1,0.1,1,007\n2,1e-7,0,2,bo\n",
            "\"V1\" \"V2\" \"V3\"\n\"007\" 0.5 -1 0.1\n\"bo\" 2 1e-7 0\n",
            "\xEF\xBB\xBFVectors of 2024;;;\n;;;\nnode;d0;d1;d2;\n007;0,5;-1;0,1;\nbo;2;1E-07;0;\n;;;\n",
