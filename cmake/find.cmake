@@ -17,19 +17,6 @@ macro(amble_find_by_pkg_config debian_package name module)
   endif()
 endmacro()
 
-# For a library that ships neither a CMake package nor a pkg-config file.
-macro(amble_find_library debian_package name library header)
-  find_library(${name}_LIBRARY ${library})
-  find_path(${name}_INCLUDE_DIR ${header})
-  if(NOT ${name}_LIBRARY OR NOT ${name}_INCLUDE_DIR)
-    list(APPEND amble_missing ${debian_package})
-  elseif(NOT TARGET ${name})
-    add_library(${name} UNKNOWN IMPORTED)
-    set_target_properties(${name} PROPERTIES IMPORTED_LOCATION ${${name}_LIBRARY}
-                                             INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
-  endif()
-endmacro()
-
 function(amble_stop_if_missing)
   if(amble_missing)
     list(JOIN amble_missing " " packages)

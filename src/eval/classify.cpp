@@ -23,9 +23,8 @@ struct Trial {
   /// Positions among the labelled nodes, ascending so that training reads memory in order.
   std::vector<std::uint32_t> seen;
   std::vector<std::uint32_t> unseen;
-  /// One row and one bias for each label.
-  Matrix weights;
-  std::vector<float> biases;
+  /// One for each label.
+  Hyperplanes planes;
 };
 
 Trial new_trial(std::size_t nodes, double share, Random random, std::size_t labels, std::size_t dimensions) {
@@ -36,7 +35,7 @@ Trial new_trial(std::size_t nodes, double share, Random random, std::size_t labe
         fmt::format("--train {} of {} labelled nodes leaves none to {}. Give a share such as 0.5.", share,
                     nodes, seen == 0 ? "train on" : "test"));
   }
-  Trial trial{{}, {}, Matrix(labels, dimensions), std::vector<float>(labels)};
+  Trial trial{{}, {}, Hyperplanes(labels, dimensions)};
   const auto ranks = permutation<std::uint32_t>(nodes, random);
   for (std::uint32_t position = 0; position < nodes; ++position) {
     (ranks[position] < seen ? trial.seen : trial.unseen).push_back(position);
@@ -44,40 +43,33 @@ Trial new_trial(std::size_t nodes, double share, Random random, std::size_t labe
   return trial;
 }
 
-void fit_all(const Matrix& units, const Labelled& labelled, LinearLoss loss, std::span<Trial> trials,
+void fit_all(const Examples& units, const Labelled& labelled, LinearLoss loss, std::span<Trial> trials,
              const Control& control) {
-  require_memory(units.size() * Examples::kBytesPerNumber, "classifying the labelled nodes");
-  const Examples examples(units.rows(), units.columns(), [&](std::size_t row, std::span<float> values) {
-    std::ranges::copy(units.row(row), values.begin());
-  });
-  const std::size_t labels = trials.front().biases.size();
-  parallel_for(trials.size() * labels, [&](std::size_t task) {
-    control.throw_if_cancelled();
-    Trial& trial = trials[task / labels];
-    const std::size_t label = task % labels;
-    const auto has_label = [&](std::uint32_t row) {
-      return std::ranges::count(labelled.nodes[row].labels, label) > 0;
-    };
-    trial.biases[label] = examples.fit(loss, trial.seen, has_label, trial.weights.row(label));
+  const auto sign = [&](std::uint32_t row, std::size_t label) {
+    return std::ranges::count(labelled.nodes[row].labels, label) > 0 ? 1 : -1;
+  };
+  const std::size_t groups = (trials.front().planes.biases.size() - 1) / Examples::kPlanesAtOnce + 1;
+  parallel_for(trials.size() * groups, [&](std::size_t task) {
+    Trial& trial = trials[task / groups];
+    units.fit(loss, trial.seen, sign, task % groups * Examples::kPlanesAtOnce, trial.planes, control);
   });
 }
 
-LabelTally test(const Trial& trial, const Matrix& units, const Labelled& labelled) {
-  LabelTally tally(trial.biases.size());
-  const RowProducts products(trial.weights);
+LabelTally test(const Trial& trial, const Examples& units, const Labelled& labelled) {
+  LabelTally tally(trial.planes.biases.size());
+  const RowProducts products(trial.planes.weights);
   Array<float> margins;
   std::vector<const float*> rows;
-  std::vector<std::uint32_t> ranking(trial.biases.size());
+  std::vector<std::uint32_t> ranking(trial.planes.biases.size());
   for (std::size_t first = 0; first < trial.unseen.size(); first += RowProducts::kBatch) {
     rows.resize(std::min(RowProducts::kBatch, trial.unseen.size() - first));
-    for (std::size_t row = 0; row < rows.size(); ++row)
-      rows[row] = units.row(trial.unseen[first + row]).data();
+    for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = units.row(trial.unseen[first + row]);
     products.of(rows, margins);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const auto truth = labelled.nodes[trial.unseen[first + row]].labels;
       const std::span predicted(ranking.data(), truth.size());
       const auto place = [&](std::uint32_t label) {
-        return std::pair(-margins[row * products.stride() + label] - trial.biases[label], label);
+        return std::pair(-margins[row * products.stride() + label] - trial.planes.biases[label], label);
       };
       std::iota(ranking.begin(), ranking.end(), 0);
       std::ranges::partial_sort(ranking, ranking.begin() + std::ssize(predicted), {}, place);
@@ -119,25 +111,26 @@ Classification classify(const Model& model, const Labels& labels, const Classify
   const auto repeats = static_cast<std::size_t>(settings.repeats);
   const Random random(static_cast<std::uint64_t>(settings.seed));
 
-  Matrix units(labelled.nodes.size(), model.vectors.columns());
+  const std::size_t count = labelled.nodes.size();
+  const std::size_t dimensions = model.vectors.columns();
+  require_memory(count * dimensions * sizeof(float), "a copy of the labelled nodes' vectors");
   std::vector<Trial> trials;
   for (const double share : settings.train) {
     for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
-      trials.push_back(
-          new_trial(units.rows(), share, random.stream(repeat), labels.names.size(), units.columns()));
+      trials.push_back(new_trial(count, share, random.stream(repeat), labels.names.size(), dimensions));
     }
   }
   std::vector<LabelTally> tallies(trials.size(), LabelTally(0));
   with_threads(control, [&] {
-    parallel_for(units.rows(), [&](std::size_t row) {
-      normalize(model.vectors.row(labelled.nodes[row].node), units.row(row));
+    const Examples units(count, dimensions, [&](std::size_t row, std::span<float> unit) {
+      normalize(model.vectors.row(labelled.nodes[row].node), unit);
     });
     fit_all(units, labelled, logistic ? LinearLoss::kLogistic : LinearLoss::kSquaredHinge, trials, control);
     parallel_for(trials.size(),
                  [&](std::size_t trial) { tallies[trial] = test(trials[trial], units, labelled); });
   });
 
-  Classification result{logistic ? "logistic" : "svm", units.rows(), labelled.distinct, labelled.multi_label};
+  Classification result{logistic ? "logistic" : "svm", count, labelled.distinct, labelled.multi_label};
   for (std::size_t index = 0; index < settings.train.size(); ++index) {
     result.scores.push_back(
         summarize(settings.train[index], std::span(tallies).subspan(index * repeats, repeats)));

@@ -1,79 +1,226 @@
+// Newton's method with conjugate gradients and a line search, and liblinear's rule for stopping. liblinear
+// itself solves one problem at a time on sparse doubles. Vectors are dense and all labels share them, so here
+// sixteen problems advance in step, one in each column, and the work is matrix products.
+
 #include "eval/linear.h"
 
-#include <linear.h>
-
+#include <Eigen/Core>
 #include <algorithm>
+#include <array>
 #include <limits>
-#include <memory>
-#include <mutex>
 
 #include "base/threads.h"
+#include "kernels/dense.h"
 
 namespace amble {
 namespace {
 
-/// After its numbers a row has the constant feature of the bias, and an end mark.
-constexpr std::size_t kExtraFeatures = 2;
+constexpr int kWidth = Examples::kPlanesAtOnce;
+static_assert(kWidth % kernels::kLineFloats == 0);
 
-// Only the primal solvers are repeatable: the others draw from the global rand().
-parameter settings_for(LinearLoss loss) {
-  const bool logistic = loss == LinearLoss::kLogistic;
-  parameter settings{};
-  settings.solver_type = logistic ? L2R_LR : L2R_L2LOSS_SVC;
-  settings.C = logistic ? 10 : 1;
-  settings.eps = 0.01;
-#if LIBLINEAR_VERSION >= 240
-  settings.regularize_bias = 1;
-#endif
-  return settings;
+/// One row for each example or each weight, and one column for each problem.
+using Columns = Eigen::Array<float, Eigen::Dynamic, kWidth, Eigen::RowMajor>;
+using PerProblem = Eigen::Array<float, 1, kWidth>;
+
+PerProblem dots(const Columns& first, const Columns& second) {
+  PerProblem sums = PerProblem::Zero();
+  for (Eigen::Index row = 0; row < first.rows(); ++row) sums += first.row(row) * second.row(row);
+  return sums;
 }
+
+/// The matrix X of the examples.
+class Design {
+ public:
+  Design(std::vector<const float*> rows, std::size_t depth) : rows_(std::move(rows)), depth_(depth) {
+    for (std::size_t row = 0; row < kBatch; ++row) scratch_rows_.at(row) = scratch_.data() + row * kWidth;
+  }
+
+  Columns zero_weights() const { return Columns::Zero(static_cast<Eigen::Index>(depth_), kWidth); }
+
+  Columns times(const Columns& weights) {
+    Columns result(rows_.size(), kWidth);
+    for_each_batch([&](auto batch, Eigen::Index first, auto scratch) {
+      multiply(batch, weights);
+      result.middleRows(first, scratch.rows()) = scratch;
+    });
+    return result;
+  }
+
+  /// X' factors, or with `weights` X' (factors * X weights), which reads X only once.
+  Columns transposed_times(const Columns& factors, const Columns* weights = nullptr) {
+    Columns result = zero_weights();
+    for_each_batch([&](auto batch, Eigen::Index first, auto scratch) {
+      if (weights != nullptr) {
+        multiply(batch, *weights);
+      } else {
+        scratch.setOnes();
+      }
+      scratch *= factors.middleRows(first, scratch.rows());
+      kernels::add_outer_products(batch, scratch_rows_.data(), 0, depth_, kWidth, result.data());
+    });
+    return result;
+  }
+
+ private:
+  static constexpr std::size_t kBatch = 48;
+
+  void for_each_batch(const auto& visit) {
+    for (std::size_t first = 0; first < rows_.size(); first += kBatch) {
+      const auto batch = std::span(rows_).subspan(first, std::min(kBatch, rows_.size() - first));
+      visit(batch, static_cast<Eigen::Index>(first), scratch_.topRows(std::ssize(batch)));
+    }
+  }
+  void multiply(std::span<const float* const> batch, const Columns& weights) {
+    kernels::multiply_rows(batch, weights.data(), depth_, kWidth, scratch_rows_.data(),
+                           kernels::Write::kReplace);
+  }
+
+  std::vector<const float*> rows_;
+  std::size_t depth_;
+  Columns scratch_ = Columns(kBatch, kWidth);
+  std::array<float*, kBatch> scratch_rows_{};
+};
+
+class Newton {
+ public:
+  Newton(LinearLoss loss, Design& design, const Columns& signs)
+      : logistic_(loss == LinearLoss::kLogistic),
+        design_(design),
+        signs_(signs),
+        weights_(design.zero_weights()),
+        margins_(Columns::Zero(signs.rows(), kWidth)) {}
+
+  /// Runs each problem until its gradient has shrunk to that share; one of 0 is left alone.
+  Columns solve(const PerProblem& tolerance, const Control& control) && {
+    constexpr int kMostSteps = 100;
+    Columns gradient = differentiate();
+    const PerProblem enough = tolerance.square() * dots(gradient, gradient);
+    PerProblem running = (tolerance > 0).cast<float>();
+    for (int step = 0; step < kMostSteps; ++step) {
+      running *= (dots(gradient, gradient) > enough).cast<float>();
+      if (running.sum() == 0) break;
+      gradient.rowwise() *= running;
+      running *= (advance(direction(gradient, control), gradient) > 0).cast<float>();
+      gradient = differentiate();
+    }
+    return std::move(weights_);
+  }
+
+ private:
+  static constexpr float kLogisticCost = 10;
+  /// Beyond it the logistic loss is flat, and its tail would be slow denormal numbers.
+  static constexpr float kFarMargin = 30;
+
+  /// Returns the gradient, and sets curvatures_.
+  Columns differentiate() {
+    Columns slopes;
+    if (logistic_) {
+      slopes = 1 / (1 + margins_.min(kFarMargin).max(-kFarMargin).exp());
+      curvatures_ = kLogisticCost * slopes * (1 - slopes) * signs_.abs();
+      slopes *= kLogisticCost;
+    } else {
+      slopes = 2 * (1 - margins_).max(0.0F);
+      curvatures_ = 2 * (margins_ < 1).cast<float>() * signs_.abs();
+    }
+    return weights_ - design_.transposed_times(slopes * signs_);
+  }
+
+  Columns losses(const Columns& margins) const {
+    if (!logistic_) return (1 - margins).max(0.0F).square();
+    return kLogisticCost * ((-margins).max(0.0F) + (-margins.abs().min(kFarMargin)).exp().log1p());
+  }
+
+  /// Roughly solves Hessian * direction = -gradient.
+  Columns direction(const Columns& gradient, const Control& control) {
+    constexpr float kSquaredResidual = 0.01F;
+    Columns result = design_.zero_weights();
+    Columns residual = -gradient;
+    Columns search = residual;
+    PerProblem square = dots(residual, residual);
+    const PerProblem enough = kSquaredResidual * square;
+    for (Eigen::Index step = 0; step < result.rows() && (square > enough).any(); ++step) {
+      control.throw_if_cancelled();
+      const Columns bent = search + design_.transposed_times(curvatures_, &search);
+      const PerProblem length = (square > enough).select(square / dots(search, bent), 0.0F);
+      result += search.rowwise() * length;
+      residual -= bent.rowwise() * length;
+      const PerProblem next = dots(residual, residual);
+      const PerProblem kept = (next > enough).select(next / square, 0.0F);
+      search = residual + search.rowwise() * kept;
+      square = next;
+    }
+    return result;
+  }
+
+  /// Halves each problem's step until its objective falls enough, and returns the steps. One is 0 where
+  /// floats can show no more gain.
+  PerProblem advance(const Columns& direction, const Columns& gradient) {
+    constexpr int kMostHalvings = 12;
+    constexpr float kShareOfPromise = 0.01F;
+    const Columns change = design_.times(direction) * signs_;
+    const Columns before = losses(margins_);
+    const PerProblem promise = kShareOfPromise * dots(direction, gradient);
+    PerProblem steps = PerProblem::Ones();
+    for (int halvings = 0; halvings <= kMostHalvings; ++halvings) {
+      const PerProblem rise = (losses(margins_ + change.rowwise() * steps) - before).colwise().sum() +
+                              steps * (dots(weights_, direction) + steps / 2 * dots(direction, direction));
+      if ((rise <= steps * promise).all()) break;
+      steps =
+          (rise <= steps * promise).select(steps, steps * (halvings < kMostHalvings ? 0.5F : 0.0F)).eval();
+    }
+    weights_ += direction.rowwise() * steps;
+    margins_ += change.rowwise() * steps;
+    return steps;
+  }
+
+  bool logistic_;
+  Design& design_;
+  const Columns& signs_;
+  Columns weights_;
+  /// Each example's score times its sign.
+  Columns margins_;
+  /// The second derivative of each example's loss.
+  Columns curvatures_;
+};
 
 }  // namespace
 
 Examples::Examples(std::size_t count, std::size_t dimensions,
                    absl::FunctionRef<void(std::size_t, std::span<float>)> fill)
-    : dimensions_(dimensions), features_(count * (dimensions + kExtraFeatures)) {
-  static std::once_flag silenced;
-  std::call_once(silenced, [] { set_print_string_function([](const char* /*text*/) {}); });
-  parallel_blocks(count, 1024, [&](std::size_t begin, std::size_t end) {
-    std::vector<float> values(dimensions);
-    for (std::size_t row = begin; row < end; ++row) {
-      fill(row, values);
-      feature_node* feature = &features_[row * (dimensions + kExtraFeatures)];
-      int index = 0;
-      for (const float value : values) *feature++ = {++index, value};
-      *feature++ = {++index, 1};
-      *feature = {-1, 0};
-    }
+    : dimensions_(dimensions), features_(count, (dimensions / 4 + 1) * 4) {
+  parallel_for(count, [&](std::size_t row) {
+    fill(row, features_.row(row).first(dimensions));
+    features_.row(row)[dimensions] = 1;
   });
 }
 
-Examples::~Examples() = default;
-
-float Examples::fit(LinearLoss loss, std::span<const std::uint32_t> rows,
-                    absl::FunctionRef<bool(std::uint32_t)> is_positive, std::span<float> weights) const {
-  std::vector<feature_node*> inputs;
-  std::vector<double> signs;
-  for (const std::uint32_t row : rows) {
-    // liblinear only reads them.
-    inputs.push_back(const_cast<feature_node*>(&features_[row * (dimensions_ + kExtraFeatures)]));
-    signs.push_back(is_positive(row) ? 1 : -1);
+void Examples::fit(LinearLoss loss, std::span<const std::uint32_t> rows,
+                   absl::FunctionRef<int(std::uint32_t, std::size_t)> sign, std::size_t first,
+                   Hyperplanes& planes, const Control& control) const {
+  constexpr float kTolerance = 1e-3F;
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  const auto count = static_cast<int>(std::min(kPlanesAtOnce, planes.biases.size() - first));
+  std::vector<const float*> inputs;
+  Columns signs = Columns::Zero(std::ssize(rows), kWidth);
+  for (const std::uint32_t index : rows) {
+    for (int plane = 0; plane < count; ++plane) {
+      signs(std::ssize(inputs), plane) = static_cast<float>(sign(index, first + plane));
+    }
+    inputs.push_back(row(index));
   }
-  std::ranges::fill(weights, 0.0F);
-  const auto positives = static_cast<std::size_t>(std::ranges::count(signs, 1));
-  if (positives == 0) return -std::numeric_limits<float>::infinity();
-  if (positives == rows.size()) return std::numeric_limits<float>::infinity();
+  const PerProblem positives = (signs > 0).colwise().count().cast<float>();
+  const PerProblem negatives = (signs < 0).colwise().count().cast<float>();
+  const PerProblem rarer_share = positives.min(negatives) / (positives + negatives).max(1.0F);
 
-  const problem task{static_cast<int>(rows.size()), static_cast<int>(dimensions_ + 1), signs.data(),
-                     inputs.data(), 1};
-  const parameter settings = settings_for(loss);
-  const auto destroy = [](model* trained) { free_and_destroy_model(&trained); };
-  const std::unique_ptr<model, decltype(destroy)> trained(::train(&task, &settings), destroy);
-  const int positive = trained->label[0] == 1 ? 0 : 1;
-  int feature = 0;
-  for (float& weight : weights)
-    weight = static_cast<float>(get_decfun_coef(trained.get(), ++feature, positive));
-  return static_cast<float>(get_decfun_bias(trained.get(), positive));
+  Design design(std::move(inputs), features_.columns());
+  const Columns weights = Newton(loss, design, signs).solve(kTolerance * rarer_share, control);
+  for (int plane = 0; plane < count; ++plane) {
+    const auto fitted = weights.col(plane);
+    std::copy_n(fitted.begin(), dimensions_, planes.weights.row(first + plane).begin());
+    const float constant = positives[plane] > 0 ? kInfinity : -kInfinity;
+    planes.biases[first + plane] =
+        rarer_share[plane] > 0 ? fitted[static_cast<Eigen::Index>(dimensions_)] : constant;
+  }
 }
 
 }  // namespace amble

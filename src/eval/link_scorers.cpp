@@ -3,7 +3,6 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -102,21 +101,18 @@ std::vector<double> score_by_classifier(const Matrix& vectors, std::span<const L
     write_features(vectors, pairs[sample[row]], features);
   });
 
-  Matrix weights(kFolds, vectors.columns());
-  std::array<float, kFolds> biases{};
-  parallel_for(kFolds, [&](std::size_t fold) {
-    control.throw_if_cancelled();
-    std::vector<std::uint32_t> rows;
-    for (std::uint32_t row = 0; row < sample.size(); ++row) {
-      if (fold_of(pairs[sample[row]]) != fold) rows.push_back(row);
-    }
-    const auto is_link = [&](std::uint32_t row) { return sample[row] < links; };
-    biases.at(fold) = examples.fit(LinearLoss::kLogistic, rows, is_link, weights.row(fold));
-  });
+  std::vector<std::uint32_t> rows(sample.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  const auto sign = [&](std::uint32_t row, std::size_t fold) {
+    if (fold_of(pairs[sample[row]]) == fold) return 0;
+    return sample[row] < links ? 1 : -1;
+  };
+  Hyperplanes planes(kFolds, vectors.columns());
+  examples.fit(LinearLoss::kLogistic, rows, sign, 0, planes, control);
   return score_each(pairs, vectors.columns(), [&](const Link& pair, std::span<float> features) {
     write_features(vectors, pair, features);
     const std::size_t fold = fold_of(pair);
-    return wide_dot(features, weights.row(fold)) + biases.at(fold);
+    return wide_dot(features, planes.weights.row(fold)) + planes.biases[fold];
   });
 }
 
