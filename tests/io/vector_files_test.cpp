@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "amble/files.h"
+#include "amble/graph_builder.h"
 #include "io/bytes.h"
 #include "io/support.h"
 
@@ -73,6 +74,18 @@ TEST(SaveVectors, ManyPiecesKeepTheirOrderOnAnyThreads) {
       EXPECT_TRUE(back.vectors == model.vectors && back.graph->ids == model.graph->ids) << name;
     }
   }
+}
+
+TEST(SaveWalks, WritesOneWalkALine) {
+  GraphBuilder builder({.directed = true});
+  builder.add_link("New York", "b");
+  builder.add_link("b", "New York");
+  const Folder folder;
+  save_walks(builder.build(), {.num_walks = 1, .walk_length = 3}, folder / "walks");
+  EXPECT_THAT(folder.read("walks"), testing::AnyOf("New York\tb\tNew York\nb\tNew York\tb\n",
+                                                   "b\tNew York\tb\nNew York\tb\tNew York\n"));
+  builder.add_link("a\tb", "c");
+  EXPECT_THAT([&] { save_walks(builder.build(), {}, folder / "walks"); }, refuses_with("cannot hold the id"));
 }
 
 TEST(LoadVectors, ReadsTextAsToolsAndSpreadsheetsSaveIt) {
