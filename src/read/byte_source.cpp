@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -68,8 +69,9 @@ constexpr std::size_t kBufferBytes = std::size_t{64} << 10U;
 
 class FileStream : public Stream {
  public:
-  FileStream(const std::filesystem::path& path, std::string name)
+  FileStream(const std::filesystem::path& path, std::string name, std::function<bool()> cancelled)
       : name_(std::move(name)),
+        cancelled_(std::move(cancelled)),
         file_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                           : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
     if (file_ < 0) fail();
@@ -78,17 +80,25 @@ class FileStream : public Stream {
 
  private:
   std::size_t produce(std::span<char> bytes) override {
+    constexpr int kPatienceMs = 100;
+    for (pollfd wanted{file_, POLLIN}; poll(&wanted, 1, kPatienceMs) <= 0;) throw_if_cancelled();
     const ssize_t count = TEMP_FAILURE_RETRY(::read(file_, bytes.data(), bytes.size()));
     if (count < 0) fail();
     return static_cast<std::size_t>(count);
   }
 
+  void throw_if_cancelled() const {
+    if (cancelled_ && cancelled_()) throw Cancelled();
+  }
+
   [[noreturn]] void fail() const {
     const std::string cause = std::generic_category().message(errno);
+    throw_if_cancelled();
     throw InputError(fmt::format("{}: cannot read it: {}; check the path", name_, cause));
   }
 
   std::string name_;
+  std::function<bool()> cancelled_;
   int file_;
 };
 
@@ -179,9 +189,9 @@ class ZstdStream : public Unpacker {
 
 }  // namespace
 
-ByteSource::ByteSource(const std::filesystem::path& path)
+ByteSource::ByteSource(const std::filesystem::path& path, std::function<bool()> cancelled)
     : name_(path == "-" ? "standard input" : path.string()),
-      stream_(std::make_unique<FileStream>(path, name_)) {
+      stream_(std::make_unique<FileStream>(path, name_, std::move(cancelled))) {
   const std::string_view magic = peek(4);
   const bool gzip = magic.starts_with("\x1f\x8b");
   // The second is the skippable frame with which pzstd starts.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -12,7 +13,8 @@ namespace amble {
 /// whatever the file's name, and a cut or damaged stream throws InputError.
 class ByteSource {
  public:
-  explicit ByteSource(const std::filesystem::path& path);
+  /// `cancelled` is Control's: it ends the wait for a pipe that sends nothing.
+  explicit ByteSource(const std::filesystem::path& path, std::function<bool()> cancelled = {});
   ByteSource(ByteSource&& other) noexcept;
   ~ByteSource();
 

@@ -83,7 +83,8 @@ KnownName known_name(std::string_view name, TableKind kind) {
   constexpr std::array kNodeRoles = {Role::kNode, Role::kType, Role::kText, Role::kLabel};
   constexpr std::size_t kLongestName = 64;
   if (name.size() > kLongestName) return {};
-  const std::string plain = plain_name(name);
+  // "Weight (kg)" is a weight.
+  const std::string plain = plain_name(name.substr(0, name.find_first_of("([", 1)));
   for (const Role role : kind == TableKind::kEdges ? kEdgeRoles : kNodeRoles) {
     if (is_in(names_of(role), plain)) return {role, position_in(names_of(role), plain)};
   }

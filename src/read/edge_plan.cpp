@@ -146,7 +146,7 @@ class EdgePlanner {
 
   /// Gephi's column "Type" says Directed or Undirected.
   void take_direction_column() {
-    if (!plan_.relation || options_.columns) return;
+    if (!plan_.relation || options_.columns || layout_.sample.empty()) return;
     std::set<std::string> values;
     for (const std::string& value : values_of(layout_.sample, *plan_.relation))
       values.insert(plain_name(value));

@@ -52,7 +52,7 @@ std::string foreign_format(const std::string& text, std::string_view extension) 
       (has("->") || has("--") || extension == ".dot" || extension == ".gv")) {
     return through_networkx("DOT", "nx_pydot.read_dot(FILE)");
   }
-  if (text.starts_with("{\"") || text.starts_with("[{") || text.starts_with("[[")) {
+  if (text.starts_with("{\"") || text.starts_with("[{") || (text.starts_with("[[") && has("],["))) {
     return "JSON; load it in Python, as with pandas.read_json, and save the links as CSV";
   }
   if (text.starts_with("<!doctypehtml") || text.starts_with("<html"))

@@ -105,7 +105,8 @@ class LayoutFinder {
                             layout_.dialect.delimiter != kBlanks;
       const bool above_numbers = !is_numeric(title.cell(0)) && all_numeric(below(row), 0);
       if (is_misshapen(title) ? apart || sentence || above_numbers || gap_after(row)
-                              : apart && gap_after(row) && judge(row) == Verdict::kInDoubt) {
+                              : apart && ((gap_after(row) && judge(row) == Verdict::kInDoubt) ||
+                                          (sentence && !options_.header))) {
         titles = row + 1;
       } else if (!is_misshapen(title)) {
         break;

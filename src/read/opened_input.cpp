@@ -8,14 +8,15 @@
 
 namespace amble {
 
-OpenedInput::OpenedInput(const Input& input, const ReadOptions& options, TableKind kind)
+OpenedInput::OpenedInput(const Input& input, const ReadOptions& options, TableKind kind,
+                         const Control& control)
     : input_(input), options_(options) {
   const auto* path = std::get_if<std::filesystem::path>(&input);
   if (path == nullptr) {
     name_ = name_of(std::get<Table>(input), kind);
     return;
   }
-  name_ = rows_.emplace(*path, options.encoding).name();
+  name_ = rows_.emplace(TextSource(ByteSource(*path, control.cancelled), options.encoding)).name();
   format_ =
       format_of(*path, name_, rows_->start(), kind == TableKind::kEdges ? options.format : std::nullopt);
 }

@@ -14,7 +14,7 @@ namespace amble {
 class OpenedInput {
  public:
   /// `input` and `options` must outlive this.
-  OpenedInput(const Input& input, const ReadOptions& options, TableKind kind);
+  OpenedInput(const Input& input, const ReadOptions& options, TableKind kind, const Control& control);
 
   const std::string& name() const { return name_; }
   Format format() const { return format_; }

@@ -24,7 +24,10 @@ struct Reading {
 class NetworkReader {
  public:
   NetworkReader(const Input& edges, const Input* nodes, const ReadOptions& options, const Control& control)
-      : options_(options), control_(control), edges_(edges, options, TableKind::kEdges), nodes_(nodes) {
+      : options_(options),
+        control_(control),
+        edges_(edges, options, TableKind::kEdges, control),
+        nodes_(nodes) {
     draft_.rules = {false, options.symmetric.value_or(std::vector<std::string>()), options.min_weight};
   }
 
@@ -61,7 +64,7 @@ class NetworkReader {
 
   void read_nodes() {
     if (nodes_ == nullptr) return;
-    OpenedInput input(*nodes_, options_, TableKind::kNodes);
+    OpenedInput input(*nodes_, options_, TableKind::kNodes, control_);
     input.blaming_damage([&] {
       const auto table = input.table(TableKind::kNodes);
       read_node_table(*table, sides_, draft_, control_);
@@ -102,7 +105,7 @@ class NetworkReader {
 
   void read_table(std::string_view extra_column) {
     const auto table = edges_.table(TableKind::kEdges);
-    if (table->layout().sample.empty()) {
+    if (table->layout().sample.empty() && table->layout().names.size() < 2) {
       // Reports the row that could not be sampled, if there is one.
       if (Row row; edges_.is_text_table()) edges_.rows().next(row);
       throw no_edges();
@@ -177,7 +180,7 @@ Labels read_labels(const Input& nodes, const ReadOptions& options, const Control
   const ReadOptions settled = checked(options);
   Labels labels;
   with_threads(control, [&] {
-    OpenedInput input(nodes, settled, TableKind::kNodes);
+    OpenedInput input(nodes, settled, TableKind::kNodes, control);
     input.blaming_damage([&] {
       labels = read_label_table(*input.table(TableKind::kNodes), settled.bipartite == true, control);
     });

@@ -23,15 +23,30 @@ bool is_blank(char character, char delimiter) {
   return character == ' ' || (character == '\t' && delimiter != '\t');
 }
 
-/// The bytes that a blank at the start or the end of `text` takes, counting the no-break space; else 0.
-std::size_t leading_blank(std::string_view text, char delimiter) {
-  if (text.empty()) return 0;
-  return is_blank(text.front(), delimiter) ? 1 : text.starts_with("\u00A0") ? 2 : 0;
+/// The no-break space, the ideographic space, and the byte order mark that joined files leave behind.
+constexpr std::array<std::string_view, 3> kWideBlanks = {"\u00A0", "\u3000", "\uFEFF"};
+
+bool is_ascii(char character) {
+  return static_cast<unsigned char>(character) < 0x80;
 }
 
-std::size_t trailing_blank(std::string_view text, char delimiter) {
+/// The bytes that a blank at the start or the end of `text` takes; else 0.
+inline std::size_t leading_blank(std::string_view text, char delimiter) {
   if (text.empty()) return 0;
-  return is_blank(text.back(), delimiter) ? 1 : text.ends_with("\u00A0") ? 2 : 0;
+  if (is_ascii(text.front())) return is_blank(text.front(), delimiter) ? 1 : 0;
+  for (const std::string_view blank : kWideBlanks) {
+    if (text.starts_with(blank)) return blank.size();
+  }
+  return 0;
+}
+
+inline std::size_t trailing_blank(std::string_view text, char delimiter) {
+  if (text.empty()) return 0;
+  if (is_ascii(text.back())) return is_blank(text.back(), delimiter) ? 1 : 0;
+  for (const std::string_view blank : kWideBlanks) {
+    if (text.ends_with(blank)) return blank.size();
+  }
+  return 0;
 }
 
 bool ends_cell(char character, char delimiter) {
@@ -46,8 +61,9 @@ struct Quoting {
 
 /// What the quote at `open`, the first character of a cell, turns out to be. Commas and the like promise
 /// CSV's rules. Between tabs a quoted cell holds no tab, and between blanks no line break.
-Quoting follow_quote(std::string_view text, std::size_t open, char delimiter) {
-  const std::string_view stops = delimiter == '\t'                                   ? "\"\t"
+Quoting follow_quote(std::string_view text, std::size_t open, Dialect dialect) {
+  const char delimiter = dialect.delimiter;
+  const std::string_view stops = delimiter == '\t' && !dialect.quoted_tabs           ? "\"\t"
                                  : delimiter == kBlanks || delimiter == kNoDelimiter ? "\"\n"
                                                                                      : "\"";
   for (std::size_t at = open + 1;; at += 2) {
@@ -88,7 +104,7 @@ std::vector<std::size_t> row_ends(std::string_view text, Dialect dialect) {
     if (const std::size_t end = plain.substr(at).rfind('\n'); end != kNone) last_end = at + end + 1;
     at = quote + 1;
     if (quote == text.size() || !starts_cell(text, quote, dialect.delimiter)) continue;
-    const Quoting quoting = follow_quote(text, quote, dialect.delimiter);
+    const Quoting quoting = follow_quote(text, quote, dialect);
     if (quoting.kind == Quoting::kOpen) break;
     if (quoting.kind == Quoting::kClosed) at = quoting.close + 1;
   }
@@ -150,7 +166,7 @@ inline std::string_view RowSplitter::plain_cell() {
 
 std::optional<std::string_view> RowSplitter::quoted_cell() {
   const char delimiter = dialect_.delimiter;
-  const Quoting quoting = follow_quote(text_, at_, delimiter);
+  const Quoting quoting = follow_quote(text_, at_, dialect_);
   if (quoting.kind != Quoting::kClosed) {
     const bool lenient = delimiter == '\t' || delimiter == kBlanks || delimiter == kNoDelimiter;
     // As in `"Weird Al" Yankovic`: with no delimiter between the quotes, there is only one way to read it.

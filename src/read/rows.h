@@ -21,6 +21,8 @@ struct Dialect {
   char delimiter = kBlanks;
   /// Whether "..." encloses a cell. Between tabs or blanks, a quote that encloses no cell is a character.
   bool quotes = true;
+  /// Whether quotes in a tab-separated file may enclose a tab, which lets two stray ones join cells.
+  bool quoted_tabs = false;
 };
 
 struct Row {

@@ -49,12 +49,19 @@ class FileTable : public TableSource {
     const Layout& shape = layout();
     const std::size_t fewest = fewest_cells(columns);
     for (std::vector<Cell>& cells : batch.columns) cells.clear();
-    RowSplitter& splitter = batch.splitter.emplace(pieces_[index], shape.dialect, name());
+    batch.splitters.clear();
+    RowSplitter& splitter = batch.splitters.emplace_back(pieces_[index], shape.dialect, name());
     for (Row row; splitter.next(row);) {
       const bool marked = is_marked(row.text);
       if (marked && shape.has_comments != false) {
         if (!shape.has_comments) refuse_if_like_data(row, shape, name());
         continue;
+      }
+      if (row.cells.size() > shape.width && shape.dialect.delimiter == '\t' &&
+          row.text.find('"') != std::string_view::npos) {
+        batch.splitters
+            .emplace_back(Piece{row.text, row.line}, Dialect{.delimiter = '\t', .quoted_tabs = true}, name())
+            .next(row);
       }
       if (row.cells.size() != shape.width) check_width(row, marked ? shape.width : fewest);
       if (std::ranges::equal(row.cells, shape.names)) continue;

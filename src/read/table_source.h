@@ -2,6 +2,7 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <span>
@@ -18,8 +19,8 @@ struct Batch {
   std::vector<std::vector<Cell>> columns;
   /// Each row's line or number, for TableSource::error_at().
   std::vector<std::uint64_t> places;
-  /// Owns the text of cells that is not the file's own.
-  std::optional<RowSplitter> splitter;
+  /// They own the text of cells that is not the file's own.
+  std::deque<RowSplitter> splitters;
 
   std::size_t size() const { return places.size(); }
 };

@@ -36,6 +36,7 @@ TEST(EdgeTable, KeepsIdsAsTyped) {
       {"source,target\n\"Big\" Sur,x\n", "\"Big\" Sur>x"},
       {"source\ttarget\n\"open\tb\nc\tclose\"\n\"d\"\t\"e\" f\n", "\"open>b c>close\" d>\"e\" f"},
       {"\"La Paz\" Lima\nLima Quito\n", "La Paz>Lima Lima>Quito"},
+      {"source\ttarget\n\"a\tb\"\tc\n", "a\tb>c"},
       {"# notes\nbug#1 page#top\npage#top x\n", "bug#1>page#top page#top>x"},
   });
 }
@@ -54,6 +55,8 @@ TEST(EdgeTable, FindsTheHeader) {
       {"Calls, by week\nMade on Monday\n,,\nsource,target,weight\neve,max,2\n", "eve>max*2"},
       {"My graph\nsource target\neve max\n", "eve>max"},
       {"Sales\n\nbuyer,shop\n1,70\n", "1>70"},
+      {"Sales in May, 2024\nbuyer,shop\n1,70\n", "1>70"},
+      {"source,target,Weight (kg)\neve,max,2\n\uFEFFsource,target,Weight (kg)\n", "eve>max*2"},
       {"#source,relation,target\neve,likes,max\n", "eve>max:likes"},
       {"source,target\neve,max\nsource,target\nmax,zoe\n", "eve>max max>zoe"},
       {"node1 node2\nnode3 node4\n", "node1>node2 node3>node4"},

@@ -56,6 +56,13 @@ TEST(Streams, ReadsAPipe) {
   EXPECT_EQ(read_graph(folder / "pipe").graph->arc_count(), 10'000);
 }
 
+TEST(Streams, StopsWaitingForASilentPipe) {
+  const support::Folder folder;
+  ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+  const std::fstream held_open(folder / "pipe");
+  EXPECT_THROW(read_graph(folder / "pipe", {}, {.cancelled = [] { return true; }}), Cancelled);
+}
+
 TEST(Streams, NumbersNodesAndLinesAlikeOnAnyNumberOfThreads) {
   constexpr int kRows = 30'000;
   GraphBuilder builder;
