@@ -42,9 +42,9 @@ Table table_of(const EdgeRows& rows) {
                                for (Cell& cell : cells) cell = cell_of(row++);
                              }});
   };
-  const auto add_end = [&](std::size_t side, std::string name, const Array<NodeIndex>& ends) {
+  const auto add_end = [&](std::size_t side, const std::string& name, const Array<NodeIndex>& ends) {
     const std::size_t prefix = rows.sides.empty() ? 0 : rows.sides[side].size() + 1;
-    add(rows.sides.empty() ? std::move(name) : rows.sides[side],
+    add(rows.sides.empty() ? name : rows.sides[side],
         [&rows, &ends, prefix](std::size_t row) { return rows.ids[ends[row]].substr(prefix); });
   };
   add_end(0, "source", rows.sources);
