@@ -81,14 +81,14 @@ RunState opening_state(const Checkpoint& checkpoint, const TrainFiles& files, co
   return state;
 }
 
-Matrix finished_vectors(Run& run, Matrix& table) {
+Matrix finished_vectors(Run& run, const Method& method, Matrix& table) {
   const Graph& graph = run.graph();
   if (!run.keeps_parameters()) {
     std::erase_if(run.state().parameters.tables, [&](const auto& entry) { return &entry.second != &table; });
   }
   Matrix vectors;
   if (const std::size_t steps = count(run.options().smooth); steps > 0) {
-    const bool balanced = run.options().walk_by == "relation";
+    const bool balanced = method.smooths_by_relation || run.options().walk_by == "relation";
     const Array<float> weights = balanced ? GroupedNeighbours::balanced_weights(graph) : Array<float>();
     vectors = smoothed(graph, balanced ? weights : graph.weights, table, steps, run.control());
   } else {
@@ -134,7 +134,7 @@ Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, con
     Run run(*graph, choice.options, control, hooks, std::move(state));
     Matrix& table = choice.method.train(run);
     try {
-      model.vectors = finished_vectors(run, table);
+      model.vectors = finished_vectors(run, choice.method, table);
     } catch (const Cancelled&) {
       if (hooks.save) hooks.save(run.state());
       throw;

@@ -66,7 +66,7 @@ Matrix& train_order(Run& run, const EdgeSampler& edges, const Order& order) {
                                  .items_per_round = per_round / per_item,
                                  .epochs = static_cast<double>(options.epochs.value()),
                                  .width = nodes.columns(),
-                                 .rule = step_rule(options)};
+                                 .rule = step_rule(options, same_position)};
   const Random streams = run.random(training.name);
   train_tiles(run, training, [&](std::uint64_t begin, std::uint64_t end, TileQueue& queue) {
     std::vector<NodeIndex> from(per_item);

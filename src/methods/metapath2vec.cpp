@@ -57,6 +57,6 @@ Matrix& train(Run& run) {
 
 }  // namespace
 
-const Method kMetapath2vec = {"metapath2vec", defaults, obstacle, skip_gram_memory, walker, train};
+const Method kMetapath2vec = {"metapath2vec", defaults, obstacle, skip_gram_memory, walker, train, true};
 
 }  // namespace amble

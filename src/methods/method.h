@@ -22,6 +22,8 @@ struct Method {
   std::unique_ptr<Walker> (*walker)(const Graph& graph, const TrainOptions& options);
   /// Returns the run's table that holds the vectors, before smoothing.
   Matrix& (*train)(Run& run);
+  /// Whether smoothing gives each of a node's relations the same weight, as the method's own samples do.
+  bool smooths_by_relation = false;
 };
 
 extern const Method kDeepWalk;

@@ -64,7 +64,7 @@ Matrix& train(Run& run) {
 
 }  // namespace
 
-const Method kHegan = {"hegan", hegan_defaults, nullptr, memory, plain_walker, train};
-const Method kRhgan = {"rhgan", rhgan_defaults, nullptr, memory, plain_walker, train};
+const Method kHegan = {"hegan", hegan_defaults, nullptr, memory, plain_walker, train, true};
+const Method kRhgan = {"rhgan", rhgan_defaults, nullptr, memory, plain_walker, train, true};
 
 }  // namespace amble

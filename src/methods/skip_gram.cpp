@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/threads.h"
+#include "kernels/dense.h"
 #include "sampling/grouped_neighbours.h"
 #include "train/node_tables.h"
 #include "train/tile_trainer.h"
@@ -15,8 +17,20 @@ namespace {
 // keeps 64 cores busy.
 std::uint64_t walks_per_round(const Graph& graph, std::size_t walk_length) {
   const auto tokens = static_cast<std::uint64_t>(
-      std::min<double>(graph.node_count() * tune("ROUND", 0.5), tune("RMAX", 40000)));
+      std::min<double>(graph.node_count() * tune("ROUND", 1), tune("RMAX", 40000)));
   return std::max<std::uint64_t>(1, tokens / walk_length);
+}
+
+// The two tables estimate the same thing with separate noise, so their sum is better than either.
+void add_contexts(Run& run, Matrix& nodes, const std::vector<bool>& trained) {
+  const Matrix& contexts = run.table("contexts", nodes.rows(), nodes.columns());
+  run.once([&] {
+    parallel_blocks(nodes.rows(), 4096, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t node = begin; node < end; ++node) {
+        if (trained[node]) kernels::add_scaled(contexts.row(node).data(), 1, nodes.columns(), nodes.row(node).data());
+      }
+    });
+  });
 }
 
 }  // namespace
@@ -32,6 +46,7 @@ TrainOptions skip_gram_defaults(const TrainOptions& given, WalkShape shape, cons
                           .epochs = 1,
                           .smooth = paper ? 0 : 1};
   if (options.loss == "ns") options.negatives = paper ? 5 : 1;
+  if (options.loss == "ns" && !paper) options.learning_rate = 0.05;
   return options;
 }
 
@@ -63,11 +78,11 @@ std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options,
                            static_cast<float>(options.negatives.value()), classes);
 }
 
-kernels::StepRule step_rule(const TrainOptions& options) {
+kernels::StepRule step_rule(const TrainOptions& options, const Window& window) {
   const auto rate = static_cast<float>(options.learning_rate.value());
   return {.rate = rate,
-          .longest_step = tune("BOUND", 0.5),
-          .shrink = is_paper(options) ? 0 : rate * tune("DECAY", 0.01),
+          .longest_step = tune("BOUND", options.loss == "hs" ? 0.5 : 2),
+          .shrink = is_paper(options) ? 0 : rate * window.total() * tune("DECAY", 0.007),
           .damp = tune("DAMP", 0)};
 }
 
@@ -91,7 +106,7 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
                                  .items_per_round = walks_per_round(graph, plan.length),
                                  .epochs = static_cast<double>(options.epochs.value()),
                                  .width = nodes.columns(),
-                                 .rule = step_rule(options)};
+                                 .rule = step_rule(options, window)};
   train_tiles(run, training, [&](std::uint64_t begin, std::uint64_t end, TileQueue& queue) {
     WalkBatch walks = plan.make(begin, end);
     for (std::size_t index = 0; index < walks.size(); ++index) {
@@ -105,6 +120,7 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
       if (job.also) job.also(batch, nodes, walk, walks.randoms[index]);
     }
   });
+  if (options.loss == "ns" && !is_paper(options) && tune("ADDC", 1) > 0) add_contexts(run, nodes, job.trained);
   return nodes;
 }
 

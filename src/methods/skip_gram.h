@@ -36,7 +36,7 @@ std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options,
                                           std::span<const TypeIndex> classes = {});
 
 /// The step rule for tiles: ours, or under the paper preset one without weight decay.
-kernels::StepRule step_rule(const TrainOptions& options);
+kernels::StepRule step_rule(const TrainOptions& options, const Window& window);
 
 struct SkipGram {
   const TrainOptions& options;

@@ -52,6 +52,12 @@ void Run::stage(const Stage& stage, absl::FunctionRef<void(std::uint64_t)> round
   state_.round = 0;
 }
 
+void Run::once(absl::FunctionRef<void()> change) {
+  if (stages_begun_++ < state_.stage) return;
+  change();
+  ++state_.stage;
+}
+
 void Run::add_loss(const std::string& name, LossSum loss) {
   if (loss.weight <= 0) return;
   LossSum& sum = state_.open_losses[name];

@@ -84,6 +84,8 @@ class Run {
 
   /// Calls `round` with each number below stage.rounds that has not run yet.
   void stage(const Stage& stage, absl::FunctionRef<void(std::uint64_t)> round);
+  /// Calls `change` unless the checkpoint was taken after it.
+  void once(absl::FunctionRef<void()> change);
   void add_loss(const std::string& name, LossSum loss);
 
  private:
