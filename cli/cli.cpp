@@ -44,11 +44,11 @@ InputError unknown_command(std::span<const Usage> usages, Words words) {
       subcommands.emplace_back(usage.name.substr(words[0].size() + 1));
   }
   if (!subcommands.empty()) {
-    return InputError{fmt::format("amble {} must be followed by one of {}{}", words[0],
+    return InputError{fmt::format("amble {} must be followed by one of {}.{}", words[0],
                                   fmt::join(subcommands, ", "),
                                   words.size() > 1 ? suggestion(words[1], subcommands) : "")};
   }
-  return InputError{fmt::format("'{}' is not a command{}\nThe commands are {}.", words[0],
+  return InputError{fmt::format("'{}' is not a command.{}\nThe commands are {}.", words[0],
                                 suggestion(words[0], names), fmt::join(names, ", "))};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "amble/summary.h"
+#include "interrupts.h"
 
 namespace amble::cli {
 namespace {
@@ -15,8 +16,8 @@ std::vector<Option> without(std::vector<Option> options, std::initializer_list<s
 }  // namespace
 
 std::vector<Option> label_options_of(ReadOptions& options) {
-  return without(options_of(options), {"nodes", "directed", "bipartite", "symmetric", "min_weight", "header",
-                                       "columns", "decimal"});
+  return without(options_of(options),
+                 {"nodes", "directed", "symmetric", "min_weight", "header", "columns", "decimal"});
 }
 
 std::vector<Option> row_options_of(ReadOptions& options) {
@@ -37,6 +38,7 @@ std::vector<std::filesystem::path> EdgeInput::paths() const {
 }
 
 Network EdgeInput::read(const Context& context) const {
+  const Interrupts::AtOnce interruptible;
   const Storage& storage = context.storage();
   if (!options.nodes) return read_graph(storage.input(edges), options, context.control());
   return read_graph(storage.input(edges), storage.input(*options.nodes), options, context.control());

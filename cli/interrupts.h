@@ -17,6 +17,16 @@ class Interrupts {
   /// The number of the signal that came, or 0. May be called from any thread.
   static int received();
 
+  /// While it lives, the first signal ends the process: a wait for input polls nothing and has nothing to
+  /// save.
+  class AtOnce {
+   public:
+    AtOnce();
+    AtOnce(const AtOnce&) = delete;
+    AtOnce& operator=(const AtOnce&) = delete;
+    ~AtOnce();
+  };
+
  private:
   static constexpr std::array kSignals = {SIGINT, SIGTERM};
   std::array<struct sigaction, kSignals.size()> previous_{};

@@ -2,6 +2,10 @@
 
 #include <absl/strings/match.h>
 
+#include <cstdio>
+
+#include "amble/error.h"
+
 namespace amble::cli {
 
 namespace fs = std::filesystem;
@@ -21,6 +25,21 @@ Model Storage::load(const fs::path& path, const Control& control, Keep keep) con
 
 void Storage::save(const Model& model, const fs::path& path, const Control& control) const {
   provides(path) ? parquet_->save(model, path) : amble::save(model, path, control);
+}
+
+Model Storage::train(std::shared_ptr<const Graph> graph, const TrainOptions& options, const Control& control,
+                     TrainFiles files, Keep keep) const {
+  if (!files.init || !provides(*files.init))
+    return amble::train(std::move(graph), options, control, files, keep);
+  // The library reads its starting vectors from a path: here that of a file which vanishes when closed.
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
+  const std::string bytes = to_bytes(parquet_->load(*files.init));
+  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) < bytes.size() ||
+      std::fflush(file.get()) != 0) {
+    throw Error(*files.init + ": cannot be copied to a temporary file. Convert it with amble export.");
+  }
+  files.init = "/dev/fd/" + std::to_string(fileno(file.get()));
+  return amble::train(std::move(graph), options, control, files, keep);
 }
 
 Keep Storage::kept_by(const fs::path& path) const {

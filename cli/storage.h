@@ -28,6 +28,10 @@ class Storage {
   Model load(const std::filesystem::path& path, const Control& control, Keep keep) const;
   void save(const Model& model, const std::filesystem::path& path, const Control& control) const;
 
+  /// amble::train(), whose starting vectors may be in any of these formats.
+  Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, const Control& control,
+              TrainFiles files, Keep keep) const;
+
   Keep kept_by(const std::filesystem::path& path) const;
   void check_save(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs) const;
   void check_ids(const std::filesystem::path& path, const StringList& ids) const;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "amble/wording.h"
 #include "record.h"
-#include "text.h"
 
 namespace amble::cli {
 namespace {

@@ -5,24 +5,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
+
+#include "amble/wording.h"
 
 namespace amble::cli {
 namespace {
-
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, replaced}));
-    }
-  }
-  return row.back();
-}
 
 /// So that --walkLength, -walk_length and --walk-length are alike.
 std::string letters_of(std::string_view name) {
@@ -32,18 +20,6 @@ std::string letters_of(std::string_view name) {
 }
 
 }  // namespace
-
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char letter : text) {
-    if (absl::ascii_iscntrl(static_cast<unsigned char>(letter))) {
-      shown += fmt::format("\\x{:02x}", letter);
-    } else {
-      shown += letter;
-    }
-  }
-  return shown;
-}
 
 std::string wrapped(std::string_view text, std::size_t width) {
   std::string lines;
@@ -61,21 +37,17 @@ std::string wrapped(std::string_view text, std::size_t width) {
 
 std::string suggestion(std::string_view typed, std::span<const std::string> known) {
   const std::string letters = letters_of(typed);
-  std::size_t best_distance = std::min<std::size_t>(letters.size() / 2, 3) + 1;
-  std::string_view best;
+  // Abbreviations, and other tools' longer names: --dim, --window-size.
   for (const std::string& name : known) {
     const std::string candidate = letters_of(name);
-    std::size_t distance = edit_distance(letters, candidate);
-    // Abbreviations, and other tools' longer names: --dim, --window-size.
-    const bool contained = candidate.find(letters) != std::string::npos || letters.starts_with(candidate);
-    if (contained && std::min(letters.size(), candidate.size()) >= 3)
-      distance = std::min<std::size_t>(distance, 1);
-    if (distance < best_distance) {
-      best_distance = distance;
-      best = name;
+    const bool contained = candidate.starts_with(letters) || letters.starts_with(candidate);
+    if (candidate == letters || (contained && std::min(letters.size(), candidate.size()) >= 3)) {
+      return fmt::format(" Did you mean '{}'?", name);
     }
   }
-  return best.empty() ? "" : fmt::format("; did you mean {}?", best);
+  StringList names;
+  for (const std::string& name : known) names.push_back(name);
+  return suggestions_for(typed, names);
 }
 
 }  // namespace amble::cli

@@ -7,13 +7,10 @@
 
 namespace amble::cli {
 
-/// With control characters spelt as \xNN, so that text from a file cannot steer the terminal.
-std::string printable(std::string_view text);
-
 /// Broken at blanks into lines of at most `width` bytes, where its words allow.
 std::string wrapped(std::string_view text, std::size_t width);
 
-/// "; did you mean X?" if one of `known` is close to `typed`, and otherwise nothing.
+/// " Did you mean 'X'?" if one of `known` is close to `typed`, and otherwise nothing.
 std::string suggestion(std::string_view typed, std::span<const std::string> known);
 
 }  // namespace amble::cli

@@ -15,7 +15,7 @@ std::string placeholder(const Option& argument) {
 
 std::vector<std::string> spellings(const Option& option) {
   if (option.name() == "output") return {"-o", option.flag()};
-  if (option.name().size() == 1) return {option.flag().substr(1), option.flag()};
+  if (option.name() == "k") return {option.flag().substr(1), option.flag()};
   // A flag that is off until it is given needs no opposite.
   if (option.kind() == OptionKind::kFlag && option.get() != OptionValue(false)) {
     return {option.flag(), "--no" + option.flag().substr(1)};

@@ -33,7 +33,7 @@ class Train : public Command {
     const Network network = input_.read_and_tell(context);
     storage.check_ids(output_.path, network.graph->ids);
     const Model model =
-        train(network.graph, options_, context.control(), files_, storage.kept_by(output_.path));
+        storage.train(network.graph, options_, context.control(), files_, storage.kept_by(output_.path));
     Record more;
     if (context.json()) more.push_back({"network", to_record(summarize(*network.graph, network.report))});
     output_.write(model, context, more);

@@ -33,6 +33,8 @@ struct ReadReport {
   /// Nodes that the links name and the node table does not.
   std::uint64_t missing_nodes = 0;
   std::vector<std::string> unused_columns;
+  /// Where the tables held the sources, the targets and the node table's ids, counted from 0.
+  std::vector<std::size_t> id_columns = {0, 1, 0};
   /// A sentence for each thing that amble concluded from the input without being told.
   std::vector<std::string> guesses;
 };

@@ -4,10 +4,9 @@
 #include <string>
 #include <string_view>
 
-namespace amble {
+#include "amble/wording.h"
 
-/// The user's UTF-8 text without control characters, so that it cannot steer a terminal.
-std::string printable(std::string_view text);
+namespace amble {
 
 /// The user's text for a message: printable, cut short and in quotes.
 std::string shown(std::string_view text);

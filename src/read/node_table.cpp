@@ -185,6 +185,7 @@ void add_labels(std::string_view cell, IdIndex& names, std::vector<std::uint32_t
 void read_node_table(TableSource& table, std::span<const std::string> sides, Draft& draft,
                      const Control& control) {
   const NodePlan plan = plan_nodes(table, false, draft.report);
+  draft.report.id_columns.back() = plan.columns.front();
   const auto side = [&](std::string_view id, std::string_view type) {
     return sides.empty() ? std::string() : side_of(sides, id, type, plan);
   };

@@ -125,6 +125,7 @@ class NetworkReader {
     }
     set_direction(plan.directed || (graphml && edges_.graphml().directed() == true));
     sides_ = plan.sides;
+    draft_.report.id_columns = {plan.source, plan.target, 0};
     read_nodes();
     if (graphml && sides_.empty()) {
       if (const auto nodes = edges_.table(TableKind::kNodes, nodes_ == nullptr);

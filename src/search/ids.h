@@ -6,14 +6,12 @@
 #include <vector>
 
 #include "amble/graph.h"
+#include "amble/wording.h"
 
 namespace amble {
 
 /// Where each of `wanted` is in `ids`, or kNoNode. It hashes the wanted ones, which are usually far fewer.
 std::vector<NodeIndex> positions_in(const StringList& ids, const StringList& wanted);
-
-/// " Did you mean 'a' or 'b'?", or nothing if no id is close.
-std::string suggestions_for(std::string_view typed, const StringList& ids);
 
 /// The position of a type or relation among `names`, where the letter case matters only if it has to.
 /// Otherwise throws InputError, which lists them. `kind` is in the singular.

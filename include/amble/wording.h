@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "amble/string_list.h"
+
+// For a client's own messages.
+
+namespace amble {
+
+/// The user's UTF-8 text without control characters, so that it cannot steer a terminal.
+std::string printable(std::string_view text);
+
+/// " Did you mean 'a' or 'b'?", or nothing if no id is close.
+std::string suggestions_for(std::string_view typed, const StringList& ids);
+
+}  // namespace amble
