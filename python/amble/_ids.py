@@ -1,0 +1,127 @@
+"""The library's ids are text. This maps them to the caller's objects, and back."""
+
+import ast
+import math
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from amble import _core
+from amble._errors import InputError
+
+# How an id's text becomes an object again. Model files hold these numbers, and never pickled code.
+TEXT, NUMBER, LITERAL, TYPED = range(4)
+
+
+def _literal(node: object) -> object:
+    """`node` in built-in types that ast.literal_eval can restore. Raises TypeError if it has others."""
+    if isinstance(node, np.generic):
+        node = node.item()
+    if isinstance(node, tuple):
+        return tuple(map(_literal, node))
+    if node is None or type(node) in (str, bytes, int, float, bool):
+        return node
+    raise TypeError
+
+
+def spell(node: object) -> tuple[str, int]:
+    """An id's text, which is empty for a missing value, and its kind."""
+    if isinstance(node, str):
+        return str.__str__(node), TEXT
+    if node is None or type(node).__name__ in ("NAType", "NaTType"):
+        return "", TEXT
+    if isinstance(node, int | np.integer) and not isinstance(node, bool):
+        return str(int(node)), NUMBER
+    if isinstance(node, float | np.floating):
+        return "" if math.isnan(node) else repr(float(node)).removesuffix(".0"), NUMBER
+    try:
+        return repr(_literal(node)), LITERAL
+    except TypeError:
+        return str(node), TEXT
+
+
+def spell_all(nodes: Sequence[Hashable]) -> tuple[list[str], list[int]]:
+    """Distinct texts for distinct nodes, and their kinds."""
+    types = set(map(type, nodes))
+    if types <= {str} or types == {int}:
+        texts, kinds = list(map(str, nodes)), [NUMBER] if int in types else []
+    else:
+        texts, kinds = map(list, zip(*map(spell, nodes), strict=True))
+        counts = Counter(texts)
+        for row, node in enumerate(nodes):
+            if counts[texts[row]] > 1 and isinstance(node, str):  # "1" beside 1
+                texts[row], kinds[row] = repr(texts[row]), LITERAL
+    if "" in texts:
+        raise InputError(f"the node in row {texts.index('')} has no id")
+    if len(set(texts)) < len(texts):
+        repeated = Counter(texts).most_common(1)[0][0]
+        raise InputError(f"several nodes have the id {repeated!r} when written as text. Give each its own.")
+    return texts, kinds
+
+
+def _restore(text: str, kind: int) -> Any:
+    try:
+        if kind == NUMBER:
+            number = float(text) if "." in text or "e" in text else int(text)
+            return number if spell(number)[0] == text else text
+        if kind == LITERAL:
+            return ast.literal_eval(text)
+        if kind == TYPED:
+            node_type, _, index = text.rpartition(":")
+            return node_type, int(index)
+    except (ValueError, SyntaxError):
+        pass  # Such as "user:1", which bipartite=True made of the number 1.
+    return text
+
+
+class Ids:
+    """A graph's ids. `kinds` has one for each node, one for all, or none when all are text."""
+
+    def __init__(
+        self, network: _core.Network, kinds: Sequence[int] = (), objects: list[Any] | None = None
+    ) -> None:
+        self._network = network
+        self.kinds = list(kinds)
+        # The caller's own objects, where the kinds alone might not bring them back.
+        self.given = objects
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return self._network.ids()
+
+    @cached_property
+    def objects(self) -> list[Any]:
+        if self.given is not None:
+            return self.given
+        if not self.kinds:
+            return self.texts
+        kinds = self.kinds * len(self.texts) if len(self.kinds) == 1 else self.kinds
+        return list(map(_restore, self.texts, kinds))
+
+    @cached_property
+    def shown(self) -> list[Any]:
+        """A copy for the caller, so that sorting it cannot mislead later look-ups."""
+        return list(self.objects)
+
+    @cached_property
+    def _rows(self) -> dict[Any, int]:
+        return {node: row for row, node in enumerate(self.objects)}
+
+    @cached_property
+    def _rows_by_text(self) -> dict[str, int]:
+        return (
+            self._rows if self.objects is self.texts else {text: row for row, text in enumerate(self.texts)}
+        )
+
+    def row(self, node: object) -> int | None:
+        """Also by the id's text, so that 7 finds the "7" of a file."""
+        row = self._rows.get(node) if isinstance(node, Hashable) else None
+        return self._rows_by_text.get(spell(node)[0]) if row is None else row
+
+    def text_of(self, node: object) -> str:
+        """What the library calls the node, whether or not the graph has it."""
+        row = self.row(node)
+        return spell(node)[0] if row is None else self.texts[row]

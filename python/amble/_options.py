@@ -1,0 +1,221 @@
+"""The keyword arguments of each function, for editors. Written by python/write_options.py: do not edit."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Literal, TypedDict
+
+
+class FileOptions(TypedDict, total=False):
+    threads: int | None
+    """Threads to use; 0 means every core that the process may use. Default: 0."""
+
+
+class SimilarOptions(FileOptions, total=False):
+    type: str | None
+    """List only nodes of this type."""
+
+
+class ClassifyOptions(FileOptions, total=False):
+    train: float | Sequence[float] | None
+    """Shares of the labelled nodes to train on, as 0.1,0.5. Default: [0.1, 0.5]."""
+    classifier: Literal["auto", "svm", "logistic"] | None
+    """A linear SVM or logistic regression; auto takes the latter where a node has several labels. One of
+    auto, svm, logistic. Default: 'auto'."""
+    repeats: int | None
+    """Random divisions of the nodes for each share. Default: 3."""
+    skip_missing: bool | None
+    """Leave out labelled nodes that have no vector, which are otherwise an error. Default: False."""
+    seed: int | None
+    """The same seed gives the same result. Default: 1."""
+    bipartite: bool | None
+    """Whether each end has its own ids, so that user 1 is not item 1."""
+    delimiter: str | None
+    """What separates cells: one character, tab, comma, semicolon, or space for runs of blanks."""
+    node_header: bool | None
+    """Whether the node table's first row names its columns."""
+    node_columns: str | Sequence[str] | None
+    """The node table's columns in order, as node,type,-,text, or some of them, as label=NAME."""
+    comments: bool | None
+    """Whether rows that start with # or % are comments."""
+    encoding: str | None
+    """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
+    format: Literal["auto", "table", "adjlist", "cites", "mtx", "graphml"] | None
+    """The edge file's format; by default its first line or its extension decides. One of auto, table,
+    adjlist, cites, mtx, graphml."""
+
+
+class ClusterOptions(FileOptions, total=False):
+    clusters: int | None
+    """How many clusters to find; by default, one for each label."""
+    restarts: int | None
+    """Runs of k-means in a repeat, of which the tightest counts. Default: 10."""
+    repeats: int | None
+    """Clusterings to score. Default: 5."""
+    skip_missing: bool | None
+    """Leave out labelled nodes that have no vector, which are otherwise an error. Default: False."""
+    seed: int | None
+    """The same seed gives the same result. Default: 1."""
+    bipartite: bool | None
+    """Whether each end has its own ids, so that user 1 is not item 1."""
+    delimiter: str | None
+    """What separates cells: one character, tab, comma, semicolon, or space for runs of blanks."""
+    node_header: bool | None
+    """Whether the node table's first row names its columns."""
+    node_columns: str | Sequence[str] | None
+    """The node table's columns in order, as node,type,-,text, or some of them, as label=NAME."""
+    comments: bool | None
+    """Whether rows that start with # or % are comments."""
+    encoding: str | None
+    """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
+    format: Literal["auto", "table", "adjlist", "cites", "mtx", "graphml"] | None
+    """The edge file's format; by default its first line or its extension decides. One of auto, table,
+    adjlist, cites, mtx, graphml."""
+
+
+class LinkOptions(FileOptions, total=False):
+    unseen: Literal["skip", "zero"] | None
+    """A pair with an end that training never saw is left out (skip), or scores 0 (zero). One of skip, zero.
+    Default: 'skip'."""
+    seed: int | None
+    """The same seed gives the same result. Default: 1."""
+    directed: bool | None
+    """Whether links run only from source to target; by default only if the file says so."""
+    bipartite: bool | None
+    """Whether each end has its own ids, so that user 1 is not item 1."""
+    symmetric: str | Sequence[str] | None
+    """A relation that is its own inverse; may be repeated."""
+    min_weight: float | None
+    """Drop rows that weigh less, and keep their nodes."""
+    header: bool | None
+    """Whether the edge table's first row names its columns."""
+    delimiter: str | None
+    """What separates cells: one character, tab, comma, semicolon, or space for runs of blanks."""
+    columns: str | Sequence[str] | None
+    """The edge table's columns in order, as source,target,-,relation, or some of them, as weight=NAME."""
+    comments: bool | None
+    """Whether rows that start with # or % are comments."""
+    decimal: Literal["point", "comma"] | None
+    """The weights' decimal mark. One of point, comma."""
+    encoding: str | None
+    """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
+    format: Literal["auto", "table", "adjlist", "cites", "mtx", "graphml"] | None
+    """The edge file's format; by default its first line or its extension decides. One of auto, table,
+    adjlist, cites, mtx, graphml."""
+
+
+class ReadOptions(FileOptions, total=False):
+    directed: bool | None
+    """Whether links run only from source to target; by default only if the file says so."""
+    bipartite: bool | None
+    """Whether each end has its own ids, so that user 1 is not item 1."""
+    symmetric: str | Sequence[str] | None
+    """A relation that is its own inverse; may be repeated."""
+    min_weight: float | None
+    """Drop rows that weigh less, and keep their nodes."""
+    header: bool | None
+    """Whether the edge table's first row names its columns."""
+    delimiter: str | None
+    """What separates cells: one character, tab, comma, semicolon, or space for runs of blanks."""
+    columns: str | Sequence[str] | None
+    """The edge table's columns in order, as source,target,-,relation, or some of them, as weight=NAME."""
+    node_header: bool | None
+    """Whether the node table's first row names its columns."""
+    node_columns: str | Sequence[str] | None
+    """The node table's columns in order, as node,type,-,text, or some of them, as label=NAME."""
+    comments: bool | None
+    """Whether rows that start with # or % are comments."""
+    decimal: Literal["point", "comma"] | None
+    """The weights' decimal mark. One of point, comma."""
+    encoding: str | None
+    """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
+    format: Literal["auto", "table", "adjlist", "cites", "mtx", "graphml"] | None
+    """The edge file's format; by default its first line or its extension decides. One of auto, table,
+    adjlist, cites, mtx, graphml."""
+
+
+class SplitOptions(ReadOptions, total=False):
+    test_share: float | None
+    """The share of the linked pairs to hold out. Default: 0.2."""
+    relation: str | None
+    """Hold out only pairs that this relation links."""
+    time: str | None
+    """A column of times, by name or number: hold out the latest pairs."""
+    seed: int | None
+    """The same seed gives the same result. Default: 1."""
+
+
+class WalkOptions(ReadOptions, total=False):
+    method: Literal["auto", "deepwalk", "node2vec", "line", "metapath2vec", "dwlti", "graphgan", "hegan", "rhgan"] | None
+    """The method; auto chooses one that suits the network and says why. One of auto, deepwalk, node2vec,
+    line, metapath2vec, dwlti, graphgan, hegan, rhgan."""
+    preset: Literal["tuned", "paper"] | None
+    """tuned: the best settings that we know; paper: the method as published. One of tuned, paper."""
+    num_walks: int | None
+    """Walks that start at each node."""
+    walk_length: int | None
+    """Nodes in a walk."""
+    walk_by: Literal["link", "relation"] | None
+    """link: a step follows one of the node's links; relation: it first picks one of its relations. One of
+    link, relation."""
+    p: float | None
+    """node2vec's return parameter: a step back weighs 1/p."""
+    q: float | None
+    """node2vec's in-out parameter: a step away weighs 1/q."""
+    metapath: str | Sequence[str] | Sequence[Sequence[str]] | None
+    """Node types or relations for walks to follow, as user,item,user; may be repeated."""
+    seed: int | None
+    """The same seed gives the same vectors."""
+
+
+class TrainOptions(WalkOptions, total=False):
+    dimensions: int | None
+    """Numbers in each vector."""
+    window: int | None
+    """How many steps apart two nodes of a walk still count as context."""
+    loss: Literal["ns", "hs"] | None
+    """ns: negative sampling; hs: hierarchical softmax. One of ns, hs."""
+    negatives: int | None
+    """Negative samples for each positive one."""
+    learning_rate: float | None
+    """The step size at the start; in an adversarial method, the discriminator's."""
+    epochs: int | None
+    """Passes over the walks or the links, or rounds of adversarial training."""
+    order: Literal["1", "2", "both", 1, 2] | None
+    """LINE's order of proximity. One of 1, 2, both."""
+    edge_samples: int | None
+    """Links that LINE draws in each epoch."""
+    typed_negatives: bool | None
+    """Draw negatives from the context's own type: metapath2vec++."""
+    words: int | None
+    """Words drawn from a node's text at each visit."""
+    text_window: int | None
+    """How many steps along a walk a node's words still count for other nodes."""
+    text_weight: float | None
+    """What each drawn word weighs, where the next node of a walk weighs 1."""
+    path_length: int | None
+    """Steps in one of RHGAN's relation paths."""
+    d_passes: int | None
+    """The discriminator's passes in each epoch."""
+    g_passes: int | None
+    """The generator's passes in each epoch."""
+    samples: int | None
+    """Paths drawn from each node in an adversarial pass."""
+    g_learning_rate: float | None
+    """The generator's step size."""
+    g_layers: int | None
+    """Layers of the generator's perceptron."""
+    sampler: Literal["local", "tree"] | None
+    """GraphGAN's sampler. local: within two steps; tree: as published, with memory square in the nodes. One
+    of local, tree."""
+    table: Literal["discriminator", "generator"] | None
+    """Whose vectors an adversarial method returns. One of discriminator, generator."""
+    smooth: int | None
+    """Steps over which each vector is blended with its neighbours'; 0 turns it off."""
+    init: str | PathLike[str] | None
+    """A file of vectors to start from."""
+    checkpoint: str | PathLike[str] | None
+    """A file in which to save progress, at intervals and on interruption."""
+    checkpoint_every: float | None
+    """Seconds between checkpoints. Default: 300.0."""
+    resume: bool | None
+    """Continue from the checkpoint, to the same vectors as an unbroken run. Default: False."""

@@ -1,0 +1,58 @@
+#include "call.h"
+
+#include <utility>
+
+namespace amble::python {
+
+Call::Call(std::string_view keyword_set, nb::dict keywords, nb::object reporter)
+    : keywords_(std::move(keywords)), reporter_(std::move(reporter)) {
+  check_keywords(keyword_set, keywords_);
+}
+
+Control Call::make_control() {
+  auto control = get<Control>();
+  control.cancelled = [this] { return cancelled(); };
+  if (reporter_.is_none()) return control;
+  control.on_progress = [this](const Progress& at) {
+    in_python([&] { reporter_.attr("progress")(at.stage, at.unit, at.done, at.total, at.loss); });
+  };
+  control.on_note = [this](std::string_view text) {
+    in_python([&] { reporter_.attr("note")(in_python_terms(text)); });
+  };
+  return control;
+}
+
+bool Call::cancelled() {
+  // Python runs signal handlers only on its main thread, and taking the GIL can cost milliseconds.
+  if (std::this_thread::get_id() == caller_ && std::chrono::steady_clock::now() >= next_check_) {
+    in_python([] {
+      if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    });
+    next_check_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+  }
+  return failed_.load(std::memory_order_relaxed);
+}
+
+// The exception is held back, so that the library stops in its own way and saves its checkpoint.
+void Call::in_python(const std::function<void()>& action) {
+  if (failed_) return;
+  const nb::gil_scoped_acquire acquire;
+  try {
+    action();
+  } catch (const nb::python_error&) {
+    pending_ = std::current_exception();
+    failed_ = true;
+  }
+}
+
+void Call::raise_pending() {
+  if (pending_) std::rethrow_exception(std::exchange(pending_, nullptr));
+}
+
+void bind_call(nb::module_& module) {
+  nb::class_<Call>(module, "Call")
+      .def(nb::init<std::string_view, nb::dict, nb::object>(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("declared_keywords", &declared_keywords);
+}
+
+}  // namespace amble::python

@@ -1,0 +1,142 @@
+#include "keywords.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "amble/eval.h"
+#include "amble/search.h"
+#include "amble/split.h"
+#include "amble/train.h"
+#include "edge_input.h"
+#include "text.h"
+
+namespace amble::python {
+namespace {
+
+/// One of each options struct, at its defaults.
+struct Structs {
+  Control control;
+  ReadOptions read;
+  TrainOptions train;
+  TrainFiles files;
+  SimilarOptions similar;
+  SplitOptions split;
+  ClassifyOptions classify;
+  ClusterOptions cluster;
+  LinkOptions link;
+};
+
+using KeywordSets = std::map<std::string, std::vector<Option>, std::less<>>;
+
+/// What each function of the package takes. The names are those of the TypedDicts in amble/_options.py.
+KeywordSets keyword_sets(Structs& all) {
+  const auto joined = [&all](std::initializer_list<std::vector<Option>> groups) {
+    std::vector<Option> options;
+    for (const auto& group : groups) options.insert(options.end(), group.begin(), group.end());
+    // Python takes the node table as an argument of its own, which need not be a path.
+    std::erase_if(options, [](const Option& option) { return option.name() == "nodes"; });
+    options.push_back(options_of(all.control).front());
+    return options;
+  };
+  const std::vector<Option> read = options_of(all.read);
+  return {{"FileOptions", joined({})},
+          {"ReadOptions", joined({read})},
+          {"TrainOptions", joined({options_of(all.train), options_of(all.files), read})},
+          {"WalkOptions", joined({walk_options_of(all.train), read})},
+          {"SimilarOptions", joined({options_of(all.similar)})},
+          {"SplitOptions", joined({options_of(all.split), read})},
+          {"ClassifyOptions", joined({options_of(all.classify), cli::label_options_of(all.read)})},
+          {"ClusterOptions", joined({options_of(all.cluster), cli::label_options_of(all.read)})},
+          {"LinkOptions", joined({options_of(all.link), cli::row_options_of(all.read)})}};
+}
+
+void set_option(const Option& option, nb::handle value) {
+  if (nb::isinstance<nb::bool_>(value)) return option.set(nb::cast<bool>(value));
+  if (nb::isinstance<nb::str>(value)) return option.set(nb::cast<std::string>(value));
+  if (nb::isinstance<nb::float_>(value)) return option.set(nb::cast<double>(value));
+  if (std::vector<std::string> texts; option.kind() == OptionKind::kTexts && nb::try_cast(value, texts)) {
+    return option.set(texts);
+  }
+  if (std::vector<double> numbers; option.kind() == OptionKind::kNumbers && nb::try_cast(value, numbers)) {
+    return option.set(numbers);
+  }
+  // An integer may be too large, or stand for a word, as in order=2.
+  if (nb::isinstance<nb::int_>(value)) return option.parse(nb::str(value).c_str());
+  throw nb::type_error(fmt::format("{} cannot be {}", option.name(), nb::repr(value).c_str()).c_str());
+}
+
+std::map<std::string, std::string, std::less<>> python_spellings() {
+  Structs all;
+  std::map<std::string, std::string, std::less<>> spellings = {{"--nodes", "nodes"}};
+  for (const auto& [set, options] : keyword_sets(all)) {
+    for (const Option& option : options) {
+      const bool flag = option.kind() == OptionKind::kFlag;
+      spellings[option.flag()] = fmt::format("{}{}", option.name(), flag ? "=True" : "");
+      if (flag) spellings["--no" + option.flag().substr(1)] = fmt::format("{}=False", option.name());
+    }
+  }
+  return spellings;
+}
+
+}  // namespace
+
+void set_options(std::span<const Option> options, const nb::dict& keywords) {
+  for (const Option& option : options) {
+    const nb::object name = nb::cast(option.name());
+    if (keywords.contains(name) && !keywords[name].is_none()) set_option(option, keywords[name]);
+  }
+}
+
+void check_keywords(std::string_view set, const nb::dict& keywords) {
+  Structs all;
+  const std::vector<Option> options = keyword_sets(all).at(std::string(set));
+  std::vector<std::string> names;
+  names.reserve(options.size());
+  for (const Option& option : options) names.emplace_back(option.name());
+  for (const nb::handle key : keywords.keys()) {
+    const auto name = nb::cast<std::string>(key);
+    if (std::ranges::find(names, name) != names.end()) continue;
+    throw nb::type_error(
+        fmt::format("there is no option '{}' here.{}", name, cli::suggestion(name, names)).c_str());
+  }
+  set_options(options, keywords);
+}
+
+nb::dict declared_keywords() {
+  constexpr std::array kKinds = {"flag", "integer", "number", "text", "texts", "numbers"};
+  Structs all;
+  nb::dict sets;
+  for (const auto& [set, options] : keyword_sets(all)) {
+    nb::list declarations;
+    for (const Option& option : options) {
+      declarations.append(
+          nb::make_tuple(option.name(), kKinds.at(static_cast<std::size_t>(option.kind()) - 1),
+                         in_python_terms(option.help()), to_python(option.get()), option.allowed().choices));
+    }
+    sets[set.c_str()] = declarations;
+  }
+  return sets;
+}
+
+nb::str in_python_terms(std::string_view message) {
+  static const auto kSpellings = python_spellings();
+  std::string text;
+  for (std::size_t start = message.find("--"); start != std::string_view::npos; start = message.find("--")) {
+    const std::size_t end =
+        std::min(message.find_first_not_of("-abcdefghijklmnopqrstuvwxyz", start), message.size());
+    const auto spelling = kSpellings.find(message.substr(start, end - start));
+    const bool starts_word = start == 0 || message[start - 1] == ' ' || message[start - 1] == '(';
+    text += spelling != kSpellings.end() && starts_word
+                ? std::string(message.substr(0, start)) + spelling->second
+                : std::string(message.substr(0, end));
+    message.remove_prefix(end);
+  }
+  text += message;
+  // A message may quote a file name or a line that is not UTF-8.
+  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
+}
+
+}  // namespace amble::python

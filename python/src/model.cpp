@@ -1,0 +1,112 @@
+#include <nanobind/ndarray.h>
+
+#include <algorithm>
+
+#include "amble/search.h"
+#include "amble/train.h"
+#include "call.h"
+#include "results.h"
+
+namespace amble::python {
+namespace {
+
+using Path = std::filesystem::path;
+using Vectors = nb::ndarray<nb::numpy, const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+using Kinds = std::vector<std::uint32_t>;
+
+/// Where a model keeps the Python types of its ids; amble/_ids.py says what the numbers mean.
+constexpr const char* kIdKinds = "python.id_kinds";
+
+Model with_kinds(Model model, const Kinds& kinds) {
+  if (!kinds.empty()) model.parameters.arrays[kIdKinds].assign(kinds.begin(), kinds.end());
+  return model;
+}
+
+Kinds id_kinds(const Model& model) {
+  const auto found = model.parameters.arrays.find(kIdKinds);
+  return found == model.parameters.arrays.end() ? Kinds() : Kinds(found->second.begin(), found->second.end());
+}
+
+Model train_model(Call& call, const Network& network, const Kinds& kinds) {
+  const auto options = call.get<TrainOptions>();
+  const auto files = call.get<TrainFiles>();
+  Model model = call.run([&](const Control& control) {
+    if (control.on_note) control.note(to_text(summarize(*network.graph, network.report)));
+    return storage().train(network.graph, options, control, files, Keep::kEverything);
+  });
+  return with_kinds(std::move(model), kinds);
+}
+
+Model make_model(const nb::list& ids, const Vectors& vectors, const Kinds& kinds) {
+  GraphBuilder builder;
+  builder.add_nodes(to_strings(ids));
+  Model model{.graph = std::make_shared<Graph>(builder.build()),
+              .vectors = Matrix(vectors.shape(0), vectors.shape(1))};
+  std::copy_n(vectors.data(), vectors.size(), model.vectors.data());
+  return with_kinds(std::move(model), kinds);
+}
+
+nb::list neighbours(const Model& model, Call& call, const std::vector<NodeIndex>& nodes) {
+  const auto options = call.get<SimilarOptions>();
+  nb::list all;
+  for (const auto& found :
+       call.run([&](const Control& control) { return similar(model, nodes, options, control); })) {
+    nb::list pairs;
+    for (const Neighbour& neighbour : found) pairs.append(nb::make_tuple(neighbour.node, neighbour.score));
+    all.append(pairs);
+  }
+  return all;
+}
+
+nb::list history(const Model& model) {
+  nb::list records;
+  for (const LossRecord& loss : model.history) records.append(to_python(cli::to_record(loss)));
+  return records;
+}
+
+nb::bytes model_bytes(const Model& model) {
+  const std::string bytes = to_bytes(model);
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
+}  // namespace
+
+void bind_model(nb::module_& module) {
+  nb::class_<Model>(module, "Model")
+      .def(
+          "vectors",
+          [](const Model& model) {
+            return Vectors(model.vectors.data(), {model.vectors.rows(), model.vectors.columns()});
+          },
+          nb::rv_policy::reference_internal)
+      .def("network", [](const Model& model) { return Network{model.graph}; })
+      .def("options", [](const Model& model) { return to_python(cli::to_record(model.options)); })
+      .def("history", &history)
+      .def("id_kinds", &id_kinds)
+      .def("similar", &neighbours)
+      .def("find", [](const Model& model,
+                      const std::vector<std::string>& ids) { return find_nodes(*model.graph, ids); })
+      .def("save",
+           [](const Model& model, Call& call, const Path& path) {
+             call.run([&](const Control& control) { storage().save(model, path, control); });
+           })
+      .def("to_bytes", &model_bytes)
+      .def_static("from_bytes", [](const nb::bytes& bytes) {
+        return from_bytes({bytes.c_str(), bytes.size()});
+      });
+  module.def("train", &train_model);
+  module.def("make_model", &make_model);
+  module.def("load", [](Call& call, const Path& path) {
+    return call.run([&](const Control& control) { return storage().load(path, control, Keep::kEverything); });
+  });
+  module.def("check_output",
+             [](const Path& path, const std::vector<Path>& inputs) { check_output(path, inputs); });
+  module.def(
+      "save_bytes",
+      [](const nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig>& bytes, const Path& path) {
+        save_text({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, path);
+      },
+      nb::call_guard<nb::gil_scoped_release>());
+}
+
+}  // namespace amble::python

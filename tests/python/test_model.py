@@ -1,0 +1,133 @@
+import gc
+import inspect
+import pickle
+import sys
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+
+import amble
+import command
+import networks
+from amble.sklearn import NodeVectors
+
+LINKS = networks.planted_links()
+LABELS = {node: networks.group_of(node) for node in range(60)}
+PYTHON = Path(sys.executable)
+
+
+@pytest.fixture(scope="module")
+def model() -> amble.Model:
+    return amble.train(LINKS, dimensions=16, quiet=True)
+
+
+def test_vectors_are_a_view_that_outlives_the_model() -> None:
+    model = amble.Model(["a", "b"], [[1, 2], [3, 4]])
+    vectors = model.vectors
+    assert np.shares_memory(vectors, model["b"])
+    assert not vectors.flags.writeable
+    del model
+    gc.collect()
+    assert vectors.tolist() == [[1, 2], [3, 4]]
+
+
+def test_look_ups(model: amble.Model) -> None:
+    assert (len(model), 5 in model, 60 in model) == (60, True, False)
+    assert [networks.group_of(node) for node, _ in model.similar(25, 4)] == [1] * 4
+    with pytest.raises(KeyError, match="ann"):
+        model["ann"]
+
+
+def test_options_and_history(model: amble.Model) -> None:
+    assert (model.options["method"], model.options["dimensions"]) == ("deepwalk", 16)
+    assert model.history[-1]["loss"] < model.history[0]["loss"]
+    assert amble.train(model.graph, quiet=True, **model.options).vectors.tobytes() == model.vectors.tobytes()
+
+
+def test_other_libraries_forms(model: amble.Model) -> None:
+    assert np.array_equal(model.to_pandas().loc[7], model[7])
+    assert model.to_gensim().most_similar("7", topn=1)[0][0] == str(model.similar(7, k=1)[0][0])
+
+
+@pytest.mark.parametrize("name", ["m.amble", "m.parquet", "pickle"])
+def test_integers_survive_saving(name: str, model: amble.Model, tmp_path: Path) -> None:
+    if name == "pickle":
+        again = pickle.loads(pickle.dumps(model))
+    else:
+        model.save(tmp_path / name)
+        again = amble.load(tmp_path / name)
+    assert again.ids == list(range(60))
+    assert np.array_equal(again.vectors, model.vectors)
+
+
+def test_errors_are_ordinary(tmp_path: Path) -> None:
+    with pytest.raises(TypeError, match="Did you mean 'walk_length'"):
+        amble.train(LINKS, walk_lenght=5)  # type: ignore[call-arg]
+    with pytest.raises(ValueError, match=r"^walk_length must be from 2"):
+        amble.train(LINKS, walk_length=1)
+    with pytest.raises(FileNotFoundError):
+        amble.train(tmp_path / "absent.csv")
+    with pytest.raises(TypeError, match="cannot read edges from a"):
+        amble.train(7)
+    with pytest.raises(amble.InputError, match="directed does not apply"):
+        amble.train(amble.Graph(LINKS), directed=True)
+
+
+def test_options_come_from_the_declarations() -> None:
+    assert "walk_length" in inspect.signature(amble.train).parameters
+    assert "walk_length: Nodes in a walk" in str(amble.train.__doc__)
+    written = command.run(command.ROOT / "python/write_options.py", program=PYTHON).stdout
+    current = (command.ROOT / "python/amble/_options.py").read_text()
+    assert current == written, "run: .venv/bin/python python/write_options.py > python/amble/_options.py"
+
+
+def test_scores_are_those_of_the_command(model: amble.Model, nodes: Path, tmp_path: Path) -> None:
+    model.save(tmp_path / "m.amble")
+    expected = command.result("eval", "classify", tmp_path / "m.amble", "--nodes", nodes, "--train", 0.5)
+    labelled = nx.empty_graph(60)
+    nx.set_node_attributes(labelled, LABELS, "label")
+    for labels in (nodes, LABELS, pd.Series(LABELS), labelled, list(LABELS.values())):
+        assert amble.eval.classify(model, labels, train=0.5) == expected
+    assert amble.eval.cluster(model, LABELS)["nmi"] > 0.9
+
+
+def test_link_prediction(tmp_path: Path) -> None:
+    train, test, negative = amble.split(LINKS, test_share=0.2)
+    assert train.summary["links"] + len(test) == len(LINKS)
+    assert not {tuple(sorted(pair)) for pair in negative} & set(LINKS)
+    told = amble.eval.link(amble.train(train, dimensions=16, quiet=True), test, negative)
+    assert told["links"] == len(test)
+    assert told["scores"][0]["auc"] > 0.7
+    assert amble.split_to_files(LINKS, tmp_path / "parts")["test"] == len(test)
+
+
+def test_grid_search_over_a_pipeline() -> None:
+    pipeline = make_pipeline(NodeVectors(amble.Graph(LINKS), method="deepwalk"), LogisticRegression())
+    search = GridSearchCV(pipeline, {"nodevectors__dimensions": np.array([4, 16])}, cv=2, error_score="raise")
+    search.fit(list(LABELS), list(LABELS.values()))
+    assert search.best_score_ > 0.9
+    step = pickle.loads(pickle.dumps(search.best_estimator_[0]))
+    width = search.best_params_["nodevectors__dimensions"]
+    assert step.transform(pd.DataFrame({"a": [1, 2, 3], "b": [4, 5, 6]})).shape == (3, 2 * width)
+
+
+def test_the_packages_command_reads_and_writes_parquet(edges: Path, nodes: Path, tmp_path: Path) -> None:
+    def run(*words: object, status: int = 0) -> str:
+        return command.run("-m", "amble", *words, program=PYTHON, status=status).stderr
+
+    for table in (edges, nodes):
+        pd.read_csv(table).to_parquet(table.with_suffix(".parquet"))
+    vectors = tmp_path / "v.parquet"
+    run("train", edges.with_suffix(".parquet"), "--nodes", nodes.with_suffix(".parquet"), "-o", vectors)
+    assert np.array_equal(
+        np.stack(pd.read_parquet(vectors)["vector"]), amble.train(edges, nodes, quiet=True).vectors
+    )
+    assert "60 of 60 nodes start from" in run("train", edges, "--init", vectors, "-o", tmp_path / "m.amble")
+    vectors.write_bytes(vectors.read_bytes()[:-20])
+    assert run("similar", vectors, 1, status=2).startswith(f"amble: {vectors}: ")
