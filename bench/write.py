@@ -31,38 +31,25 @@ def main() -> None:
         type=int,
         help="time gensim on this many, and scale its times up",
     )
-    parser.add_argument(
-        "--amble", default=str(Path(__file__).parent.parent / "build" / "amble")
-    )
+    parser.add_argument("--amble", default=str(Path(__file__).parent.parent / "build" / "amble"))
     arguments = parser.parse_args()
     peer_nodes = arguments.peer_nodes or arguments.nodes
 
     def amble(*words: str | Path) -> float:
         command = [arguments.amble, *words, "--quiet"]
-        return seconds(
-            lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        )
+        return seconds(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
 
     def report(name: str, ours: float, theirs: float) -> None:
         theirs *= arguments.nodes / peer_nodes
-        print(
-            f"{name:8} amble {ours:6.2f} s   gensim {theirs:6.1f} s   {theirs / ours:.1f}x"
-        )
+        print(f"{name:8} amble {ours:6.2f} s   gensim {theirs:6.1f} s   {theirs / ours:.1f}x")
 
-    vectors = (
-        np.random.default_rng(1).standard_normal(
-            (arguments.nodes, DIMENSIONS), dtype=np.float32
-        )
-        / 4
-    )
+    vectors = np.random.default_rng(1).standard_normal((arguments.nodes, DIMENSIONS), dtype=np.float32) / 4
     ids = [f"user{number}" for number in range(arguments.nodes)]
     peer = KeyedVectors(DIMENSIONS)
     peer.add_vectors(ids[:peer_nodes], vectors[:peer_nodes])
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        array, model, ours, theirs = (
-            folder / file for file in ("v.npy", "v.amble", "v.emb", "peer.emb")
-        )
+        array, model, ours, theirs = (folder / file for file in ("v.npy", "v.amble", "v.emb", "peer.emb"))
         np.save(array, vectors)
         (folder / "v.ids.txt").write_text("\n".join(ids))
         amble("export", array, "-o", model)
