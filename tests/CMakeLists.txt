@@ -11,6 +11,10 @@ target_compile_options(test_settings INTERFACE -O0)
 target_link_libraries(test_settings INTERFACE amble ${amble_dependencies} GTest::gmock GTest::gtest_main
                                               rapidcheck)
 
+# Never built here (tests/install does that), but it gives clang-tidy the compile command.
+add_library(library_example OBJECT EXCLUDE_FROM_ALL ../examples/library/neighbours.cpp)
+target_link_libraries(library_example PRIVATE amble)
+
 # One program for each folder, so that work on one part compiles only that part's tests.
 foreach(part base graph read kernels sampling train methods io eval search)
   file(GLOB sources CONFIGURE_DEPENDS ${part}/*.cpp)

@@ -22,7 +22,7 @@ bool bit(const std::uint8_t* bits, std::uint64_t index) {
 }
 
 template <class CellAt>
-Fill fill_by(CellAt cell_at) {
+Fill fill_by(const CellAt& cell_at) {
   return [cell_at](std::uint64_t first, std::span<Cell> cells) {
     for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = cell_at(first + i);
   };

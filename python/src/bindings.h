@@ -25,6 +25,8 @@ nb::object to_python(const OptionValue& value);
 nb::dict to_python(const cli::Record& record);
 nb::list to_python(const std::vector<cli::Record>& rows);
 nb::list to_python(const StringList& texts);
+/// Valid while the str lives.
+std::string_view utf8_of(nb::handle text);
 StringList to_strings(const nb::list& texts);
 
 /// From a path or a Table. Needs the GIL.

@@ -21,9 +21,15 @@ HeldColumn number_column(const nb::ndarray<const T, nb::ndim<1>, nb::device::cpu
 /// The cells of Python objects. Their text is copied, since following a pointer for each cell is slow.
 class ObjectCells {
  public:
+  explicit ObjectCells(std::size_t rows) {
+    constexpr std::size_t kUsualBytes = 12;
+    texts_.offsets.reserve(rows + 1);
+    texts_.bytes.reserve(rows * kUsualBytes);
+  }
+
   /// `spell` turns an object that is no plain str, int or float into text, or into None if it means missing.
   void append(nb::handle object, const nb::callable& spell) {
-    if (PyUnicode_Check(object.ptr())) return append_text(object);
+    if (PyUnicode_Check(object.ptr())) return texts_.push_back(utf8_of(object));
     if (object.is_none()) return append_number(std::monostate());
     if (PyFloat_Check(object.ptr())) return append_number(PyFloat_AS_DOUBLE(object.ptr()));
     if (PyLong_CheckExact(object.ptr())) {
@@ -45,13 +51,6 @@ class ObjectCells {
   bool holds_numbers() const { return !numbers_.empty(); }
 
  private:
-  void append_text(nb::handle text) {
-    Py_ssize_t size = 0;
-    const char* bytes = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
-    if (bytes == nullptr) throw nb::python_error();
-    texts_.push_back({bytes, static_cast<std::size_t>(size)});
-  }
-
   void append_number(Cell number) {
     numbers_.resize(texts_.size());
     numbers_.push_back(number);
@@ -73,7 +72,7 @@ HeldColumn object_column(nb::handle array, const nb::callable& spell) {
   if (std::string_view(view.format) != "O") throw nb::type_error("not an array of objects");
   const auto* objects = static_cast<PyObject* const*>(view.buf);
   const std::size_t rows = view.len / sizeof(PyObject*);
-  const auto cells = std::make_shared<ObjectCells>();
+  const auto cells = std::make_shared<ObjectCells>(rows);
   for (std::size_t row = 0; row < rows; ++row) {
     const auto* later = reinterpret_cast<const char*>(objects[std::min(row + kAhead, rows - 1)]);
     __builtin_prefetch(later);
@@ -130,7 +129,7 @@ void bind_columns(nb::module_& module) {
   module.def("number_column", &number_column<double>, nb::arg().noconvert());
   module.def("object_column", &object_column);
   module.def("arrow_columns", &arrow_columns);
-  nb::class_<Table>(module, "Table");
+  const nb::class_<Table> table(module, "Table");
   module.def("make_table", &make_table);
 }
 

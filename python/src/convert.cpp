@@ -35,14 +35,16 @@ nb::list to_python(const StringList& texts) {
   return list;
 }
 
+std::string_view utf8_of(nb::handle text) {
+  Py_ssize_t size = 0;
+  const char* bytes = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
+  if (bytes == nullptr) throw nb::python_error();
+  return {bytes, static_cast<std::size_t>(size)};
+}
+
 StringList to_strings(const nb::list& texts) {
   StringList strings;
-  for (const nb::handle text : texts) {
-    Py_ssize_t size = 0;
-    const char* bytes = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
-    if (bytes == nullptr) throw nb::python_error();
-    strings.push_back({bytes, static_cast<std::size_t>(size)});
-  }
+  for (const nb::handle text : texts) strings.push_back(utf8_of(text));
   return strings;
 }
 
