@@ -43,7 +43,9 @@ def write_edges(path: Path, edges: int) -> None:
                 "source": random.integers(nodes, size=rows),
                 "target": numbers[(nodes * random.random(rows) ** 3).astype(np.int64)],
             }
-            table = pl.DataFrame(ends).select(pl.format("user{}", name).alias(name) for name in ends)
+            table = pl.DataFrame(ends).select(
+                pl.format("user{}", name).alias(name) for name in ends
+            )
             table.write_csv(file, separator="\t", include_header=done == 0)
 
 
@@ -62,8 +64,12 @@ def measure(command: list[str]) -> tuple[float, float, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--edges", type=int, default=10_000_000)
-    parser.add_argument("--amble", default=str(Path(__file__).parent.parent / "build" / "amble"))
-    parser.add_argument("--file", type=Path, help="keep the table here, and use it if it exists")
+    parser.add_argument(
+        "--amble", default=str(Path(__file__).parent.parent / "build" / "amble")
+    )
+    parser.add_argument(
+        "--file", type=Path, help="keep the table here, and use it if it exists"
+    )
     parser.add_argument("--no-peer", action="store_true", help="time only amble")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -81,7 +87,9 @@ def main() -> None:
             return
         _, peer_megabytes, output = measure([sys.executable, "-c", PEER, str(path)])
         print(f"pandas  {float(output):6.2f} s {peer_megabytes:6.0f} MB")
-        print(f"{float(output) / seconds:.1f}x as fast, in {megabytes / peer_megabytes:.0%} of the memory")
+        print(
+            f"{float(output) / seconds:.1f}x as fast, in {megabytes / peer_megabytes:.0%} of the memory"
+        )
 
 
 if __name__ == "__main__":

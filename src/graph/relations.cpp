@@ -145,7 +145,8 @@ class RelationMaker {
   void find_stored_inverses(std::size_t named) {
     absl::flat_hash_map<std::uint64_t, std::vector<RelationIndex>> waiting;
     std::vector<std::string> found;
-    for (RelationIndex relation = 0; relation < named; ++relation) {
+    for (std::size_t index = 0; index < named; ++index) {
+      const auto relation = static_cast<RelationIndex>(index);
       const Digest& digest = digests_[relation];
       if (relations_[relation].inverse != kNoRelation || digest.self_loops == digest.links) continue;
       waiting[digest.forward].push_back(relation);

@@ -223,7 +223,7 @@ void ByteSource::verify() {
 }
 
 std::string content_extension(const std::filesystem::path& path) {
-  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  std::string extension = absl::AsciiStrToLower(path.extension().string());
   if (extension != ".gz" && extension != ".zst" && extension != ".zstd") return extension;
   return absl::AsciiStrToLower(path.stem().extension().string());
 }
