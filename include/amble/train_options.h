@@ -33,6 +33,7 @@ struct TrainOptions {
   std::optional<std::int64_t> text_window;
   std::optional<double> text_weight;
   std::optional<std::int64_t> path_length;
+  std::optional<std::string> path_target;
   std::optional<std::int64_t> d_passes;
   std::optional<std::int64_t> g_passes;
   std::optional<std::int64_t> samples;

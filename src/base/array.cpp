@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <cstdint>
 #include <cstring>
 #include <new>
 
@@ -10,24 +11,37 @@ namespace {
 
 constexpr std::align_val_t kCacheLine{64};
 constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+constexpr std::size_t kLarge = kHugePage / 2;
+
+std::size_t whole_pages(std::size_t bytes) {
+  return (bytes + kHugePage - 1) / kHugePage * kHugePage;
+}
 
 }  // namespace
 
 void* allocate_aligned(std::size_t bytes) {
-  if (bytes < kHugePage) return std::memset(::operator new(bytes, kCacheLine), 0, bytes);
-  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) throw std::bad_alloc();
+  if (bytes < kLarge) return std::memset(::operator new(bytes, kCacheLine), 0, bytes);
+  // Only aligned pages can be huge, so map one too many and return the ends.
+  const std::size_t size = whole_pages(bytes);
+  if (size < bytes || size + kHugePage < size) throw std::bad_alloc();
+  void* mapped = mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) throw std::bad_alloc();
+  const auto address = reinterpret_cast<std::uintptr_t>(mapped);
+  const std::size_t before = whole_pages(address) - address;
+  char* memory = static_cast<char*>(mapped) + before;
+  if (before > 0) munmap(mapped, before);
+  munmap(memory + size, kHugePage - before);
 #ifdef MADV_HUGEPAGE
-  madvise(memory, bytes, MADV_HUGEPAGE);
+  madvise(memory, size, MADV_HUGEPAGE);
 #endif
   return memory;
 }
 
 void free_aligned(void* memory, std::size_t bytes) noexcept {
-  if (bytes < kHugePage) {
+  if (bytes < kLarge) {
     ::operator delete(memory, kCacheLine);
   } else {
-    munmap(memory, bytes);
+    munmap(memory, whole_pages(bytes));
   }
 }
 

@@ -29,6 +29,8 @@ std::vector<Option> options_of(TrainOptions& options) {
       {options.text_window, "text_window", "How many steps along a walk a node's words still count for other nodes", {0, 100}},
       {options.text_weight, "text_weight", "What each drawn word weighs, where the next node of a walk weighs 1", {0, 1000}},
       {options.path_length, "path_length", "Steps in one of RHGAN's relation paths", {1, kLongestPath}},
+      {options.path_target, "path_target", "first: a whole path is to predict its first step's node; each: every beginning of it, its own end",
+       {.choices = {"first", "each"}}},
       {options.d_passes, "d_passes", "The discriminator's passes in each epoch", {0, 1e4}},
       {options.g_passes, "g_passes", "The generator's passes in each epoch", {0, 1e4}},
       {options.samples, "samples", "Paths drawn from each node in an adversarial pass", {1, 1e4}},

@@ -36,6 +36,7 @@ TrainOptions hegan_defaults(const Graph& /*graph*/, const TrainOptions& given) {
 TrainOptions rhgan_defaults(const Graph& graph, const TrainOptions& given) {
   TrainOptions options = hegan_defaults(graph, given);
   options.path_length = is_paper(given) ? 3 : 2;
+  options.path_target = is_paper(given) ? "first" : "each";
   options.g_learning_rate = 3e-4;
   return options;
 }

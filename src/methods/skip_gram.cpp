@@ -27,7 +27,8 @@ void add_contexts(Run& run, Matrix& nodes, const std::vector<bool>& trained) {
   run.once([&] {
     parallel_blocks(nodes.rows(), 4096, [&](std::size_t begin, std::size_t end) {
       for (std::size_t node = begin; node < end; ++node) {
-        if (trained[node]) kernels::add_scaled(contexts.row(node).data(), 1, nodes.columns(), nodes.row(node).data());
+        if (trained[node])
+          kernels::add_scaled(contexts.row(node).data(), 1, nodes.columns(), nodes.row(node).data());
       }
     });
   });
@@ -81,7 +82,7 @@ std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options,
 kernels::StepRule step_rule(const TrainOptions& options, const Window& window) {
   const auto rate = static_cast<float>(options.learning_rate.value());
   return {.rate = rate,
-          .longest_step = tune("BOUND", options.loss == "hs" ? 0.5 : 2),
+          .longest_step = tune("BOUND", options.loss == "hs" ? 0.2 : 2),
           .shrink = is_paper(options) ? 0 : rate * window.total() * tune("DECAY", 0.007),
           .damp = tune("DAMP", 0)};
 }
@@ -120,7 +121,8 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
       if (job.also) job.also(batch, nodes, walk, walks.randoms[index]);
     }
   });
-  if (options.loss == "ns" && !is_paper(options) && tune("ADDC", 1) > 0) add_contexts(run, nodes, job.trained);
+  if (options.loss == "ns" && !is_paper(options) && tune("ADDC", 1) > 0)
+    add_contexts(run, nodes, job.trained);
   return nodes;
 }
 

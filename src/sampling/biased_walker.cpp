@@ -1,6 +1,7 @@
 #include "sampling/biased_walker.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "base/threads.h"
@@ -8,7 +9,7 @@
 namespace amble {
 namespace {
 
-constexpr std::size_t kArcsPerFilterWord = 4;
+constexpr std::size_t kArcsPerBucket = 4;
 
 // Like std::lower_bound, but with no branch to mispredict. The list must not be empty.
 const NodeIndex* first_not_below(std::span<const NodeIndex> sorted, NodeIndex node) {
@@ -21,17 +22,24 @@ const NodeIndex* first_not_below(std::span<const NodeIndex> sorted, NodeIndex no
   return first;
 }
 
+NodeIndex select(bool condition, NodeIndex if_true, NodeIndex if_false) {
+  return if_false ^ ((if_true ^ if_false) & (0U - static_cast<NodeIndex>(condition)));
+}
+
 }  // namespace
 
 struct BiasedWalker::Trial {
   std::uint32_t walk;
   NodeIndex previous;
   NodeIndex current;
-  /// kNoNode stands for the extra chance of a step back, when its factor is above the ceiling.
+  WeightedLists::Pick picked;
   NodeIndex proposed;
+  /// Whether the proposal is the extra chance of a step back, when its factor is above the ceiling.
+  bool is_extra;
+  const Bucket* bucket;
   /// The proposal stands if its factor is above this.
   double height;
-  std::uint64_t failures;
+  std::uint32_t failures;
 };
 
 BiasedWalker::BiasedWalker(const Graph& graph, double p, double q)
@@ -40,7 +48,8 @@ BiasedWalker::BiasedWalker(const Graph& graph, double p, double q)
       back_(1 / p),
       away_(1 / q),
       ceiling_(std::max(1.0, away_)),
-      filter_(graph.arc_count() / kArcsPerFilterWord + graph.node_count()),
+      simple_(!graph.directed && graph.weights.empty() && graph.relations.empty()),
+      buckets_(graph.arc_count() / kArcsPerBucket + graph.node_count()),
       node_weights_(graph.node_count()) {
   parallel_blocks(graph.node_count(), 4096, [&](std::size_t begin, std::size_t end) {
     for (auto node = static_cast<NodeIndex>(begin); node < end; ++node) index_node(node);
@@ -49,28 +58,42 @@ BiasedWalker::BiasedWalker(const Graph& graph, double p, double q)
 
 void BiasedWalker::index_node(NodeIndex node) {
   NodeWeights& weights = node_weights_[node];
+  const std::size_t first_bucket = graph_.offsets[node] / kArcsPerBucket + node;
+  for (Bucket& bucket : std::span(buckets_).subspan(first_bucket, graph_.degree(node) / kArcsPerBucket + 1)) {
+    bucket.fill(kNoNode);
+  }
   double to_neighbour = 0;
+  double heaviest = 0;
   for (ArcIndex arc = graph_.offsets[node]; arc < graph_.offsets[node + 1]; ++arc) {
-    const auto [word, bits] = probe(node, graph_.targets[arc]);
-    filter_[static_cast<std::size_t>(word - filter_.data())] |= bits;
+    Bucket& bucket = buckets_[bucket_of(node, graph_.targets[arc])];
+    if (bucket.back() == kNoNode) *std::ranges::find(bucket, kNoNode) = graph_.targets[arc];
     if (arc > graph_.offsets[node] && graph_.targets[arc] != graph_.targets[arc - 1]) to_neighbour = 0;
     to_neighbour += graph_.weight(arc);
     weights.total += graph_.weight(arc);
-    weights.heaviest = std::max(weights.heaviest, to_neighbour);
+    heaviest = std::max(heaviest, to_neighbour);
   }
+  if (heaviest > 0) weights.heaviest_share = heaviest / weights.total;
 }
 
-BiasedWalker::FilterProbe BiasedWalker::probe(NodeIndex from, NodeIndex to) const {
-  const std::uint64_t hash = Random::mix(to);
-  const std::uint64_t words = graph_.degree(from) / kArcsPerFilterWord + 1;
-  const auto bit = [&](unsigned shift) { return std::uint64_t{1} << ((hash >> shift) & 63U); };
-  return {&filter_[graph_.offsets[from] / kArcsPerFilterWord + from + (((hash >> 32U) * words) >> 32U)],
-          bit(0) | bit(6) | bit(12)};
+inline std::size_t BiasedWalker::bucket_of(NodeIndex from, NodeIndex to) const {
+  const std::uint64_t hash = to * 0x9E3779B1U;
+  return graph_.offsets[from] / kArcsPerBucket + from +
+         ((hash * (graph_.degree(from) / kArcsPerBucket + 1)) >> 32U);
+}
+
+inline bool BiasedWalker::holds(const Bucket& bucket, NodeIndex from, NodeIndex to) const {
+  using Four = NodeIndex __attribute__((vector_size(16)));
+  const auto halves = std::bit_cast<std::array<Four, 2>>(bucket);
+  const auto hits = std::bit_cast<std::array<std::uint64_t, 2>>((halves[0] == to) | (halves[1] == to));
+  const bool found = (hits[0] | hits[1]) != 0;
+  if (bucket.back() == kNoNode) [[likely]] {
+    return found;
+  }
+  return found || *first_not_below(graph_.neighbours(from), to) == to;
 }
 
 bool BiasedWalker::linked(NodeIndex from, NodeIndex to) const {
-  const auto [word, bits] = probe(from, to);
-  return (*word & bits) == bits && *first_not_below(graph_.neighbours(from), to) == to;
+  return holds(buckets_[bucket_of(from, to)], from, to);
 }
 
 double BiasedWalker::weight_between(NodeIndex from, NodeIndex to) const {
@@ -80,34 +103,33 @@ double BiasedWalker::weight_between(NodeIndex from, NodeIndex to) const {
   return weight;
 }
 
-void BiasedWalker::propose(Trial& trial, Random& random) const {
-  double extra = 0;
-  if (back_ > ceiling_) {
-    const NodeWeights weights = node_weights_[trial.current];
-    extra = (back_ - ceiling_) * weights.heaviest / weights.total;
-  }
+inline void BiasedWalker::propose(Trial& trial, Random& random) const {
+  const double extra =
+      back_ > ceiling_ ? (back_ - ceiling_) * node_weights_[trial.current].heaviest_share : 0;
   trial.height = random.fine_unit() * (ceiling_ + extra);
-  trial.proposed = neighbours_.draw(trial.current, random);
-  if (trial.height >= ceiling_) {
-    trial.proposed = kNoNode;
-    trial.height = (trial.height - ceiling_) / extra;
-  }
+  trial.is_extra = trial.height >= ceiling_;
+  trial.picked = neighbours_.pick(trial.current, random);
 }
 
-bool BiasedWalker::accepts(const Trial& trial) const {
-  if (trial.proposed == kNoNode) {
-    if (!graph_.directed && graph_.weights.empty() && graph_.relations.empty()) return true;
-    return trial.height * node_weights_[trial.current].heaviest <
-           weight_between(trial.current, trial.previous);
+inline void BiasedWalker::look_up(Trial& trial) const {
+  const NodeIndex drawn = neighbours_.resolve(trial.picked);
+  trial.proposed = select(trial.is_extra, trial.previous, drawn);
+  trial.bucket = &buckets_[bucket_of(trial.previous, drawn)];
+  __builtin_prefetch(trial.bucket);
+  __builtin_prefetch(&node_weights_[drawn]);
+  neighbours_.prefetch(drawn);
+}
+
+inline bool BiasedWalker::accepts(const Trial& trial) const {
+  if (!simple_ && trial.is_extra) {
+    // The extra chance was sized for the heaviest neighbour.
+    return (trial.height - ceiling_) * node_weights_[trial.current].total <
+           (back_ - ceiling_) * weight_between(trial.current, trial.previous);
   }
-  if (trial.proposed == trial.previous) return trial.height < back_;
-  const auto [word, bits] = probe(trial.previous, trial.proposed);
-  const bool if_away = trial.height < away_;
-  // One rarely taken branch, rather than three that are coin tosses.
-  if ((static_cast<int>((*word & bits) == bits) & static_cast<int>(if_away != (trial.height < 1))) == 0) {
-    return if_away;
-  }
-  return if_away != (*first_not_below(graph_.neighbours(trial.previous), trial.proposed) == trial.proposed);
+  // Looked up rather than branched on, since each case is a coin toss.
+  const std::array factors = {away_, 1.0, back_, back_};
+  const std::size_t near = holds(*trial.bucket, trial.previous, trial.proposed) ? 1 : 0;
+  return trial.height < factors[near + (trial.proposed == trial.previous ? 2 : 0)];
 }
 
 NodeIndex BiasedWalker::exact_step(NodeIndex previous, NodeIndex current, Random& random) const {
@@ -162,21 +184,21 @@ void BiasedWalker::complete(WalkBatch& batch) const {
   // Each sweep makes one trial for every walk, so that a walk that is unlucky holds up no other.
   for (std::erase_if(trials, ended); !trials.empty(); std::erase_if(trials, ended)) {
     for (Trial& trial : trials) propose(trial, batch.randoms[trial.walk]);
+    for (Trial& trial : trials) look_up(trial);
     for (Trial& trial : trials) {
-      NodeIndex next = trial.proposed == kNoNode ? trial.previous : trial.proposed;
+      NodeIndex next = trial.proposed;
       bool moves = accepts(trial);
-      trial.failures = moves ? 0 : trial.failures + 1;
-      if (trial.failures > 8 &&
+      trial.failures = select(moves, 0, trial.failures + 1);
+      if (trial.failures > 12 &&
           trial.failures > std::min(graph_.degree(trial.previous), graph_.degree(trial.current)) / 4) {
         next = exact_step(trial.previous, trial.current, batch.randoms[trial.walk]);
         moves = true;
         trial.failures = 0;
       }
       batch.nodes[trial.walk * batch.length + batch.sizes[trial.walk]] = next;
-      batch.sizes[trial.walk] += moves ? 1 : 0;
-      const NodeIndex mask = moves ? ~0U : 0U;
-      trial.previous ^= (trial.previous ^ trial.current) & mask;
-      trial.current ^= (trial.current ^ next) & mask;
+      batch.sizes[trial.walk] += static_cast<std::uint32_t>(moves);
+      trial.previous = select(moves, trial.current, trial.previous);
+      trial.current = select(moves, next, trial.current);
     }
   }
 }

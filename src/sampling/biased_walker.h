@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "sampling/walker.h"
 
 namespace amble {
@@ -7,7 +9,7 @@ namespace amble {
 /// node2vec's rule. After a step from `previous`, a link's weight is divided by p if it leads back, kept if
 /// it leads to a node that `previous` links to, and otherwise divided by q.
 ///
-/// Steps are drawn by rejection, so memory is linear in the links: 2 bytes an arc and 24 a node. When p and q
+/// Steps are drawn by rejection, so memory is linear in the links: 8 bytes an arc and 48 a node. When p and q
 /// are so extreme that several draws fail, the step is worked out exactly from the shorter neighbour list.
 class BiasedWalker : public Walker {
  public:
@@ -18,19 +20,19 @@ class BiasedWalker : public Walker {
   struct NodeWeights {
     double total;
     /// Of the heaviest neighbour, over all the arcs to it.
-    double heaviest;
+    double heaviest_share;
   };
   struct Trial;
-  struct FilterProbe {
-    const std::uint64_t* word;
-    std::uint64_t bits;
-  };
+  /// Some of one node's neighbours, and then kNoNode. If it is full, there may be more.
+  struct alignas(32) Bucket : std::array<NodeIndex, 8> {};
 
   void index_node(NodeIndex node);
-  FilterProbe probe(NodeIndex from, NodeIndex to) const;
+  std::size_t bucket_of(NodeIndex from, NodeIndex to) const;
+  bool holds(const Bucket& bucket, NodeIndex from, NodeIndex to) const;
   bool linked(NodeIndex from, NodeIndex to) const;
   double weight_between(NodeIndex from, NodeIndex to) const;
   void propose(Trial& trial, Random& random) const;
+  void look_up(Trial& trial) const;
   bool accepts(const Trial& trial) const;
   NodeIndex exact_step(NodeIndex previous, NodeIndex current, Random& random) const;
   NodeIndex step_away(NodeIndex previous, NodeIndex current, double total, Random& random) const;
@@ -41,8 +43,10 @@ class BiasedWalker : public Walker {
   double away_;
   /// The largest factor of a step that does not lead back.
   double ceiling_;
-  /// A Bloom filter of each node's neighbours, which answers most questions from one word.
-  Array<std::uint64_t> filter_;
+  /// Whether every way back is there, and weighs as much as any other arc.
+  bool simple_;
+  /// A hash table of each node's neighbours, which answers from one cache line.
+  Array<Bucket> buckets_;
   Array<NodeWeights> node_weights_;
 };
 

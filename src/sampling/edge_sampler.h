@@ -18,7 +18,10 @@ class EdgeSampler {
 
   /// Fills two spans of one size. Each loop's cache misses overlap.
   void draw(std::span<NodeIndex> sources, std::span<NodeIndex> targets, Random& random) const {
-    for (NodeIndex& source : sources) source = sources_.draw(random);
+    sources_.draw(random, 0, sources);
+    for (const NodeIndex source : sources) targets_.prefetch(source);
+    Random scout = random;
+    for (const NodeIndex source : sources) targets_.pick(source, scout);
     for (std::size_t arc = 0; arc < sources.size(); ++arc) targets[arc] = targets_.draw(sources[arc], random);
   }
 

@@ -38,11 +38,11 @@ GroupedNeighbours::GroupedNeighbours(const Graph& graph, By by)
   lists_ = WeightedLists(offsets_, neighbours_, weights);
 }
 
-NodeIndex GroupedNeighbours::draw(NodeIndex node, Key key, Random& random) const {
+std::optional<WeightedLists::Pick> GroupedNeighbours::pick(NodeIndex node, Key key, Random& random) const {
   const std::span<const Key> own = keys(node);
   const auto found = std::ranges::lower_bound(own, key);
-  if (found == own.end() || *found != key) return kNoNode;
-  return lists_.draw(first_group_[node] + static_cast<std::size_t>(found - own.begin()), random);
+  if (found == own.end() || *found != key) return std::nullopt;
+  return lists_.pick(first_group_[node] + static_cast<std::size_t>(found - own.begin()), random);
 }
 
 Array<float> GroupedNeighbours::balanced_weights(const Graph& graph) {
@@ -63,9 +63,13 @@ Array<float> GroupedNeighbours::balanced_weights(const Graph& graph) {
 }
 
 void RelationWalker::complete(WalkBatch& batch) const {
-  batch.extend([&](std::size_t walk, std::size_t /*step*/, NodeIndex current) {
-    return groups_.draw_any(current, batch.randoms[walk]).node;
-  });
+  batch.extend(
+      [&](std::size_t walk, NodeIndex current) {
+        return groups_.keys(current).empty()
+                   ? std::nullopt
+                   : std::optional(groups_.pick_any(current, batch.randoms[walk]).picked);
+      },
+      [&](std::size_t /*walk*/, WeightedLists::Pick picked) { return groups_.resolve(picked); });
 }
 
 }  // namespace amble

@@ -13,7 +13,7 @@ class GroupedNeighbours {
   using Key = std::uint16_t;
   struct Step {
     Key key;
-    NodeIndex node;
+    WeightedLists::Pick picked;
   };
 
   GroupedNeighbours(const Graph& graph, By by);
@@ -25,17 +25,21 @@ class GroupedNeighbours {
     return {keys_.data() + first_group_[node], keys_.data() + first_group_[node + 1]};
   }
 
-  /// One of the node's groups, each as likely as another, then a neighbour in it by weight; kNoNode if none.
-  Step draw_any(NodeIndex node, Random& random) const {
-    if (keys(node).empty()) return {0, kNoNode};
+  /// One of the node's groups, each as likely as another, then a neighbour in it by weight. The node must
+  /// have a neighbour.
+  Step pick_any(NodeIndex node, Random& random) const {
     const std::uint64_t group = first_group_[node] + random.below(keys(node).size());
-    return {keys_[group], lists_.draw(group, random)};
+    return {keys_[group], lists_.pick(group, random)};
+  }
+  /// A neighbour in the group with this key, by weight, if the node has such a group.
+  std::optional<WeightedLists::Pick> pick(NodeIndex node, Key key, Random& random) const;
+  NodeIndex resolve(WeightedLists::Pick picked) const {
+    const NodeIndex node = lists_.resolve(picked);
+    __builtin_prefetch(&first_group_[node]);
+    return node;
   }
 
-  /// A neighbour in the group with this key, by weight; kNoNode if the node has no such group.
-  NodeIndex draw(NodeIndex node, Key key, Random& random) const;
-
-  /// Each of the graph's arcs' weight as a share of its group: in proportion to the chances of draw_any.
+  /// Each of the graph's arcs' weight as a share of its group: in proportion to the chances of pick_any.
   static Array<float> balanced_weights(const Graph& graph);
 
  private:

@@ -32,23 +32,28 @@ void MetapathWalker::for_each_start(NodeIndex node, const Visit& visit) const {
 }
 
 void MetapathWalker::complete(WalkBatch& batch) const {
-  std::vector<std::optional<Place>> places(batch.size());
+  // A walk that can start nowhere keeps the first place, and ends there at once.
+  std::vector<Place> places(batch.size());
   for (std::size_t walk = 0; walk < batch.size(); ++walk) {
     std::uint64_t seen = 0;
     for_each_start(batch[walk][0], [&](Place place) {
       if (batch.randoms[walk].below(++seen) == 0) places[walk] = place;
     });
   }
-  batch.extend([&](std::size_t walk, std::size_t /*step*/, NodeIndex current) {
-    std::optional<Place>& place = places[walk];
-    if (!place) return kNoNode;
-    const Metapath& path = paths_[place->path];
-    const GroupedNeighbours::Key key = path.steps[place->step];
-    if (!path.may_start(graph_, place->step, current)) return kNoNode;
-    place = after(*place);
-    return groupings_[static_cast<std::size_t>(path.by)].neighbours.value().draw(current, key,
-                                                                                 batch.randoms[walk]);
-  });
+  const auto neighbours = [&](Place place) -> const GroupedNeighbours& {
+    return groupings_[static_cast<std::size_t>(paths_[place.path].by)].neighbours.value();
+  };
+  batch.extend(
+      [&](std::size_t walk, NodeIndex current) -> std::optional<WeightedLists::Pick> {
+        const Place place = places[walk];
+        const Metapath& path = paths_[place.path];
+        if (!path.may_start(graph_, place.step, current)) return std::nullopt;
+        return neighbours(place).pick(current, path.steps[place.step], batch.randoms[walk]);
+      },
+      [&](std::size_t walk, WeightedLists::Pick picked) {
+        places[walk] = after(places[walk]);
+        return neighbours(places[walk]).resolve(picked);
+      });
 }
 
 std::vector<bool> MetapathWalker::reachable() const {

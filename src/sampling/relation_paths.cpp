@@ -21,17 +21,15 @@ RelationPaths::RelationPaths(const Graph& graph)
   targets_ = WeightedLists(target_offsets_, target_nodes_, {});
 }
 
-RelationPaths::Path RelationPaths::draw(NodeIndex start, std::span<RelationIndex> relations,
-                                        Random& random) const {
-  Path path = {0, kNoNode, start};
-  for (; path.steps < relations.size(); ++path.steps) {
-    const auto [relation, node] = groups_.draw_any(path.last, random);
-    if (node == kNoNode) break;
-    relations[path.steps] = relation;
-    if (path.steps == 0) path.first = node;
-    path.last = node;
-  }
-  return path;
+void RelationPaths::complete(WalkBatch& walks, std::span<RelationIndex> relations) const {
+  walks.extend(
+      [&](std::size_t walk, NodeIndex current) -> std::optional<WeightedLists::Pick> {
+        if (groups_.keys(current).empty()) return std::nullopt;
+        const auto [relation, picked] = groups_.pick_any(current, walks.randoms[walk]);
+        relations[walk * walks.length + walks.sizes[walk] - 1] = relation;
+        return picked;
+      },
+      [&](std::size_t /*walk*/, WeightedLists::Pick picked) { return groups_.resolve(picked); });
 }
 
 void RelationPaths::corrupt(std::span<RelationIndex> relations, Random& random) const {

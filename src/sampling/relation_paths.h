@@ -9,19 +9,13 @@ namespace amble {
 /// RHGAN's samples. It borrows its graph, and is safe to share between threads.
 class RelationPaths {
  public:
-  struct Path {
-    /// Fewer than asked for after a dead end, and 0 if the start has no way out.
-    std::size_t steps;
-    NodeIndex first;
-    NodeIndex last;
-  };
-
   explicit RelationPaths(const Graph& graph);
 
   std::size_t relation_count() const { return target_offsets_.size() - 1; }
 
-  /// Walks one step for each of `relations`, and writes there which relation it took.
-  Path draw(NodeIndex start, std::span<RelationIndex> relations, Random& random) const;
+  /// Completes walks of one node each, and writes each step's relation at the index of the node that it
+  /// leaves.
+  void complete(WalkBatch& walks, std::span<RelationIndex> relations) const;
   /// Replaces one relation by another, all choices being alike. There must be two relations or more.
   void corrupt(std::span<RelationIndex> relations, Random& random) const;
   /// One of the nodes at which the relation's arcs end, each as likely as another.

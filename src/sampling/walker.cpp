@@ -9,9 +9,16 @@
 namespace amble {
 
 void PlainWalker::complete(WalkBatch& batch) const {
-  batch.extend([&](std::size_t walk, std::size_t /*step*/, NodeIndex current) {
-    return neighbours_.empty(current) ? kNoNode : neighbours_.draw(current, batch.randoms[walk]);
-  });
+  batch.extend(
+      [&](std::size_t walk, NodeIndex current) {
+        return neighbours_.empty(current) ? std::nullopt
+                                          : std::optional(neighbours_.pick(current, batch.randoms[walk]));
+      },
+      [&](std::size_t /*walk*/, WeightedLists::Pick picked) {
+        const NodeIndex node = neighbours_.resolve(picked);
+        neighbours_.prefetch(node);
+        return node;
+      });
 }
 
 WalkBatch WalkPlan::make(std::uint64_t begin, std::uint64_t end) const {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "amble/control.h"
@@ -21,19 +23,22 @@ struct WalkBatch {
   std::span<const NodeIndex> operator[](std::size_t walk) const {
     return {nodes.data() + walk * length, sizes[walk]};
   }
-  /// Extends every walk with `next(walk, step, current)` until it is full or that returns kNoNode.
-  template <class Next>
-  void extend(const Next& next) {
-    const std::size_t walks = size();
-    for (std::uint32_t step = 1; step < length; ++step) {
-      for (std::size_t walk = 0; walk < walks; ++walk) {
-        if (sizes[walk] != step) continue;
-        NodeIndex* place = &nodes[walk * length + step];
-        *place = next(walk, step, place[-1]);
-        // A branch rather than arithmetic, so that the next step need not wait for this one's load.
-        if (*place != kNoNode) [[likely]] {
-          sizes[walk] = step + 1;
-        }
+  /// Extends every walk until it is full or `pick(walk, current)` returns nothing. All walks pick before
+  /// `resolve(walk, picked)` reads any of their nodes.
+  template <class Picker, class Resolver>
+  void extend(const Picker& pick, const Resolver& resolve) {
+    std::vector<std::pair<std::size_t, WeightedLists::Pick>> going(size());
+    for (std::size_t walk = 0; walk < size(); ++walk) going[walk].first = walk;
+    for (std::uint32_t step = 1; step < length && !going.empty(); ++step) {
+      auto kept = going.begin();
+      for (const auto& entry : going) {
+        const std::size_t walk = entry.first;
+        if (const auto picked = pick(walk, nodes[walk * length + step - 1])) *kept++ = {walk, *picked};
+      }
+      going.erase(kept, going.end());
+      for (const auto& [walk, picked] : going) {
+        nodes[walk * length + step] = resolve(walk, picked);
+        sizes[walk] = step + 1;
       }
     }
   }

@@ -70,4 +70,10 @@ IndexSampler::IndexSampler(std::span<const float> weights, std::span<const std::
   lists_ = WeightedLists(offsets_, indices_, ordered);
 }
 
+void IndexSampler::draw(Random& random, std::size_t from_class, std::span<std::uint32_t> indices) const {
+  Random scout = random;
+  for (std::size_t left = indices.size(); left > 0; --left) lists_.pick(from_class, scout);
+  for (std::uint32_t& index : indices) index = lists_.draw(from_class, random);
+}
+
 }  // namespace amble

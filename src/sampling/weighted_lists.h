@@ -17,18 +17,31 @@ class WeightedLists {
   WeightedLists(std::span<const std::uint64_t> offsets, std::span<const std::uint32_t> items,
                 std::span<const float> weights);
 
+  /// The first half of a draw, which only starts to fetch its entry.
+  struct Pick {
+    std::uint64_t entry;
+    std::uint32_t coin;
+  };
+
   /// The list must not be empty.
-  std::uint32_t draw(std::size_t list, Random& random) const {
+  Pick pick(std::size_t list, Random& random) const {
     const std::uint64_t begin = offsets_[list];
     const __uint128_t scaled = static_cast<__uint128_t>(random.bits()) * (offsets_[list + 1] - begin);
     const std::uint64_t entry = begin + static_cast<std::uint64_t>(scaled >> 64U);
-    const std::uint32_t own = items_[entry];
-    if (aliases_.empty()) return own;
+    __builtin_prefetch(&items_[entry]);
+    if (!aliases_.empty()) __builtin_prefetch(&aliases_[entry]);
     // The fraction left over from choosing the entry serves as the coin.
-    const Alias alias = aliases_[entry];
-    const std::uint32_t keep = static_cast<std::uint32_t>(scaled >> 32U) < alias.threshold ? ~0U : 0U;
+    return {entry, static_cast<std::uint32_t>(scaled >> 32U)};
+  }
+  std::uint32_t resolve(Pick pick) const {
+    const std::uint32_t own = items_[pick.entry];
+    if (aliases_.empty()) return own;
+    const Alias alias = aliases_[pick.entry];
+    const std::uint32_t keep = pick.coin < alias.threshold ? ~0U : 0U;
     return (own & keep) | (alias.other & ~keep);
   }
+  std::uint32_t draw(std::size_t list, Random& random) const { return resolve(pick(list, random)); }
+  void prefetch(std::size_t list) const { __builtin_prefetch(&offsets_[list]); }
 
   bool empty(std::size_t list) const { return offsets_[list] == offsets_[list + 1]; }
 
@@ -57,6 +70,8 @@ class IndexSampler {
   std::uint32_t draw(Random& random, std::size_t from_class = 0) const {
     return lists_.draw(from_class, random);
   }
+  /// Many draws, whose cache misses overlap.
+  void draw(Random& random, std::size_t from_class, std::span<std::uint32_t> indices) const;
 
  private:
   Array<std::uint64_t> offsets_;

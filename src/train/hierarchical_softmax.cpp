@@ -20,20 +20,22 @@ class ForkGroups {
   void add(float* row, std::uint32_t position, bool turns_right) {
     rows_[count_] = row;
     positions_[count_] = position;
-    turns_[count_] = turns_right ? 1 : 0;
+    turns_[count_] = static_cast<float>(turns_right);
     if (++count_ == kGroup) flush();
   }
 
   void flush() {
     if (count_ == 0) return;
     const std::uint32_t right = batch_.add_right({rows_.data(), count_});
-    window_.for_each_tile(batch_, {positions_.data(), count_}, random_,
+    window_.for_each_tile(batch_, positions_, count_, random_,
                           [&](std::uint32_t left, const kernels::Cells& weights) {
-                            auto& [positive, negative] = batch_.add_tile(left, right);
+                            kernels::Cells positive = weights;
+                            kernels::Cells negative = weights;
                             for (std::size_t at = 0; at < kGroup; ++at) {
-                              positive[at] = weights[at] * turns_[at];
-                              negative[at] = weights[at] - positive[at];
+                              positive[at] *= turns_[at];
+                              negative[at] -= positive[at];
                             }
+                            batch_.add_tile(left, right, positive, negative);
                           });
     count_ = 0;
   }
@@ -43,7 +45,7 @@ class ForkGroups {
   const Window& window_;
   Random& random_;
   std::array<float*, kGroup> rows_ = {};
-  std::array<std::uint32_t, kGroup> positions_ = {};
+  Window::Positions positions_ = {};
   std::array<float, kGroup> turns_ = {};
   std::size_t count_ = 0;
 };
@@ -74,7 +76,7 @@ class HierarchicalSoftmax : public Predictor {
       });
       for (std::uint32_t left = window.first_group(position); left < window.end_group(batch, position);
            ++left) {
-        const Quad weight = window.weights(batch, left, position);
+        const Quad weight = window.weights(left, position) * batch.inputs_in(left);
         for (const std::uint32_t turn : std::span(turns).first(turn_count)) {
           kernels::TileWeights& tile = batch.tile_weights(first_tile + turn / (2 * kGroup) * groups + left);
           (turn % 2 == 1 ? tile.positive : tile.negative)[turn / 2 % kGroup] += weight;
@@ -103,7 +105,7 @@ class HierarchicalSoftmax : public Predictor {
       std::array<float*, kGroup> rows = {};
       for (std::size_t at = 0; at < count; ++at) rows[at] = forks_.row(first + at).data();
       const std::uint32_t right = batch.add_right({rows.data(), count});
-      for (std::uint32_t left = 0; left < batch.left_groups(); ++left) batch.add_tile(left, right) = {};
+      for (std::uint32_t left = 0; left < batch.left_groups(); ++left) batch.add_tile(left, right, {}, {});
     }
     return first_tile;
   }

@@ -41,17 +41,24 @@ class NegativeSampling : public Predictor {
     for (std::size_t first = 0; first < targets.indices.size(); first += kGroup) {
       const std::size_t count = std::min(kGroup, targets.indices.size() - first);
       std::array<float*, kGroup> rows = {};
-      std::array<Quad*, kGroup> demands = {demand.data(), demand.data(), demand.data(), demand.data()};
+      Window::Positions positions = {};
+      std::array<std::size_t, kGroup> classes = {};
       for (std::size_t at = 0; at < count; ++at) {
         const std::uint32_t target = targets.indices[first + at];
         rows[at] = table_.row(target).data();
-        if (!classes_.empty()) demands[at] += classes_[target] * groups;
+        positions[at] = targets.positions[first + at];
+        if (!classes_.empty()) classes[at] = classes_[target];
       }
       const std::uint32_t right = batch.add_right({rows.data(), count});
-      window.for_each_tile(batch, targets.positions.subspan(first, count), random,
+      window.for_each_tile(batch, positions, count, random,
                            [&](std::uint32_t left, const kernels::Cells& weights) {
-                             batch.add_tile(left, right) = {weights, {}};
-                             for (std::size_t at = 0; at < kGroup; ++at) demands[at][left] += weights[at];
+                             batch.add_tile(left, right, weights, {});
+                             if (classes_.empty()) {
+                               demand[left] += (weights[0] + weights[1]) + (weights[2] + weights[3]);
+                               return;
+                             }
+                             for (std::size_t at = 0; at < kGroup; ++at)
+                               demand[classes[at] * groups + left] += weights[at];
                            });
     }
     if (negatives_ <= 0) return;
@@ -64,22 +71,28 @@ class NegativeSampling : public Predictor {
   void add_negatives(TileBatch& batch, std::span<const Quad> demand, std::size_t from_class,
                      Random& random) const {
     const float share = negatives_ / static_cast<float>(negative_groups_ * kGroup);
+    const auto is_wanted = [](Quad weight) { return weight[0] + weight[1] + weight[2] + weight[3] > 0; };
+    if (std::ranges::none_of(demand, is_wanted)) return;
+    thread_local std::vector<std::uint32_t> drawn;
+    drawn.resize((demand.size() + kSharingGroups - 1) / kSharingGroups * negative_groups_ * kGroup);
+    noise_.draw(random, from_class, drawn);
+    const std::uint32_t* next = drawn.data();
     std::uint32_t first_right = 0;
     std::size_t shared_until = 0;
     for (std::uint32_t left = 0; left < demand.size(); ++left) {
       const Quad weight = demand[left] * share;
-      if (weight[0] + weight[1] + weight[2] + weight[3] == 0) continue;
+      if (!is_wanted(weight)) continue;
       if (left >= shared_until) {
         shared_until = left + kSharingGroups;
         first_right = batch.right_groups();
         for (std::size_t group = 0; group < negative_groups_; ++group) {
           std::array<float*, kGroup> rows = {};
-          for (float*& row : rows) row = table_.row(noise_.draw(random, from_class)).data();
+          for (float*& row : rows) row = table_.row(*next++).data();
           batch.add_right(rows);
         }
       }
       for (std::uint32_t group = 0; group < negative_groups_; ++group) {
-        batch.add_tile(left, first_right + group) = {{}, {{weight, weight, weight, weight}}};
+        batch.add_tile(left, first_right + group, {}, {{weight, weight, weight, weight}});
       }
     }
   }

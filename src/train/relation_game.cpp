@@ -22,25 +22,39 @@ RelationGame::Side::Side(Run& run, const std::string& name, const Matrix& start,
 RelationGame::RelationGame(Run& run, const Matrix& start)
     : options_(run.options()),
       path_length_(static_cast<std::size_t>(options_.path_length.value_or(1))),
+      targets_each_step_(options_.path_target == "each"),
       paths_(run.graph()),
       discriminator_(run, kDiscriminatorTable, start, paths_.relation_count()),
       generator_(run, "generator", start, paths_.relation_count()),
       perceptron_(run, "generator", count(options_.g_layers), count(options_.dimensions)) {}
 
 void RelationGame::draw_samples(Share& share) const {
+  const std::size_t each = count(options_.samples);
+  const std::size_t walk_count = share.nodes.size() * each;
+  WalkBatch& walks = share.walks;
+  walks.length = path_length_ + 1;
+  walks.nodes.resize(walk_count * walks.length);
+  walks.sizes.assign(walk_count, 1);
+  walks.randoms.resize(walk_count);
+  for (std::size_t walk = 0; walk < walk_count; ++walk) {
+    walks.nodes[walk * walks.length] = share.nodes[walk / each];
+    walks.randoms[walk] = share.random.stream(walk);
+  }
+  share.relations.resize(walks.nodes.size());
+  paths_.complete(walks, share.relations);
+
   share.samples.clear();
-  share.relations.resize(share.nodes.size() * count(options_.samples) * path_length_);
   share.d_paths.reset(share.nodes.size());
-  for (std::uint32_t root = 0; root < share.nodes.size(); ++root) {
-    for (std::size_t drawn = 0; drawn < count(options_.samples); ++drawn) {
-      const auto relations =
-          std::span(share.relations).subspan(share.samples.size() * path_length_, path_length_);
-      const RelationPaths::Path walked = paths_.draw(share.nodes[root], relations, share.random);
-      if (walked.steps == 0) break;
-      std::uint32_t path = root;
-      for (const RelationIndex relation : relations.first(walked.steps))
-        path = share.d_paths.extend(path, relation);
-      share.samples.push_back({root, path, static_cast<std::uint32_t>(walked.steps), walked.first});
+  for (std::size_t walk = 0; walk < walk_count; ++walk) {
+    const auto relations = std::span(share.relations).subspan(walk * walks.length, walks.sizes[walk] - 1);
+    const auto root = static_cast<std::uint32_t>(walk / each);
+    std::uint32_t path = root;
+    for (std::size_t steps = 1; steps <= relations.size(); ++steps) {
+      path = share.d_paths.extend(path, relations[steps - 1]);
+      if (!targets_each_step_ && steps < relations.size()) continue;
+      const std::size_t reached = targets_each_step_ ? steps : 1;
+      share.samples.push_back(
+          {root, path, relations.first(steps), walks[walk][reached], relations[reached - 1]});
     }
   }
   share.g_paths.copy_paths(share.d_paths);
@@ -67,8 +81,8 @@ void RelationGame::weigh_discriminator(Share& share, GradientLog& log) const {
   share.wrong_paths.clear();
   for (std::size_t index = 0; index < share.samples.size() && paths_.relation_count() > 1; ++index) {
     std::array<RelationIndex, kLongestPath> buffer;
-    const auto relations = std::span(buffer).first(share.samples[index].steps);
-    std::copy_n(&share.relations[index * path_length_], relations.size(), relations.begin());
+    const auto relations = std::span(buffer).first(share.samples[index].relations.size());
+    std::ranges::copy(share.samples[index].relations, relations.begin());
     paths_.corrupt(relations, share.random);
     std::uint32_t path = share.samples[index].root;
     for (const RelationIndex relation : relations) path = paths.extend(path, relation);
@@ -78,9 +92,9 @@ void RelationGame::weigh_discriminator(Share& share, GradientLog& log) const {
 
   const std::size_t wrong_nodes = count(options_.negatives);
   for (std::size_t index = 0; index < share.samples.size(); ++index) {
-    share.rows.push_back(discriminator_.nodes.row(share.samples[index].neighbour));
+    share.rows.push_back(discriminator_.nodes.row(share.samples[index].target));
     for (std::size_t drawn = 0; drawn < wrong_nodes; ++drawn) {
-      const NodeIndex node = paths_.draw_target(share.relations[index * path_length_], share.random);
+      const NodeIndex node = paths_.draw_target(share.samples[index].last_relation, share.random);
       share.rows.push_back(discriminator_.nodes.row(node));
     }
   }
@@ -95,9 +109,9 @@ void RelationGame::weigh_discriminator(Share& share, GradientLog& log) const {
   std::size_t row = share.nodes.size();
   for (std::size_t index = 0; index < share.samples.size(); ++index) {
     const PairBatch::End path = path_end(share.samples[index].path);
-    const PairBatch::End neighbour = row_end(row++);
-    share.pairs.add(path, neighbour, 1, 0);
-    if (!share.wrong_paths.empty()) share.pairs.add(path_end(share.wrong_paths[index]), neighbour, 0, 1);
+    const PairBatch::End target = row_end(row++);
+    share.pairs.add(path, target, 1, 0);
+    if (!share.wrong_paths.empty()) share.pairs.add(path_end(share.wrong_paths[index]), target, 0, 1);
     share.pairs.add(path, {share.fakes.output(index), nullptr}, 0, 1);
     for (std::size_t drawn = 0; drawn < wrong_nodes; ++drawn) share.pairs.add(path, row_end(row++), 0, 1);
   }

@@ -30,15 +30,17 @@ class RelationGame {
   struct Sample {
     std::uint32_t root;
     std::uint32_t path;
-    std::uint32_t steps;
-    NodeIndex neighbour;
+    std::span<const RelationIndex> relations;
+    NodeIndex target;
+    /// Of the step that reached the target.
+    RelationIndex last_relation;
   };
   /// The work on a few of a turn's nodes.
   struct alignas(64) Share {
     std::span<const NodeIndex> nodes;
     Random random;
     std::vector<Sample> samples;
-    /// `path_length` for each sample.
+    WalkBatch walks;
     std::vector<RelationIndex> relations;
     std::vector<std::uint32_t> wrong_paths;
     std::vector<float*> rows;
@@ -59,6 +61,7 @@ class RelationGame {
 
   const TrainOptions& options_;
   std::size_t path_length_;
+  bool targets_each_step_;
   RelationPaths paths_;
   Side discriminator_;
   Side generator_;

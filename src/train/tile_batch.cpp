@@ -8,16 +8,16 @@ using kernels::kGroup;
 using kernels::Side;
 
 void TileBatch::clear() {
-  input_count_ = 0;
   left_.clear();
   right_.clear();
   tiles_.clear();
 }
 
 void TileBatch::set_inputs(Matrix& table, std::span<const std::uint32_t> rows) {
-  input_count_ = static_cast<std::uint32_t>(rows.size());
   left_.assign((rows.size() + kGroup - 1) / kGroup * kGroup, padding_);
   for (std::size_t at = 0; at < rows.size(); ++at) left_[at] = table.row(rows[at]).data();
+  inputs_in_.assign(left_groups(), kernels::Quad{1, 1, 1, 1});
+  for (std::size_t at = rows.size(); at < left_.size(); ++at) inputs_in_.back()[at % kGroup] = 0;
 }
 
 void TileBatch::prefetch() const {

@@ -19,7 +19,8 @@ class TileBatch {
   void clear();
   /// The left rows. A row's index here is its position, by which targets refer to it.
   void set_inputs(Matrix& table, std::span<const std::uint32_t> rows);
-  std::uint32_t input_count() const { return input_count_; }
+  /// 1 for each input of the group, and 0 for padding.
+  kernels::Quad inputs_in(std::uint32_t group) const { return inputs_in_[group]; }
   std::uint32_t left_groups() const { return static_cast<std::uint32_t>(left_.size() / kernels::kGroup); }
 
   /// Adds a group of up to four right rows, and returns its number.
@@ -30,11 +31,17 @@ class TileBatch {
   }
   std::uint32_t right_groups() const { return static_cast<std::uint32_t>(right_.size() / kernels::kGroup); }
 
-  /// The caller sets all of its weights, which are 0 for padding. Valid until the next call.
-  kernels::TileWeights& add_tile(std::uint32_t left_group, std::uint32_t right_group) {
+  /// The weights of padding are 0.
+  void add_tile(std::uint32_t left_group, std::uint32_t right_group, const kernels::Cells& positive,
+                const kernels::Cells& negative) {
     if (tiles_.size() == weights_.size()) weights_.resize(2 * weights_.size() + 64);
+    kernels::TileWeights& weights = weights_[tiles_.size()];
+    // Row by row: GCC would clear a whole block with a slow string instruction.
+    for (std::size_t row = 0; row < kernels::kGroup; ++row) {
+      weights.positive[row] = positive[row];
+      weights.negative[row] = negative[row];
+    }
     tiles_.push_back({left_group, right_group});
-    return weights_[tiles_.size() - 1];
   }
   kernels::Rows right_rows() const { return right_; }
   std::span<const kernels::Tile> tiles() const { return tiles_; }
@@ -51,7 +58,7 @@ class TileBatch {
 
   float* padding_;
   std::size_t width_;
-  std::uint32_t input_count_ = 0;
+  std::vector<kernels::Quad> inputs_in_;
   std::vector<float*> left_;
   std::vector<float*> right_;
   std::vector<kernels::Tile> tiles_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <span>
 #include <vector>
@@ -24,19 +25,19 @@ class Window {
   /// The sum of the weights on both sides.
   float total() const { return total_; }
 
-  /// Calls `visit(left_group, weights)` for the tiles between the batch's inputs and a group of targets at
-  /// these positions, which are in rising order.
+  /// The positions of a group of targets, in rising order.
+  using Positions = std::array<std::uint32_t, kernels::kGroup>;
+
+  /// Calls `visit(left_group, weights)` for the tiles between the batch's inputs and the first `count`
+  /// targets.
   template <class Visit>
-  void for_each_tile(const TileBatch& batch, std::span<const std::uint32_t> positions, Random& random,
+  void for_each_tile(const TileBatch& batch, Positions positions, std::size_t count, Random& random,
                      const Visit& visit) const;
 
-  /// The weights of a target for one group of inputs, and 0 for those past the end.
-  kernels::Quad weights(const TileBatch& batch, std::int64_t left_group, std::int64_t position) const {
+  /// The weights of a target for one group of inputs.
+  kernels::Quad weights(std::int64_t left_group, std::int64_t position) const {
     kernels::Quad quad;
     std::memcpy(&quad, &weights_[index_of(left_group, position)], sizeof quad);
-    if (const std::int64_t valid = batch.input_count() - left_group * kGroup; valid < kGroup) [[unlikely]] {
-      for (std::int64_t at = valid; at < kGroup; ++at) quad[at] = 0;
-    }
     return quad;
   }
   std::uint32_t first_group(std::int64_t position) const {
@@ -65,21 +66,20 @@ class Window {
 };
 
 template <class Visit>
-void Window::for_each_tile(const TileBatch& batch, std::span<const std::uint32_t> positions, Random& random,
+void Window::for_each_tile(const TileBatch& batch, Positions positions, std::size_t count, Random& random,
                            const Visit& visit) const {
-  const float sure = sure_weight_ * static_cast<float>(positions.size());
+  const float sure = sure_weight_ * static_cast<float>(count);
   const float bar = random.unit() * sure;
-  const std::uint32_t end = end_group(batch, positions.back());
-  for (std::uint32_t group = first_group(positions.front()); group < end; ++group) {
+  const std::uint32_t end = end_group(batch, positions[count - 1]);
+  // Missing targets lie out of every input's reach.
+  for (std::size_t row = count; row < positions.size(); ++row) positions[row] = ~0U;
+  for (std::uint32_t group = first_group(positions[0]); group < end; ++group) {
     float weight = 0;
     for (const std::uint32_t position : positions) weight += group_weights_[index_of(group, position)];
     if (weight <= bar) continue;
-    const float boost = std::max(1.0F, sure / weight);
-    kernels::Cells cells = {};
-    for (std::size_t row = 0; row < positions.size(); ++row) {
-      cells[row] = weights(batch, group, positions[row]) * boost;
-    }
-    visit(group, cells);
+    const kernels::Quad boost = batch.inputs_in(group) * std::max(1.0F, sure / weight);
+    const auto row = [&](std::size_t at) { return weights(group, positions[at]) * boost; };
+    visit(group, kernels::Cells{{row(0), row(1), row(2), row(3)}});
   }
 }
 

@@ -49,10 +49,11 @@ class Relations : public testing::Test {
 TEST_F(Relations, PathsPickARelationAndThenANeighbour) {
   // The relations, then the first neighbour.
   EXPECT_TRUE(follows<Path>({{{0, 2, 1}, 0.125}, {{0, 2}, 0.375}, {{1, 0, 3}, 0.5}}, [&] {
-    std::array<RelationIndex, 3> relations = {};
-    const RelationPaths::Path path = paths_.draw(0, relations, random_);
-    Path outcome(relations.begin(), relations.begin() + path.steps);
-    outcome.push_back(path.first);
+    std::array<RelationIndex, 4> relations = {};
+    WalkBatch walks = {4, Path(4), {1}, {Random(random_.bits())}};
+    paths_.complete(walks, relations);
+    Path outcome(relations.begin(), relations.begin() + walks.sizes[0] - 1);
+    outcome.push_back(walks[0][1]);
     return outcome;
   }));
 }
