@@ -4,16 +4,14 @@ Each side is a whole process, less the peer's imports. Usage: python bench/read.
 """
 
 import argparse
-import multiprocessing
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+
+from common import AMBLE, measure
 
 PEER = """
 import sys, time
@@ -43,52 +41,30 @@ def write_edges(path: Path, edges: int) -> None:
                 "source": random.integers(nodes, size=rows),
                 "target": numbers[(nodes * random.random(rows) ** 3).astype(np.int64)],
             }
-            table = pl.DataFrame(ends).select(
-                pl.format("user{}", name).alias(name) for name in ends
-            )
+            table = pl.DataFrame(ends).select(pl.format("user{}", name).alias(name) for name in ends)
             table.write_csv(file, separator="\t", include_header=done == 0)
-
-
-def measure(command: list[str]) -> tuple[float, float, str]:
-    """Returns the command's seconds, its peak memory in MB and its output."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"{command[0]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--edges", type=int, default=10_000_000)
-    parser.add_argument(
-        "--amble", default=str(Path(__file__).parent.parent / "build" / "amble")
-    )
-    parser.add_argument(
-        "--file", type=Path, help="keep the table here, and use it if it exists"
-    )
+    parser.add_argument("--amble", default=AMBLE)
+    parser.add_argument("--file", type=Path, help="keep the table here, and use it if it exists")
     parser.add_argument("--no-peer", action="store_true", help="time only amble")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         path = arguments.file or Path(folder) / "edges.tsv"
         if not path.exists():
-            # A child starts with its parent's peak memory, so the table is written by a process of its own.
-            writer = multiprocessing.get_context("spawn").Process(
-                target=write_edges, args=(path, arguments.edges)
-            )
-            writer.start()
-            writer.join()
-        seconds, megabytes, summary = measure([arguments.amble, "info", str(path)])
-        print(f"{summary}amble   {seconds:6.2f} s {megabytes:6.0f} MB")
+            write_edges(path, arguments.edges)
+        ours = measure(arguments.amble, "info", path)
+        print(f"{ours.output}amble   {ours.seconds:6.2f} s {ours.megabytes:6.0f} MB")
         if arguments.no_peer:
             return
-        _, peer_megabytes, output = measure([sys.executable, "-c", PEER, str(path)])
-        print(f"pandas  {float(output):6.2f} s {peer_megabytes:6.0f} MB")
+        peer = measure(sys.executable, "-c", PEER, path)
+        seconds = float(peer.output)
+        print(f"pandas  {seconds:6.2f} s {peer.megabytes:6.0f} MB")
         print(
-            f"{float(output) / seconds:.1f}x as fast, in {megabytes / peer_megabytes:.0%} of the memory"
+            f"{seconds / ours.seconds:.1f}x as fast, in {ours.megabytes / peer.megabytes:.0%} of the memory"
         )
 
 

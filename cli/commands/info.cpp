@@ -45,6 +45,9 @@ class Info : public Command {
     if (model.options.method) {
       const Summary summary = summarize(*model.graph);
       record.push_back({"network", to_record(summary)});
+      std::vector<Record> history;
+      for (const LossRecord& loss : model.history) history.push_back(to_record(loss));
+      record.push_back({"history", history});
       text += fmt::format("{}Trained with {}\n", to_text(summary), flags_of(model.options));
     }
     context.print(record, text);

@@ -29,7 +29,7 @@ enum class Write : std::uint8_t { kReplace, kAdd };
 void multiply_rows(std::span<const float* const> inputs, const float* matrix, std::size_t depth,
                    std::size_t width, float* const* outputs, Write write);
 
-/// matrix[k] += the sum over i of lefts[i][first + k] * rights[i], for k below `rows`, a multiple of 4.
+/// matrix[k] += the sum over i of lefts[i][k] * rights[i], for k below `rows`, a multiple of 4.
 void add_outer_products(std::span<const float* const> lefts, const float* const* rights, std::size_t first,
                         std::size_t rows, std::size_t width, float* matrix);
 

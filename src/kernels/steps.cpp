@@ -57,8 +57,7 @@ void bounded_steps(const RowGradients& batch, std::size_t width, const StepRule&
 
     const std::size_t count = batch.starts[index + 1] - batch.starts[index];
     const float length = sum_gradients(batch.gradients.subspan(batch.starts[index], count), width, scratch);
-    const float rate = rule.rate / (1 + rule.damp * static_cast<float>(count - 1));
-    const float share = rule.longest_step / HWY_MAX(rule.longest_step, rate * length) * rate / rule.rate;
+    const float share = rule.longest_step / HWY_MAX(rule.longest_step, rule.rate * length);
     const Vec step = hn::Set(kFloats, share * rule.rate);
     const Vec keep = hn::Set(kFloats, 1 / (1 + share * rule.shrink * static_cast<float>(count)));
     float* row = batch.rows[index];

@@ -18,7 +18,6 @@ struct StepRule {
   float longest_step;
   /// Each gradient of a row also shrinks it by this share.
   float shrink;
-  float damp = 0;
 };
 
 /// Moves each row along the sum of its gradients. `scratch` holds 2 * packed_words(width) floats.

@@ -10,7 +10,6 @@
 
 #include "methods/skip_gram.h"
 #include "train/node_tables.h"
-#include "train/tune.h"
 
 namespace amble {
 namespace {
@@ -46,8 +45,7 @@ Array<float> rarities(const Graph& graph) {
     for (const WordIndex word : texts.of(node))
       holders[word] += std::exchange(last_holder[word], node) == node ? 0 : 1;
   }
-  for (double& value : holders)
-    value = std::pow(std::log((documents + 1) / value), tune("IDF", 1)) * (value == 1 ? tune("HAPAX", 1) : 1);
+  for (double& value : holders) value = std::log((documents + 1) / value);
   Array<float> weights(texts.words.size());
   std::ranges::transform(texts.words, weights.begin(),
                          [&](WordIndex word) { return static_cast<float>(holders[word]); });
@@ -76,7 +74,7 @@ Array<std::uint32_t> word_counts(const Graph& graph, std::span<const float> weig
 Window text_window(const TrainOptions& options) {
   std::vector<float> by_distance(count(options.text_window) + 1,
                                  static_cast<float>(options.text_weight.value()));
-  return {by_distance, tune("TTHIN", 0.5)};
+  return {by_distance, 0.5F};
 }
 
 class TextObjective {

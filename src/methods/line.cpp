@@ -11,7 +11,6 @@
 #include "sampling/edge_sampler.h"
 #include "train/node_tables.h"
 #include "train/tile_trainer.h"
-#include "train/tune.h"
 
 namespace amble {
 namespace {
@@ -56,7 +55,7 @@ Matrix& train_order(Run& run, const EdgeSampler& edges, const Order& order) {
   std::array<std::uint32_t, kLongestItem> positions = {};
   std::iota(positions.begin(), positions.end(), 0);
 
-  const std::size_t per_round = std::clamp<std::size_t>(graph.node_count() * tune("ROUND", 0.5), 16, 40000);
+  const std::size_t per_round = std::max<std::size_t>(visits_per_round(graph) / 2, 16);
   const std::size_t per_item = std::min(per_round, kLongestItem);
   const std::uint64_t samples = count(options.edge_samples) * count(options.epochs);
   const TileTraining training = {.name = order.has_contexts ? "second order" : "first order",

@@ -9,7 +9,6 @@
 
 #include "methods/skip_gram.h"
 #include "train/relation_game.h"
-#include "train/tune.h"
 
 namespace amble {
 namespace {

@@ -8,18 +8,9 @@
 #include "sampling/grouped_neighbours.h"
 #include "train/node_tables.h"
 #include "train/tile_trainer.h"
-#include "train/tune.h"
 
 namespace amble {
 namespace {
-
-// About one visit to each node in a round: more, and its gradients grow stale. Large graphs stop at what
-// keeps 64 cores busy.
-std::uint64_t walks_per_round(const Graph& graph, std::size_t walk_length) {
-  const auto tokens = static_cast<std::uint64_t>(
-      std::min<double>(graph.node_count() * tune("ROUND", 1), tune("RMAX", 40000)));
-  return std::max<std::uint64_t>(1, tokens / walk_length);
-}
 
 // The two tables estimate the same thing with separate noise, so their sum is better than either.
 void add_contexts(Run& run, Matrix& nodes, const std::vector<bool>& trained) {
@@ -47,7 +38,7 @@ TrainOptions skip_gram_defaults(const TrainOptions& given, WalkShape shape, cons
                           .epochs = 1,
                           .smooth = paper ? 0 : 1};
   if (options.loss == "ns") options.negatives = paper ? 5 : 1;
-  if (options.loss == "ns" && !paper) options.learning_rate = 0.05;
+  if (!paper) options.learning_rate = options.loss == "ns" ? 0.055 : 0.035;
   return options;
 }
 
@@ -79,12 +70,17 @@ std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options,
                            static_cast<float>(options.negatives.value()), classes);
 }
 
+std::size_t visits_per_round(const Graph& graph) {
+  return std::min<std::size_t>(graph.node_count(), 40000);
+}
+
 kernels::StepRule step_rule(const TrainOptions& options, const Window& window) {
   const auto rate = static_cast<float>(options.learning_rate.value());
-  return {.rate = rate,
-          .longest_step = tune("BOUND", options.loss == "hs" ? 0.2 : 2),
-          .shrink = is_paper(options) ? 0 : rate * window.total() * tune("DECAY", 0.007),
-          .damp = tune("DAMP", 0)};
+  // A fork near the root sums the gradients of a whole round, so hierarchical softmax needs the tighter
+  // bound.
+  const float longest_gradient = options.loss == "hs" ? 3 : 15;
+  const float decay = is_paper(options) ? 0 : std::max(0.007F * window.total(), 0.03F);
+  return {.rate = rate, .longest_step = std::min(rate * longest_gradient, 4.0F), .shrink = rate * decay};
 }
 
 Matrix& train_skip_gram(Run& run, const SkipGram& job) {
@@ -96,18 +92,19 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
       options.typed_negatives.value_or(false) ? graph.node_types : std::span<const TypeIndex>();
   const auto contexts = make_predictor(run, options, "contexts", count_visits(plan, run.control()), classes);
   Matrix& nodes = node_table(run, kNodeTable, count(options.dimensions), job.trained);
-  const Window window = Window::skip_gram(count(options.window), tune("THIN", 0.6));
+  const Window window = Window::skip_gram(count(options.window), options.loss == "hs" ? 1.0F : 0.6F);
   std::vector<std::uint32_t> positions(plan.length);
   std::iota(positions.begin(), positions.end(), 0);
 
-  const TileTraining training = {.name = "skip-gram",
-                                 .unit = "tokens",
-                                 .items = plan.size(),
-                                 .units_per_item = plan.length,
-                                 .items_per_round = walks_per_round(graph, plan.length),
-                                 .epochs = static_cast<double>(options.epochs.value()),
-                                 .width = nodes.columns(),
-                                 .rule = step_rule(options, window)};
+  const TileTraining training = {
+      .name = "skip-gram",
+      .unit = "tokens",
+      .items = plan.size(),
+      .units_per_item = plan.length,
+      .items_per_round = std::max<std::size_t>(1, visits_per_round(graph) / plan.length),
+      .epochs = static_cast<double>(options.epochs.value()),
+      .width = nodes.columns(),
+      .rule = step_rule(options, window)};
   train_tiles(run, training, [&](std::uint64_t begin, std::uint64_t end, TileQueue& queue) {
     WalkBatch walks = plan.make(begin, end);
     for (std::size_t index = 0; index < walks.size(); ++index) {
@@ -121,8 +118,7 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
       if (job.also) job.also(batch, nodes, walk, walks.randoms[index]);
     }
   });
-  if (options.loss == "ns" && !is_paper(options) && tune("ADDC", 1) > 0)
-    add_contexts(run, nodes, job.trained);
+  if (options.loss == "ns" && !is_paper(options)) add_contexts(run, nodes, job.trained);
   return nodes;
 }
 

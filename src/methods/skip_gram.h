@@ -35,6 +35,10 @@ std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options,
                                           std::span<const std::uint32_t> counts,
                                           std::span<const TypeIndex> classes = {});
 
+/// About one for each node: with more, a round's gradients grow stale. Large graphs stop at what keeps 64
+/// cores busy.
+std::size_t visits_per_round(const Graph& graph);
+
 /// The step rule for tiles: ours, or under the paper preset one without weight decay.
 kernels::StepRule step_rule(const TrainOptions& options, const Window& window);
 

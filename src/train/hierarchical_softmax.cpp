@@ -3,7 +3,6 @@
 
 #include "sampling/huffman_tree.h"
 #include "train/predictor.h"
-#include "train/tune.h"
 
 namespace amble {
 namespace {
@@ -94,7 +93,7 @@ class HierarchicalSoftmax : public Predictor {
   std::size_t shared_forks(const TileBatch& batch, const Targets& targets, const Window& window) const {
     const double tiles_each = 3 + static_cast<double>(window.reach()) / kGroup;
     const double worth = tiles_each * static_cast<double>(targets.indices.size()) / batch.left_groups();
-    const auto depth = static_cast<std::size_t>(std::max(0.0, std::log2(worth) + tune("TOP", 1)));
+    const auto depth = static_cast<std::size_t>(std::max(0.0, std::log2(worth) + 1));
     return tree_.forks_above(std::min(depth, kDeepestShared));
   }
 

@@ -4,7 +4,6 @@
 
 #include "sampling/weighted_lists.h"
 #include "train/predictor.h"
-#include "train/tune.h"
 
 namespace amble {
 namespace {
@@ -17,8 +16,7 @@ constexpr std::size_t kSharingGroups = 4;
 
 Array<float> noise_weights(std::span<const float> counts) {
   Array<float> weights(counts.size());
-  std::ranges::transform(counts, weights.begin(),
-                         [](float count) { return std::pow(count, tune("POW", 0.75F)); });
+  std::ranges::transform(counts, weights.begin(), [](float count) { return std::pow(count, 0.75F); });
   return weights;
 }
 
@@ -29,8 +27,8 @@ class NegativeSampling : public Predictor {
       : table_(table),
         classes_(classes),
         noise_(noise_weights(counts), classes),
-        negatives_(negatives * tune("NEGW", 1)),
-        negative_groups_(static_cast<std::size_t>(tune("NEGG", 1 + std::ceil(negatives / 2)))) {}
+        negatives_(negatives),
+        negative_groups_(static_cast<std::size_t>(1 + std::ceil(negatives / 2))) {}
 
   void predict(TileBatch& batch, const Targets& targets, const Window& window,
                Random& random) const override {

@@ -5,7 +5,6 @@
 
 #include "base/threads.h"
 #include "kernels/dense.h"
-#include "train/tune.h"
 
 namespace amble {
 
@@ -21,7 +20,7 @@ std::vector<bool> linked_nodes(const Graph& graph) {
 Matrix& node_table(Run& run, const std::string& name, std::size_t dimensions,
                    const std::vector<bool>& trained, std::size_t first_column) {
   const Random streams = run.random(name);
-  const float spread = tune("INIT", 2) / static_cast<float>(dimensions);
+  const float spread = 2 / static_cast<float>(dimensions);
   return run.table(name, trained.size(), kernels::padded_width(dimensions), [&](Matrix& table) {
     parallel_blocks(table.rows(), 4096, [&](std::size_t begin, std::size_t end) {
       for (std::size_t node = begin; node < end; ++node) {

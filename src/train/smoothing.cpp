@@ -6,7 +6,6 @@
 
 #include "base/threads.h"
 #include "kernels/dense.h"
-#include "train/tune.h"
 
 namespace amble {
 namespace {
@@ -61,7 +60,7 @@ class Standardiser {
           square - std::inner_product(sums[type].begin(), sums[type].end(), sums[type].begin(), 0.0) /
                        (counts[type] * counts[type]);
       // Centring one or two rows, or rows that are all alike, would leave nothing of them.
-      const bool centred = counts[type] > 2 && spread > 1e-6 * square && tune("CENTRE", 1) > 0;
+      const bool centred = counts[type] > 2 && spread > 1e-6 * square;
       scales_[type] = static_cast<float>(1 / std::sqrt(std::max(centred ? spread : square, 1e-30)));
       if (!centred) continue;
       std::ranges::transform(sums[type], means_.row(type).begin(),

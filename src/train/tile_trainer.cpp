@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/threads.h"
-#include "train/tune.h"
 
 namespace amble {
 namespace {
@@ -25,7 +24,7 @@ std::uint64_t items_per_task(std::uint64_t items_per_round) {
 kernels::StepRule rule_at(kernels::StepRule rule, double progress) {
   const auto left = static_cast<float>(std::max(1 - progress, 1e-4));
   rule.rate *= left;
-  rule.longest_step *= std::pow(left, tune("BPOW", 1));
+  rule.longest_step *= std::sqrt(left);
   rule.shrink *= left;
   return rule;
 }

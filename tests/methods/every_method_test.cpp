@@ -33,7 +33,7 @@ TEST_P(EveryMethod, FindsCommunitiesWithTheSameBytesOnAnyThreads) {
 TEST_P(EveryMethod, ResumesToTheSameModel) {
   std::atomic<int> polls = 0;
   const Model unbroken = train(rich_network(), options(), {.cancelled = [&] { return ++polls < 0; }});
-  const int patience = polls / 5 + 20;
+  const int patience = polls / 8;
   const std::string path = testing::TempDir() + "amble-resume-" + GetParam().name + std::to_string(getpid());
   int interruptions = 0;
   std::optional<Model> resumed;
@@ -41,7 +41,7 @@ TEST_P(EveryMethod, ResumesToTheSameModel) {
     polls = 0;
     try {
       const Control control = {.threads = 1 + interruptions % 2,
-                               .cancelled = [&] { return ++polls > patience + 20 * interruptions; }};
+                               .cancelled = [&] { return ++polls > patience + 4 * interruptions; }};
       resumed = train(rich_network(), options(), control, {.checkpoint = path, .resume = true});
     } catch (const Cancelled&) {
       ++interruptions;
