@@ -47,7 +47,9 @@ Keep Storage::kept_by(const fs::path& path) const {
 }
 
 void Storage::check_save(const fs::path& path, std::span<const fs::path> inputs) const {
-  provides(path) ? check_output(path, inputs) : amble::check_save(path, inputs);
+  if (!provides(path)) return amble::check_save(path, inputs);
+  parquet_->check_installed();
+  check_output(path, inputs);
 }
 
 void Storage::check_ids(const fs::path& path, const StringList& ids) const {

@@ -13,6 +13,8 @@ namespace amble::cli {
 
 /// Parquet, as the Python package provides it.
 struct Parquet {
+  /// Throws InputError if the others would fail for want of a package.
+  std::function<void()> check_installed;
   /// The table keeps its data alive.
   std::function<Table(const std::filesystem::path&)> read_table;
   std::function<Model(const std::filesystem::path&)> load;

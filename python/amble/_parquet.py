@@ -1,4 +1,4 @@
-"""Parquet, through pyarrow. The bindings call read_table, load and save."""
+"""Parquet, through pyarrow. The bindings call arrow, read_table, load and save."""
 
 import os
 from pathlib import Path

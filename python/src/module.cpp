@@ -37,7 +37,8 @@ auto with_parquet(const Action& action) {
 
 cli::Parquet parquet() {
   using Path = std::filesystem::path;
-  return {.read_table =
+  return {.check_installed = [] { with_parquet([](nb::handle module) { module.attr("arrow")(); }); },
+          .read_table =
               [](const Path& path) {
                 return with_parquet(
                     [&](nb::handle module) { return nb::cast<Table>(module.attr("read_table")(path)); });

@@ -131,3 +131,9 @@ def test_the_packages_command_reads_and_writes_parquet(edges: Path, nodes: Path,
     assert "60 of 60 nodes start from" in run("train", edges, "--init", vectors, "-o", tmp_path / "m.amble")
     vectors.write_bytes(vectors.read_bytes()[:-20])
     assert run("similar", vectors, 1, status=2).startswith(f"amble: {vectors}: ")
+
+
+def test_missing_pyarrow_is_told_before_training(edges: Path, tmp_path: Path) -> None:
+    code = "import sys; sys.modules['pyarrow'] = None; from amble.__main__ import main; sys.exit(main())"
+    told = command.run("-c", code, "train", edges, "-o", tmp_path / "v.parquet", program=PYTHON, status=2)
+    assert told.stderr == "amble: Parquet needs pyarrow. Run: pip install pyarrow\n"
