@@ -1,4 +1,4 @@
-"""The keyword arguments of each function, for editors. Written by python/write_options.py: do not edit."""
+"""The keyword arguments of each function, for editors. Written by python/tools/write_options.py."""
 
 from collections.abc import Sequence
 from os import PathLike
@@ -194,6 +194,9 @@ class TrainOptions(WalkOptions, total=False):
     """What each drawn word weighs, where the next node of a walk weighs 1."""
     path_length: int | None
     """Steps in one of RHGAN's relation paths."""
+    path_target: Literal["first", "each"] | None
+    """first: a whole path is to predict its first step's node; each: every beginning of it, its own end. One
+    of first, each."""
     d_passes: int | None
     """The discriminator's passes in each epoch."""
     g_passes: int | None

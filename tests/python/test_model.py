@@ -82,9 +82,9 @@ def test_errors_are_ordinary(tmp_path: Path) -> None:
 def test_options_come_from_the_declarations() -> None:
     assert "walk_length" in inspect.signature(amble.train).parameters
     assert "walk_length: Nodes in a walk" in str(amble.train.__doc__)
-    written = command.run(command.ROOT / "python/write_options.py", program=PYTHON).stdout
+    written = command.run(command.ROOT / "python/tools/write_options.py", program=PYTHON).stdout
     current = (command.ROOT / "python/amble/_options.py").read_text()
-    assert current == written, "run: .venv/bin/python python/write_options.py > python/amble/_options.py"
+    assert current == written, "rewrite it with python/tools/write_options.py"
 
 
 def test_scores_are_those_of_the_command(model: amble.Model, nodes: Path, tmp_path: Path) -> None:

@@ -5,7 +5,7 @@ import textwrap
 from amble._call import DECLARED, Declaration
 
 HEADER = '''\
-"""The keyword arguments of each function, for editors. Written by python/write_options.py: do not edit."""
+"""The keyword arguments of each function, for editors. Written by python/tools/write_options.py."""
 
 from collections.abc import Sequence
 from os import PathLike
