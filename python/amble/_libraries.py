@@ -39,6 +39,13 @@ def _numbers(values: list[Any]) -> NDArray[np.float64]:
         return np.fromiter(map(_number, values), np.float64, len(values))
 
 
+def _spelt_as(name: str | None, keys: set[Any]) -> str | None:
+    """The attribute of that name, in any letter case."""
+    if name is None or name in keys:
+        return name
+    return min((key for key in keys if isinstance(key, str) and key.lower() == name.lower()), default=name)
+
+
 def from_networkx(
     graph: Any,
     weight: str | None = "weight",
@@ -62,6 +69,8 @@ def from_networkx(
         data = np.fromiter(chain.from_iterable(parallel.values() for parallel in data), object)
 
     link_keys, node_keys = set().union(*data), set().union(*graph.nodes.values())
+    weight, relation = _spelt_as(weight, link_keys), _spelt_as(relation, link_keys)
+    node_type, text = _spelt_as(node_type, node_keys), _spelt_as(text, node_keys)
     if weight in link_keys:  # Where a link has no weight at all, NetworkX means 1.
         links = Links(links.sources, links.targets, _numbers([link.get(weight, 1) for link in data]))
     unused = sorted(map(str, (link_keys - {weight, relation}) | (node_keys - {node_type, text, "label"})))

@@ -36,6 +36,8 @@ class Source:
         self.columns: list[_core.Column] = []
         # The cells that were neither plain text nor numbers, by their text.
         self.objects: dict[str, object] = {}
+        # The columns of dates and times, which the library gets as numbers.
+        self.times: list[_core.Column] = []
         self._ids = ids
         self.native: str | _core.Table
         if isinstance(data, str | os.PathLike):
@@ -79,7 +81,10 @@ class Source:
             except (ImportError, TypeError, ValueError):
                 values = values.to_numpy(object)  # pandas without pyarrow, or categories of mixed types
         array = as_array(values) if hasattr(values, "__array__") else np.fromiter(values, object)
-        if array.dtype.kind in "iufbMm":
+        if array.dtype.kind in "Mm":
+            self.times.append(_core.number_column(np.where(np.isnat(array), np.nan, array.astype(np.int64))))
+            return self.times[-1]
+        if array.dtype.kind in "iufb":
             return _core.number_column(_widened(array))
         if array.dtype.kind == "S":
             array = np.char.decode(array)
@@ -106,6 +111,17 @@ def _widened(array: NDArray[Any]) -> NDArray[Any]:
 
 def _pandas_columns(frame: Any, role: Role) -> list[tuple[object, Any]]:
     """The index counts where it can hold the ids: named, and with a level for each end of a link."""
+    numbered = len(frame) <= 3 and is_instance(frame.columns, "pandas", "RangeIndex")
+    if (
+        role == "edge"
+        and len(frame) == frame.shape[1] > 1
+        and frame.index.equals(frame.columns)
+        and not numbered
+    ):
+        raise InputError(
+            "the table is an adjacency matrix, not a list of links. "
+            "Pass Graph.from_scipy(scipy.sparse.csr_array(table), ids=table.index)."
+        )
     names = list(frame.index.names)
     holds_ids = None not in names and (role == "node" or len(names) > 1)
     levels = [(name, frame.index.get_level_values(name)) for name in names if holds_ids and name not in frame]
@@ -145,6 +161,11 @@ def ids_of(network: _core.Network, edges: Source, nodes: Source | None) -> Ids:
     sources = [edges, edges, nodes]
     places = zip(sources, network.id_columns(), strict=False)
     columns = [source.columns[index] for source, index in places if source is not None and source.columns]
+    for column in columns:
+        if column in edges.times + (nodes.times if nodes else []):
+            raise InputError(
+                f"the column {column.name!r} holds times, not ids. Use columns=, or cast it to text."
+            )
     objects = edges.objects | (nodes.objects if nodes else {})
     if not objects and not any(column.holds_numbers for column in columns):
         return Ids(network)

@@ -141,6 +141,8 @@ def test_a_missing_value_names_its_row(table: Callable[[object], object], gap: d
     ("edges", "message"),
     [
         (np.ones((5, 5)), "adjacency matrix"),
+        (nx.to_pandas_adjacency(nx.path_graph("abc")), "adjacency matrix"),
+        (pd.DataFrame({"day": pd.to_datetime(["2020-01-01"]), "who": ["ann"]}), "holds times"),
         ([(1, 2), (3,)], "row 1"),
         ({"source": [1, 2], "target": [1]}, "rows"),
         (pa.table({"source": [[1]], "target": [1]}), "Cast it"),
@@ -157,7 +159,7 @@ def test_bad_input_is_explained(edges: object, message: str) -> None:
 
 def test_networkx_direction_weights_and_attributes() -> None:
     graph = nx.MultiDiGraph(
-        [("a", "b", {"weight": 2, "relation": "likes"}), ("a", "b", {"relation": "knows"})]
+        [("a", "b", {"Weight": 2, "relation": "likes"}), ("a", "b", {"relation": "knows"})]
     )
     nx.set_node_attributes(graph, {"a": {"type": "user", "text": "two words"}, "b": {"type": "item"}})
     told = amble.Graph(graph).summary
