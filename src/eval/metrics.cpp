@@ -90,8 +90,8 @@ LinkScores rank_links(std::span<const double> scores, std::size_t links) {
     double hits = 0;
     double misses = 0;
     do {
-      ++(ranked[index].second ? hits : misses);
-    } while (++index < ranked.size() && ranked[index].first == threshold);
+      ++(ranked[index++].second ? hits : misses);
+    } while (index < ranked.size() && ranked[index].first == threshold);
     result.auc += misses * (found + hits / 2);
     found += hits;
     mistaken += misses;

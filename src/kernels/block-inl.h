@@ -35,7 +35,7 @@ struct Block {
   Vec sums[4][Vectors];  // NOLINT(*-avoid-c-arrays): std::array would drop the vector attributes
 
   HWY_INLINE Block() {
-    AMBLE_UNROLL for (std::size_t row = 0; row < 4; ++row) {
+    AMBLE_UNROLL for (std::size_t row = 0; row < 4; ++row) {  // NOLINT(modernize-loop-convert)
       AMBLE_UNROLL for (std::size_t at = 0; at < Vectors; ++at) sums[row][at] = hn::Zero(kFloats);
     }
   }

@@ -94,7 +94,7 @@ std::string Metapath::spelling(const Graph& graph) const {
 }
 
 Metapath parse_metapath(const Graph& graph, const std::string& text) {
-  const Metapath path = named_steps(graph, text);
+  Metapath path = named_steps(graph, text);
   const std::size_t possible = possible_steps(graph, path, path.steps.size() + 1);
   if (possible > path.steps.size()) return path;
   if (possible == path.steps.size()) return there_and_back(graph, path);
