@@ -19,6 +19,7 @@ class Command {
 };
 
 std::unique_ptr<Command> train_command();
+std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> walk_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> similar_command();

@@ -20,6 +20,19 @@ void add_spread(Record& record, const std::string& name, const Spread& spread) {
 
 }  // namespace
 
+std::vector<Record> to_records(const std::vector<MethodScores>& table) {
+  std::vector<Record> rows;
+  for (const MethodScores& scores : table) {
+    Record& row = rows.emplace_back(Record{{"method", scores.method}, {"seconds", scores.seconds}});
+    for (const auto& [name, score] :
+         {std::pair("link_auc", scores.link_auc), std::pair("micro_f1_10", scores.micro_f1_10),
+          std::pair("micro_f1_50", scores.micro_f1_50), std::pair("nmi", scores.nmi)}) {
+      if (score) row.push_back({name, *score});
+    }
+  }
+  return rows;
+}
+
 Record to_record(const Summary& summary) {
   return {{"nodes", count(summary.nodes)},
           {"links", count(summary.links)},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "amble/compare.h"
 #include "amble/eval.h"
 #include "amble/model.h"
 #include "amble/split.h"
@@ -10,6 +11,7 @@
 
 namespace amble::cli {
 
+std::vector<Record> to_records(const std::vector<MethodScores>& table);
 Record to_record(const Summary& summary);
 /// The options that are set.
 Record to_record(TrainOptions options);

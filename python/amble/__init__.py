@@ -6,6 +6,7 @@ model.ids, model.vectors, model["ann"], model.similar("ann")
 
 from amble import _core
 from amble import eval as eval
+from amble._compare import compare
 from amble._errors import Error, InputError
 from amble._graph import Graph
 from amble._model import Model, load
@@ -21,6 +22,7 @@ __all__ = [
     "InputError",
     "Model",
     "Split",
+    "compare",
     "load",
     "split",
     "split_to_files",

@@ -58,12 +58,26 @@ nb::dict split_table(Call& call, nb::handle edges, const std::filesystem::path& 
   })));
 }
 
+nb::list compare_methods(Call& call, const Network& network, nb::handle nodes) {
+  const auto options = call.get<CompareOptions>();
+  const auto read_options = call.get<ReadOptions>();
+  const auto input = nodes.is_none() ? std::nullopt : std::optional(to_input(nodes));
+  nb::list rows;
+  for (const cli::Record& row : cli::to_records(call.run([&](const Control& control) {
+         return compare(network.graph, input ? &*input : nullptr, read_options, options, control);
+       }))) {
+    rows.append(to_python(row));
+  }
+  return rows;
+}
+
 }  // namespace
 
 void bind_evaluation(nb::module_& module) {
   module.def("classify", &score_labels<ClassifyOptions, classify>);
   module.def("cluster", &score_labels<ClusterOptions, cluster>);
   module.def("evaluate_links", &score_links, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("compare", &compare_methods, nb::arg(), nb::arg(), nb::arg().none());
   module.def("split", &split_network);
   module.def("split_to_files", &split_table, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "amble/compare.h"
 #include "amble/eval.h"
 #include "amble/search.h"
 #include "amble/split.h"
@@ -22,6 +23,7 @@ struct Structs {
   ReadOptions read;
   TrainOptions train;
   TrainFiles files;
+  CompareOptions compare;
   SimilarOptions similar;
   SplitOptions split;
   ClassifyOptions classify;
@@ -45,6 +47,7 @@ KeywordSets keyword_sets(Structs& all) {
   return {{"FileOptions", joined({})},
           {"ReadOptions", joined({read})},
           {"TrainOptions", joined({options_of(all.train), options_of(all.files), read})},
+          {"CompareOptions", joined({options_of(all.compare), read})},
           {"WalkOptions", joined({walk_options_of(all.train), read})},
           {"SimilarOptions", joined({options_of(all.similar)})},
           {"SplitOptions", joined({options_of(all.split), read})},

@@ -15,6 +15,7 @@
 #include "graph/id_index.h"
 #include "kernels/dense.h"
 #include "methods/method.h"
+#include "methods/spectral.h"
 #include "sampling/grouped_neighbours.h"
 #include "train/smoothing.h"
 
@@ -53,9 +54,13 @@ Matrix starting_vectors(const Graph& graph, const std::string& path, TrainOption
   return start;
 }
 
+std::size_t smoothing_steps(const TrainOptions& options) {
+  return static_cast<std::size_t>(options.smooth.value_or(0));
+}
+
 void require_training_memory(const Graph& graph, const Choice& choice, Keep keep) {
   const std::uint64_t table = row_bytes(graph.node_count(), choice.options);
-  const std::uint64_t finishing = table * std::min<std::uint64_t>(count(choice.options.smooth), 2);
+  const std::uint64_t finishing = table * std::min<std::uint64_t>(smoothing_steps(choice.options), 2);
   const std::uint64_t training = choice.method.memory(graph, choice.options);
   const std::uint64_t samplers =
       (graph.weights.empty() ? 0 : 8 * graph.arc_count()) + 32ULL * graph.node_count();
@@ -87,12 +92,14 @@ Matrix finished_vectors(Run& run, const Method& method, Matrix& table) {
     std::erase_if(run.state().parameters.tables, [&](const auto& entry) { return &entry.second != &table; });
   }
   Matrix vectors;
-  if (const std::size_t steps = count(run.options().smooth); steps > 0) {
+  if (const std::size_t steps = smoothing_steps(run.options()); steps > 0) {
     const bool balanced = method.smooths_by_relation || run.options().walk_by == "relation";
     const Array<float> weights = balanced ? GroupedNeighbours::balanced_weights(graph) : Array<float>();
     vectors = smoothed(graph, balanced ? weights : graph.weights, table, steps, run.control());
   } else {
     vectors = run.keeps_parameters() ? table.copy() : std::move(table);
+    // It would only repeat the vectors.
+    run.drop(kFinishedTable);
   }
   vectors.keep_columns(count(run.options().dimensions));
   if (!std::isfinite(kernels::dot(vectors.data(), vectors.data(), vectors.size()))) {
@@ -119,7 +126,7 @@ Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, con
   with_threads(control, [&] {
     TrainOptions given = checked(options);
     const Matrix start = files.init ? starting_vectors(*graph, *files.init, given, control) : Matrix();
-    const Choice choice = choose_method(*graph, checked(given), control);
+    const Choice choice = choose_method(*graph, checked(given), files.init.has_value(), control);
     require_training_memory(*graph, choice, keep);
 
     Run::Hooks hooks = {.save_every = std::chrono::duration<double>(checked(files).checkpoint_every),
@@ -133,12 +140,9 @@ Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, con
     }
     Run run(*graph, choice.options, control, hooks, std::move(state));
     Matrix& table = choice.method.train(run);
-    try {
-      model.vectors = finished_vectors(run, choice.method, table);
-    } catch (const Cancelled&) {
-      if (hooks.save) hooks.save(run.state());
-      throw;
-    }
+    // From here on, not even a failure to write the vectors loses the training.
+    run.save();
+    model.vectors = finished_vectors(run, choice.method, table);
     model.options = choice.options;
     model.history = std::move(run.state().history);
     if (run.keeps_parameters()) model.parameters = std::move(run.state().parameters);

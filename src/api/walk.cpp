@@ -30,7 +30,7 @@ Choice choose_walking_method(const Graph& graph, TrainOptions options) {
     options.method = options.metapath ? "metapath2vec" : "deepwalk";
     if (options.p || options.q) options.method = "node2vec";
   }
-  Choice choice = choose_method(graph, options, {});
+  Choice choice = choose_method(graph, options, false, {});
   if (choice.method.walker == nullptr) {
     throw InputError(fmt::format("{} makes no walks; choose another --method", choice.method.name));
   }

@@ -13,8 +13,8 @@ namespace {
 constexpr std::int64_t kDefaultSeed = 1;
 
 // In the order in which `auto` falls back on them.
-constexpr std::array kMethods = {&kDeepWalk, &kNode2vec, &kDwlti,    &kMetapath2vec,
-                                 &kLine,     &kRhgan,    &kGraphGan, &kHegan};
+constexpr std::array kMethods = {&kDeepWalk, &kNode2vec, &kDwlti, &kMetapath2vec, &kLine,
+                                 &kRhgan,    &kGraphGan, &kHegan, &kSpectral};
 
 struct Fit {
   TrainOptions options;
@@ -22,7 +22,7 @@ struct Fit {
   std::vector<std::string> unused;
 };
 
-Fit fit(const Method& method, const Graph& graph, TrainOptions given) {
+Fit fit(const Method& method, const Graph& graph, TrainOptions given, bool has_start) {
   given.method = method.name;
   Fit result = {method.defaults(graph, given)};
   result.options.method = method.name;
@@ -38,6 +38,10 @@ Fit fit(const Method& method, const Graph& graph, TrainOptions given) {
       result.unused.push_back(wanted[index].flag());
     }
   }
+  if (&method == &kAuto || &method == &kSpectral) {
+    if (is_paper(given)) result.unused.emplace_back("--preset paper");
+    if (has_start) result.unused.emplace_back("--init");
+  }
   return result;
 }
 
@@ -45,12 +49,12 @@ std::string_view obstacle(const Method& method, const Graph& graph) {
   return method.obstacle == nullptr ? std::string_view() : method.obstacle(graph);
 }
 
-Choice choose_named(const Graph& graph, const TrainOptions& given) {
+Choice choose_named(const Graph& graph, const TrainOptions& given, bool has_start) {
   const Method& method = **std::ranges::find(kMethods, given.method.value(), &Method::name);
   if (const std::string_view why = obstacle(method, graph); !why.empty()) {
     throw InputError(fmt::format("{} cannot run on this network: {}", method.name, why));
   }
-  Fit result = fit(method, graph, given);
+  Fit result = fit(method, graph, given, has_start);
   if (!result.unused.empty()) {
     throw InputError(fmt::format("{}{} does not use {}; leave it out, or choose another --method",
                                  method.name, result.options.loss == "hs" ? " with --loss hs" : "",
@@ -59,24 +63,24 @@ Choice choose_named(const Graph& graph, const TrainOptions& given) {
   return {method, std::move(result.options)};
 }
 
-Choice choose_automatically(const Graph& graph, const TrainOptions& given, const Control& control) {
-  std::vector<std::pair<const Method*, std::string_view>> candidates;
-  if (graph.relations.size() > 1) candidates.emplace_back(&kRhgan, "the network is typed");
-  if (!graph.texts.empty()) candidates.emplace_back(&kDwlti, "nodes have text");
-  if (candidates.empty()) candidates.emplace_back(&kDeepWalk, "the network has no types and no text");
-  for (const Method* method : kMethods) candidates.emplace_back(method, "it uses all the given options");
-  std::vector<std::string> unused;
-  for (const auto& [method, reason] : candidates) {
+Choice choose_automatically(const Graph& graph, const TrainOptions& given, bool has_start,
+                            const Control& control) {
+  Fit recipe = fit(kAuto, graph, given, has_start);
+  if (recipe.unused.empty()) return {kAuto, std::move(recipe.options)};
+  const std::string narrowing = fmt::to_string(fmt::join(recipe.unused, " and "));
+  std::vector<const Method*> candidates(kMethods.begin(), kMethods.end());
+  if (!graph.texts.empty()) candidates.insert(candidates.begin(), &kDwlti);
+  if (graph.relations.size() > 1) candidates.insert(candidates.begin(), &kRhgan);
+  for (const Method* method : candidates) {
     if (!obstacle(*method, graph).empty()) continue;
-    Fit result = fit(*method, graph, given);
-    if (result.unused.empty()) {
-      control.note(fmt::format("auto chose {}, since {}", method->name, reason));
-      return {*method, std::move(result.options)};
-    }
-    if (unused.empty()) unused = std::move(result.unused);
+    Fit result = fit(*method, graph, given, has_start);
+    if (!result.unused.empty()) continue;
+    control.note(
+        fmt::format("auto chose {}, since it suits the network and uses {}", method->name, narrowing));
+    return {*method, std::move(result.options)};
   }
-  throw InputError(fmt::format("no method for this network uses {} with the other options; give a --method",
-                               fmt::join(unused, " and ")));
+  throw InputError(
+      fmt::format("no method for this network uses {} with the other options; leave some out", narrowing));
 }
 
 }  // namespace
@@ -85,10 +89,10 @@ std::uint64_t row_bytes(std::uint64_t rows, const TrainOptions& options) {
   return rows * kernels::padded_width(count(options.dimensions)) * sizeof(float);
 }
 
-Choice choose_method(const Graph& graph, const TrainOptions& given, const Control& control) {
+Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_start, const Control& control) {
   if (graph.arc_count() == 0) throw InputError("the network has no edges to train on");
-  return given.method.value_or("auto") == "auto" ? choose_automatically(graph, given, control)
-                                                 : choose_named(graph, given);
+  return given.method.value_or("auto") == "auto" ? choose_automatically(graph, given, has_start, control)
+                                                 : choose_named(graph, given, has_start);
 }
 
 }  // namespace amble

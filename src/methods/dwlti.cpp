@@ -5,9 +5,8 @@
 // often, lets a node predict its neighbours' words, and smooths.
 
 #include <algorithm>
-#include <cmath>
-#include <utility>
 
+#include "algebra/graph_matrices.h"
 #include "methods/skip_gram.h"
 #include "train/node_tables.h"
 
@@ -37,18 +36,10 @@ std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
 // For each word of each text: its inverse document frequency, which is never 0.
 Array<float> rarities(const Graph& graph) {
   const Texts& texts = graph.texts;
-  std::vector<NodeIndex> last_holder(texts.vocabulary.size(), kNoNode);
-  std::vector<double> holders(texts.vocabulary.size());
-  double documents = 0;
-  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
-    documents += texts.of(node).empty() ? 0 : 1;
-    for (const WordIndex word : texts.of(node))
-      holders[word] += std::exchange(last_holder[word], node) == node ? 0 : 1;
-  }
-  for (double& value : holders) value = std::log((documents + 1) / value);
+  const std::vector<double> by_word = word_rarities(graph);
   Array<float> weights(texts.words.size());
   std::ranges::transform(texts.words, weights.begin(),
-                         [&](WordIndex word) { return static_cast<float>(holders[word]); });
+                         [&](WordIndex word) { return static_cast<float>(by_word[word]); });
   return weights;
 }
 

@@ -3,6 +3,8 @@
 // each with half the dimensions and scaled to unit length. Memory: one to two rows a node. The tuned preset
 // uses weight decay and smoothing.
 
+#include "methods/line.h"
+
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -19,14 +21,12 @@ constexpr std::size_t kLongestItem = 64;
 
 TrainOptions defaults(const Graph& graph, const TrainOptions& given) {
   const bool paper = is_paper(given);
-  const auto by_size =
-      static_cast<std::int64_t>(200 * std::uint64_t{graph.node_count()} + 10 * graph.arc_count());
   return {.dimensions = 128,
           .negatives = paper ? 5 : 2,
           .learning_rate = paper ? 0.025 : 0.1,
           .epochs = 1,
           .order = "both",
-          .edge_samples = paper ? 10'000'000 : by_size,
+          .edge_samples = paper ? 10'000'000 : usual_edge_samples(graph),
           .smooth = paper ? 0 : 1};
 }
 
@@ -41,9 +41,8 @@ struct Order {
   std::size_t dimensions;
 };
 
-Matrix& train_order(Run& run, const EdgeSampler& edges, const Order& order) {
+Matrix& train_order(Run& run, const TrainOptions& options, const EdgeSampler& edges, const Order& order) {
   const Graph& graph = run.graph();
-  const TrainOptions& options = run.options();
   std::vector<bool> trained = linked_nodes(graph);
   for (NodeIndex node = 0; node < graph.node_count() && order.has_contexts; ++node)
     trained[node] = graph.degree(node) > 0;
@@ -85,13 +84,13 @@ Matrix& train(Run& run) {
   const EdgeSampler edges(run.graph());
   const std::size_t dimensions = count(run.options().dimensions);
   if (run.options().order != "both") {
-    return train_order(run, edges, {kNodeTable, run.options().order == "2", 0, dimensions});
+    return train_order(run, run.options(), edges, {kNodeTable, run.options().order == "2", 0, dimensions});
   }
   const std::array<Order, 2> orders = {Order{"first_order", false, 0, (dimensions + 1) / 2},
                                        Order{"second_order", true, (dimensions + 1) / 2, dimensions / 2}};
   std::vector<const Matrix*> halves;
   for (const Order& order : orders) {
-    if (order.dimensions > 0) halves.push_back(&train_order(run, edges, order));
+    if (order.dimensions > 0) halves.push_back(&train_order(run, run.options(), edges, order));
   }
   if (!run.keeps_parameters()) run.drop("contexts");
   return run.table(
@@ -103,6 +102,16 @@ Matrix& train(Run& run) {
 }
 
 }  // namespace
+
+std::int64_t usual_edge_samples(const Graph& graph) {
+  return static_cast<std::int64_t>(200 * std::uint64_t{graph.node_count()} + 10 * graph.arc_count());
+}
+
+Matrix& train_first_order(Run& run, std::size_t dimensions, std::int64_t edge_samples) {
+  TrainOptions options = defaults(run.graph(), {});
+  options.edge_samples = edge_samples;
+  return train_order(run, options, EdgeSampler(run.graph()), {"first_order", false, 0, dimensions});
+}
 
 const Method kLine = {"line", defaults, nullptr, memory, nullptr, train};
 

@@ -26,6 +26,8 @@ struct Method {
   bool smooths_by_relation = false;
 };
 
+extern const Method kAuto;
+extern const Method kSpectral;
 extern const Method kDeepWalk;
 extern const Method kNode2vec;
 extern const Method kLine;
@@ -48,8 +50,8 @@ struct Choice {
   TrainOptions options;
 };
 
-/// The method that was asked for, or else one that suits the graph and the given options, which it notes.
-/// Throws InputError if it cannot run, or does not use one of them.
-Choice choose_method(const Graph& graph, const TrainOptions& given, const Control& control);
+/// The method that was asked for. For `auto`, its own recipe, unless the given options or starting vectors
+/// are for another method, which it notes. Throws InputError if it cannot run, or does not use one of them.
+Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_start, const Control& control);
 
 }  // namespace amble

@@ -122,20 +122,25 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
   return nodes;
 }
 
-Matrix& pretrain(Run& run) {
+Matrix& train_deepwalk_part(Run& run, std::size_t dimensions) {
   const TrainOptions& given = run.options();
-  std::vector<bool> linked = linked_nodes(run.graph());
-  if (run.start() != nullptr) return node_table(run, kNodeTable, count(given.dimensions), linked);
-  TrainOptions options = skip_gram_defaults(
-      {},
-      {given.dimensions.value(), given.num_walks.value(), given.walk_length.value(), given.window.value()},
-      "ns");
+  TrainOptions options = skip_gram_defaults({},
+                                            {static_cast<std::int64_t>(dimensions), given.num_walks.value(),
+                                             given.walk_length.value(), given.window.value()},
+                                            "ns");
   options.walk_by = given.walk_by;
   options.seed = given.seed;
-  Matrix& nodes = train_skip_gram(run, {options, *plain_walker(run.graph(), options), std::move(linked)});
+  Matrix& nodes =
+      train_skip_gram(run, {options, *plain_walker(run.graph(), options), linked_nodes(run.graph())});
   run.drop("contexts");
   run.state().parameters.arrays.clear();
   return nodes;
+}
+
+Matrix& pretrain(Run& run) {
+  const std::size_t dimensions = count(run.options().dimensions);
+  if (run.start() == nullptr) return train_deepwalk_part(run, dimensions);
+  return node_table(run, kNodeTable, dimensions, linked_nodes(run.graph()));
 }
 
 }  // namespace amble

@@ -55,6 +55,9 @@ struct SkipGram {
 /// Trains the table kNodeTable so that each node of a walk predicts those within the window.
 Matrix& train_skip_gram(Run& run, const SkipGram& job);
 
+/// The table kNodeTable of the tuned DeepWalk on the run's walks, as a part of another method.
+Matrix& train_deepwalk_part(Run& run, std::size_t dimensions);
+
 /// The starting vectors of an adversarial method: the user's, or else DeepWalk's with the run's walks.
 Matrix& pretrain(Run& run);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "amble/error.h"
+#include "kernels/simd.h"
 
 namespace amble {
 namespace {
@@ -80,12 +81,19 @@ void Run::report(const Stage& stage, std::uint64_t rounds_done) const {
       {stage.name, stage.unit, share_of(stage.units, rounds_done, stage.rounds), stage.units, shown_loss_});
 }
 
+Matrix& Run::finished(const std::string& name, absl::FunctionRef<Matrix()> make) {
+  if (!state_.parameters.tables.contains(name)) state_.parameters.tables[name] = make();
+  return table(name, graph_.node_count(), kernels::padded_width(count(options_.dimensions)));
+}
+
+void Run::save() {
+  if (hooks_.save) hooks_.save(state_);
+  saved_at_ = Clock::now();
+}
+
 void Run::save_if_due() {
   const bool cancelled = control_.cancelled && control_.cancelled();
-  if (hooks_.save && (cancelled || Clock::now() - saved_at_ >= hooks_.save_every)) {
-    hooks_.save(state_);
-    saved_at_ = Clock::now();
-  }
+  if (cancelled || Clock::now() - saved_at_ >= hooks_.save_every) save();
   if (cancelled) throw Cancelled();
 }
 

@@ -82,6 +82,11 @@ class Run {
                 const std::function<void(Matrix&)>& fill = {});
   void drop(const std::string& name) { state_.parameters.tables.erase(name); }
 
+  /// The table of this name, which `make` works out in one go unless the checkpoint has it.
+  Matrix& finished(const std::string& name, absl::FunctionRef<Matrix()> make);
+  /// Writes the checkpoint, if there is one.
+  void save();
+
   /// Calls `round` with each number below stage.rounds that has not run yet.
   void stage(const Stage& stage, absl::FunctionRef<void(std::uint64_t)> round);
   /// Calls `change` unless the checkpoint was taken after it.

@@ -1,9 +1,8 @@
 #include "train/smoothing.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
+#include "algebra/standardiser.h"
 #include "base/threads.h"
 #include "kernels/dense.h"
 
@@ -37,50 +36,6 @@ void step(const Graph& graph, std::span<const float> arc_weights, const Matrix& 
   });
 }
 
-// The mean and the spread of each node type's rows.
-class Standardiser {
- public:
-  Standardiser(const Graph& graph, const Matrix& table)
-      : means_(std::max<std::size_t>(1, graph.type_names.size()), table.columns()), scales_(means_.rows()) {
-    std::vector<std::vector<double>> sums(means_.rows(), std::vector<double>(table.columns()));
-    std::vector<double> squares(means_.rows());
-    std::vector<double> counts(means_.rows());
-    for (NodeIndex node = 0; node < graph.node_count(); ++node) {
-      const std::span<const float> row = table.row(node);
-      if (is_zero(row)) continue;
-      const TypeIndex type = graph.type(node);
-      std::ranges::transform(sums[type], row, sums[type].begin(), std::plus());
-      squares[type] += kernels::dot(row.data(), row.data(), row.size());
-      ++counts[type];
-    }
-    for (std::size_t type = 0; type < means_.rows(); ++type) {
-      if (counts[type] == 0) continue;
-      const double square = squares[type] / counts[type];
-      const double spread =
-          square - std::inner_product(sums[type].begin(), sums[type].end(), sums[type].begin(), 0.0) /
-                       (counts[type] * counts[type]);
-      // Centring one or two rows, or rows that are all alike, would leave nothing of them.
-      const bool centred = counts[type] > 2 && spread > 1e-6 * square;
-      scales_[type] = static_cast<float>(1 / std::sqrt(std::max(centred ? spread : square, 1e-30)));
-      if (!centred) continue;
-      std::ranges::transform(sums[type], means_.row(type).begin(),
-                             [&](double sum) { return static_cast<float>(sum / counts[type]); });
-    }
-  }
-
-  void add(std::span<const float> row, TypeIndex type, std::span<float> to) const {
-    if (is_zero(row)) return;
-    const std::span<const float> mean = means_.row(type);
-    const float scale = scales_[type];
-    for (std::size_t column = 0; column < row.size(); ++column)
-      to[column] += (row[column] - mean[column]) * scale;
-  }
-
- private:
-  Matrix means_;
-  std::vector<float> scales_;
-};
-
 }  // namespace
 
 Matrix smoothed(const Graph& graph, std::span<const float> arc_weights, const Matrix& table,
@@ -94,14 +49,15 @@ Matrix smoothed(const Graph& graph, std::span<const float> arc_weights, const Ma
       std::swap(result, next);
     }
   }
-  const Standardiser own(graph, table);
-  const Standardiser around(graph, result);
+  const Array<TypeIndex> kinds = node_kinds(graph);
+  const Standardiser own(table, kinds);
+  const Standardiser around(result, kinds);
   parallel_blocks(graph.node_count(), kBlock, [&](std::size_t begin, std::size_t end) {
     std::vector<float> sum(table.columns());
     for (auto node = static_cast<NodeIndex>(begin); node < end; ++node) {
       std::ranges::fill(sum, 0.0F);
-      own.add(table.row(node), graph.type(node), sum);
-      around.add(result.row(node), graph.type(node), sum);
+      own.add(table.row(node), kind_of(kinds, node), 1, sum);
+      around.add(result.row(node), kind_of(kinds, node), 1, sum);
       std::ranges::copy(sum, result.row(node).begin());
     }
   });

@@ -23,6 +23,8 @@ inline void PrintTo(const Recipe& recipe, std::ostream* out) {  // NOLINT(readab
 
 inline std::vector<Recipe> recipes() {
   std::vector<Recipe> all = {
+      {"auto", {.walk_length = 20, .edge_samples = 100000}},
+      {"spectral", {.method = "spectral"}},
       {"deepwalk", {.method = "deepwalk", .walk_length = 20}},
       {"deepwalk_paper", {.method = "deepwalk", .preset = "paper", .num_walks = 10, .walk_length = 20}},
       {"node2vec", {.method = "node2vec", .walk_length = 20, .p = 0.5, .q = 2}},

@@ -1,0 +1,75 @@
+#include "algebra/relation_means.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "algebra/standardiser.h"
+#include "base/threads.h"
+#include "kernels/dense.h"
+
+namespace amble {
+namespace {
+
+// One node's relations, each with the weighted mean of the neighbours' rows.
+class NodeMeans {
+ public:
+  NodeMeans(const Graph& graph, const Matrix& table) : graph_(graph), table_(table) {}
+
+  void compute(NodeIndex node) {
+    arcs_.clear();
+    for (ArcIndex arc = graph_.offsets[node]; arc < graph_.offsets[node + 1]; ++arc) {
+      arcs_.emplace_back(graph_.relation(arc), arc);
+    }
+    std::ranges::sort(arcs_);
+    relations_.clear();
+    means_.clear();
+    for (auto first = arcs_.begin(), last = first; first != arcs_.end(); first = last) {
+      double total = 0;
+      for (; last != arcs_.end() && last->first == first->first; ++last) total += graph_.weight(last->second);
+      relations_.push_back(first->first);
+      means_.resize(means_.size() + table_.columns());
+      for (const auto& [relation, arc] : std::span(first, last)) {
+        kernels::add_scaled(table_.row(graph_.targets[arc]).data(), static_cast<float>(graph_.weight(arc) / total),
+                            table_.columns(), &means_[means_.size() - table_.columns()]);
+      }
+    }
+  }
+
+  std::size_t size() const { return relations_.size(); }
+  RelationIndex relation(std::size_t index) const { return relations_[index]; }
+  std::span<const float> mean(std::size_t index) const { return {&means_[index * table_.columns()], table_.columns()}; }
+
+ private:
+  const Graph& graph_;
+  const Matrix& table_;
+  std::vector<std::pair<RelationIndex, ArcIndex>> arcs_;
+  std::vector<RelationIndex> relations_;
+  std::vector<float> means_;
+};
+
+}  // namespace
+
+Matrix relation_means(const Graph& graph, const Matrix& table) {
+  Standardiser standardiser(graph.relations.size(), table.columns());
+  NodeMeans seen(graph, table);
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    seen.compute(node);
+    for (std::size_t at = 0; at < seen.size(); ++at) standardiser.see(seen.mean(at), seen.relation(at));
+  }
+  standardiser.settle();
+
+  Matrix result(table.rows(), table.columns());
+  parallel_blocks(graph.node_count(), 1024, [&](std::size_t begin, std::size_t end) {
+    NodeMeans means(graph, table);
+    for (auto node = static_cast<NodeIndex>(begin); node < end; ++node) {
+      means.compute(node);
+      const float weight = 1 / std::sqrt(static_cast<float>(means.size()));
+      for (std::size_t at = 0; at < means.size(); ++at) {
+        standardiser.add(means.mean(at), means.relation(at), weight, result.row(node));
+      }
+    }
+  });
+  return result;
+}
+
+}  // namespace amble

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "amble/graph.h"
+#include "amble/matrix.h"
+
+namespace amble {
+
+/// Centres the rows of each of some groups, and scales them to a mean squared length of 1. A row of zeros
+/// counts as unknown: it takes no part, and stays zero.
+class Standardiser {
+ public:
+  Standardiser(std::size_t groups, std::size_t width);
+  /// Has seen the table, whose row i is in group kinds[i], or in group 0 if there are no `kinds`.
+  Standardiser(const Matrix& table, std::span<const TypeIndex> kinds);
+
+  void see(std::span<const float> row, std::size_t group);
+  /// To be called between the last see() and the first add().
+  void settle();
+  /// to += weight * the standardised row
+  void add(std::span<const float> row, std::size_t group, float weight, std::span<float> to) const;
+
+ private:
+  struct Sums {
+    std::vector<double> rows;
+    double squares = 0;
+    double count = 0;
+  };
+  std::vector<Sums> sums_;
+  Matrix means_;
+  std::vector<float> scales_;
+};
+
+/// Standardises each kind of row in place, and multiplies by `weight`.
+void standardise(Matrix& table, std::span<const TypeIndex> kinds, float weight = 1);
+
+/// Scales each row to this length, unless it is zero.
+void set_row_lengths(Matrix& table, float length);
+
+/// Each node's type. Where only the links have types, and those keep a few classes of nodes apart, as they do
+/// users and items, each node's class. Otherwise empty.
+Array<TypeIndex> node_kinds(const Graph& graph);
+
+inline TypeIndex kind_of(std::span<const TypeIndex> kinds, std::size_t node) {
+  return kinds.empty() ? TypeIndex{0} : kinds[node];
+}
+
+}  // namespace amble

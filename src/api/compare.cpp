@@ -1,0 +1,117 @@
+#include "amble/compare.h"
+
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "amble/error.h"
+#include "amble/train.h"
+#include "methods/method.h"
+
+namespace amble {
+namespace {
+
+std::vector<std::string> suitable_methods(const Graph& graph) {
+  std::vector<std::string> methods = {"auto", "spectral", "deepwalk", "line", "graphgan"};
+  if (!graph.texts.empty()) methods.emplace_back("dwlti");
+  if (graph.relations.size() > 1) methods.insert(methods.end(), {"metapath2vec", "hegan", "rhgan"});
+  return methods;
+}
+
+// All are checked before any is trained.
+std::vector<TrainOptions> contestants(const Graph& graph, const CompareOptions& options) {
+  std::vector<TrainOptions> all;
+  for (const std::string& list : options.methods.value_or(suitable_methods(graph))) {
+    for (const std::string& name :
+         std::vector<std::string>(absl::StrSplit(list, absl::ByAnyChar(", "), absl::SkipEmpty()))) {
+      all.push_back(
+          checked(TrainOptions{.method = name, .dimensions = options.dimensions, .seed = options.seed}));
+      choose_method(graph, all.back(), false, {});
+    }
+  }
+  return all;
+}
+
+// Nothing, and a note, if the input gives `attempt` nothing to work with.
+template <class Attempt>
+auto if_possible(std::string_view what, const Control& control, const Attempt& attempt)
+    -> std::optional<decltype(attempt())> {
+  try {
+    return attempt();
+  } catch (const InputError& error) {
+    control.note(fmt::format("no scores by {}: {}", what, error.what()));
+    return std::nullopt;
+  }
+}
+
+Model timed_training(const std::shared_ptr<const Graph>& graph, const TrainOptions& options,
+                     const Control& control, MethodScores& scores) {
+  const auto start = std::chrono::steady_clock::now();
+  Model model = train(graph, options, control, {}, Keep::kVectorsOnly);
+  scores.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return model;
+}
+
+void score_by_labels(const Model& model, const Labels& labels, const Control& control, MethodScores& scores) {
+  const Classification result = classify(model, labels, {.train = {0.1, 0.5}}, control);
+  scores.micro_f1_10 = result.scores[0].micro_f1.mean;
+  scores.micro_f1_50 = result.scores[1].micro_f1.mean;
+  if (!result.multi_label) scores.nmi = cluster(model, labels, {.repeats = 2}, control).nmi.mean;
+}
+
+}  // namespace
+
+std::vector<Option> options_of(CompareOptions& options) {
+  return {{options.methods, "methods",
+           "The methods to run, separated by commas; by default, all that suit the network"},
+          {options.test_share, "test_share", "The share of the linked pairs to hold out", {0.001, 0.9}},
+          {options.dimensions,
+           "dimensions",
+           "Numbers in each vector; by default, each method's own",
+           {1, kMaxDimensions}},
+          {options.seed, "seed", "The same seed gives the same scores", {0, 9e18}}};
+}
+
+std::vector<MethodScores> compare(const std::shared_ptr<const Graph>& graph, const Input* nodes,
+                                  const ReadOptions& read_options, const CompareOptions& options,
+                                  const Control& control) {
+  const std::vector<TrainOptions> runs = contestants(*graph, checked(options));
+  // Scores for vectors that are all alike show, before any training, whether there is enough to score by.
+  Model blank = {graph, Matrix(graph->node_count(), 1)};
+  std::ranges::fill(blank.vectors.values(), 1.0F);
+  const auto parts = if_possible("links", control, [&] {
+    Split held = split(*graph, {.test_share = options.test_share, .seed = options.seed}, control);
+    evaluate_links(blank, held.test, held.negatives, {}, control);
+    return held;
+  });
+  const auto labels = nodes == nullptr ? std::nullopt : if_possible("labels", control, [&] {
+    Labels read = read_labels(*nodes, read_options, control);
+    classify(blank, read, {.repeats = 1}, control);
+    return read;
+  });
+  if (!parts && !labels) throw InputError("the network has neither links to hold out nor labels to score by");
+
+  std::vector<MethodScores> table;
+  for (const TrainOptions& run : runs) {
+    MethodScores& scores = table.emplace_back(MethodScores{run.method.value()});
+    Control labelled = control;
+    labelled.on_note = {};
+    if (control.on_progress) {
+      labelled.on_progress = [&](Progress progress) {
+        const std::string stage = fmt::format("{}: {}", scores.method, progress.stage);
+        progress.stage = stage;
+        control.on_progress(progress);
+      };
+    }
+    if (parts) {
+      const Model model = timed_training(parts->train, run, labelled, scores);
+      scores.link_auc = evaluate_links(model, parts->test, parts->negatives, {}, labelled).scores.front().auc;
+    }
+    if (labels) score_by_labels(timed_training(graph, run, labelled, scores), *labels, labelled, scores);
+  }
+  return table;
+}
+
+}  // namespace amble

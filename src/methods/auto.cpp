@@ -1,0 +1,98 @@
+// The default: no one method, but parts that each see something else, joined by their principal components.
+// LINE's first order sees a node's own links, and DeepWalk its wider surroundings; both are smoothed. In a typed
+// network each relation then adds a part of equal weight. Text comes from `spectral`.
+// Memory: three rows a node, or with text five and two a distinct word.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "algebra/graph_matrices.h"
+#include "algebra/principal_axes.h"
+#include "algebra/relation_means.h"
+#include "algebra/standardiser.h"
+#include "methods/line.h"
+#include "methods/skip_gram.h"
+#include "methods/spectral.h"
+
+namespace amble {
+namespace {
+
+constexpr float kNeighbourWeight = 6;
+
+// The share of a small network's training that each node gets. Where most nodes have text, links matter less.
+double effort(const Graph& graph) {
+  return std::clamp(std::sqrt(20000.0 / graph.node_count()) * (text_share(graph) > 0.5 ? 0.5 : 1), 0.3, 1.0);
+}
+
+// Against LINE's 1. Where nodes have few links, those say too little alone.
+float walk_weight(const Graph& graph) {
+  return std::clamp(8 * static_cast<float>(graph.node_count()) / static_cast<float>(graph.arc_count()), 0.5F, 2.5F);
+}
+
+TrainOptions defaults(const Graph& graph, const TrainOptions& /*given*/) {
+  // Among many links a walk soon forgets where it began, so more walks serve better than a wide window.
+  const bool dense = graph.arc_count() > 32ULL * graph.node_count();
+  return {.dimensions = joined_dimensions(graph),
+          .num_walks = dense ? 20 : 10,
+          .walk_length = std::llround(80 * effort(graph)),
+          .window = dense ? 5 : 10,
+          .edge_samples = std::llround(2 * effort(graph) * static_cast<double>(usual_edge_samples(graph)))};
+}
+
+std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
+  if (!graph.texts.empty()) return kSpectral.memory(graph, options);
+  return row_bytes(3 * std::uint64_t{graph.node_count()}, options) + 8 * graph.arc_count();
+}
+
+std::string plan(const Graph& graph, const TrainOptions& options) {
+  std::string text = fmt::format("auto joins DeepWalk ({} walks of {} from each node) and LINE ({} links drawn)",
+                                 options.num_walks.value(), options.walk_length.value(), options.edge_samples.value());
+  if (graph.relations.size() > 1) text += "; a part for each relation, since the network is typed";
+  if (!graph.texts.empty()) {
+    text += fmt::format("; and words spread along the links, since {} of {} nodes have text", count_texts(graph),
+                        graph.node_count());
+  }
+  return text;
+}
+
+Matrix link_vectors(Run& run) {
+  const Graph& graph = run.graph();
+  const std::size_t dimensions = count(run.options().dimensions);
+  const std::size_t part = part_dimensions(graph, run.options());
+  Matrix& walked = train_deepwalk_part(run, part);
+  Matrix& drawn = train_first_order(run, part, run.options().edge_samples.value());
+  // What follows changes the tables, and no checkpoint could resume from the middle of it.
+  run.save();
+  std::array parts = {std::move(walked), std::move(drawn)};
+  run.state().parameters = {};
+
+  const Array<TypeIndex> kinds = node_kinds(graph);
+  const SparseMatrix links = normalised_adjacency(graph);
+  for (Matrix& table : parts) {
+    standardise(table, kinds);
+    Matrix smooth(table.rows(), table.columns());
+    links.multiply(table, smooth, run.control(), kNeighbourWeight, &table, 1);
+    table = std::move(smooth);
+    standardise(table, kinds, &table == parts.data() ? walk_weight(graph) : 1);
+  }
+  Matrix vectors = principal_components({parts.data(), &parts[1]}, dimensions, 1, run.control());
+  parts = {};
+  standardise(vectors, kinds);
+  if (graph.relations.size() <= 1) return vectors;
+  const Matrix means = relation_means(graph, vectors);
+  return principal_components({&vectors, &means}, dimensions, 1, run.control());
+}
+
+Matrix& train(Run& run) {
+  run.control().note(plan(run.graph(), run.options()));
+  return run.finished(kFinishedTable, [&] { return joined_with_text(run, link_vectors(run)); });
+}
+
+}  // namespace
+
+const Method kAuto = {"auto", defaults, nullptr, memory, nullptr, train};
+
+}  // namespace amble

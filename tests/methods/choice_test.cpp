@@ -1,0 +1,137 @@
+// How options choose a method, and what each kind of input adds to the vectors.
+
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "amble/compare.h"
+#include "amble/error.h"
+#include "amble/files.h"
+#include "methods/recipes.h"
+
+namespace amble {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+const std::shared_ptr<const Graph>& small_network() {
+  static const auto graph = planted({.nodes = 40});
+  return graph;
+}
+
+class TemporaryFile {
+ public:
+  explicit TemporaryFile(const std::string& name)
+      : path_(testing::TempDir() + std::to_string(getpid()) + name) {}
+  ~TemporaryFile() { std::filesystem::remove(path_); }
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+TEST(Choice, GivenOptionsNarrowAuto) {
+  const auto chosen = [](const Planted& plan, const TrainOptions& options) {
+    return train(planted(plan), options).options.method;
+  };
+  EXPECT_EQ(chosen({.nodes = 40}, {.dimensions = 8, .num_walks = 2}), "auto");
+  EXPECT_EQ(chosen({.nodes = 40}, {.q = 2}), "node2vec");
+  EXPECT_EQ(chosen({.nodes = 40}, {.order = "1"}), "line");
+  EXPECT_EQ(chosen({.nodes = 40}, {.smooth = 0}), "deepwalk");
+  EXPECT_EQ(chosen({.nodes = 40, .text = true}, {.preset = "paper", .num_walks = 1}), "dwlti");
+  EXPECT_EQ(chosen({.nodes = 40, .typed = true}, {.preset = "paper", .epochs = 0}), "rhgan");
+}
+
+TEST(Choice, RefusesWhatCannotWork) {
+  const auto refuses = [](const TrainOptions& options, const char* cause) {
+    EXPECT_THAT([&] { train(small_network(), options); }, ThrowsMessage<InputError>(HasSubstr(cause)));
+  };
+  refuses({.method = "deepwalk", .p = 2}, "deepwalk does not use --p");
+  refuses({.method = "deepwalk", .loss = "hs", .negatives = 3}, "--negatives");
+  refuses({.method = "spectral", .preset = "paper"}, "--preset paper");
+  refuses({.method = "dwlti"}, "no node has text");
+  refuses({.method = "metapath2vec"}, "type column");
+  refuses({.p = 2, .order = "1"}, "no method");
+}
+
+TEST(Choice, AGivenOptionOverridesThePreset) {
+  const TrainOptions used =
+      train(small_network(), {.method = "deepwalk", .preset = "paper", .num_walks = 1}).options;
+  EXPECT_EQ(used.num_walks, 1);
+  EXPECT_EQ(used.walk_length, 40);
+  EXPECT_EQ(used.loss, "hs");
+}
+
+TEST(Text, FindsCommunitiesThatTheLinksDoNotShow) {
+  const auto graph = planted({.links_each = 1, .noise = 1, .text = true});
+  EXPECT_LT(
+      community_accuracy(train(graph, {.method = "deepwalk", .dimensions = 16, .num_walks = 2}).vectors),
+      0.6);
+  for (const TrainOptions& options : {TrainOptions{}, TrainOptions{.method = "spectral"},
+                                      TrainOptions{.method = "dwlti", .text_window = 0, .smooth = 0}}) {
+    EXPECT_GT(community_accuracy(train(graph, options).vectors), 0.8) << options.method.value_or("auto");
+  }
+}
+
+TEST(Text, PlacesANodeThatHasNoLinks) {
+  GraphBuilder builder;
+  builder.add_node("alone", "", "oak elm");
+  for (int node = 0; node < 20; ++node) {
+    builder.add_node(std::to_string(node), "", node % 2 == 0 ? "oak elm ash" : "tin iron zinc");
+    builder.add_link(std::to_string(node), std::to_string((node + 2) % 20));
+  }
+  const auto graph = std::make_shared<const Graph>(builder.build());
+  for (const char* method : {"auto", "spectral", "dwlti"}) {
+    const Matrix vectors = train(graph, {.method = method}).vectors;
+    const auto likeness = [&](const char* id) {
+      return cosine(vectors.row(0), vectors.row(node_named(*graph, id)));
+    };
+    EXPECT_GT(likeness("4"), likeness("5") + 0.3) << method;
+  }
+}
+
+TEST(Adversaries, ReturnEitherTableAndStartFromGivenVectors) {
+  const TemporaryFile start("start.npy");
+  const TemporaryFile ids("start.ids.txt");
+  const Model first = train(small_network(), {.method = "spectral", .dimensions = 7});
+  save(first, start.path());
+  for (const char* method : {"graphgan", "rhgan"}) {
+    const auto vectors = [&](std::int64_t epochs, const char* table) {
+      return train(small_network(), {.method = method, .epochs = epochs, .table = table, .smooth = 0}, {},
+                   {.init = start.path()})
+          .vectors;
+    };
+    EXPECT_TRUE(vectors(0, "generator") == first.vectors);
+    EXPECT_FALSE(vectors(1, "generator") == first.vectors);
+    EXPECT_FALSE(vectors(1, "generator") == vectors(1, "discriminator"));
+  }
+}
+
+TEST(Checkpoint, IsNeitherOverwrittenNorUsedForAnotherRun) {
+  const TemporaryFile file("run.checkpoint");
+  const Model model = train(small_network(), {}, {}, {.checkpoint = file.path()});
+  const TrainFiles resume = {.checkpoint = file.path(), .resume = true};
+  EXPECT_THAT([&] { train(small_network(), {}, {}, {.checkpoint = file.path()}); },
+              ThrowsMessage<InputError>(HasSubstr("--resume")));
+  EXPECT_THAT([&] { train(small_network(), {.seed = 2}, {}, resume); },
+              ThrowsMessage<InputError>(HasSubstr("--seed (1)")));
+  EXPECT_THAT([&] { train(planted({.nodes = 40, .noise = 0.5}), {}, {}, resume); },
+              ThrowsMessage<InputError>(HasSubstr("network")));
+  EXPECT_TRUE(train(small_network(), {}, {}, resume).vectors == model.vectors);
+}
+
+TEST(Compare, ScoresTheMethodsThatSuitTheNetwork) {
+  const auto table = compare(planted({.nodes = 120, .noise = 0}), nullptr, {}, {.dimensions = 8});
+  EXPECT_EQ(table.size(), 5);
+  for (const MethodScores& scores : table) {
+    EXPECT_GT(scores.link_auc, 0.7) << scores.method;
+    EXPECT_FALSE(scores.micro_f1_50);
+  }
+  EXPECT_THROW(compare(small_network(), nullptr, {}, {.methods = {{"auto,dwlti"}}}), InputError);
+  EXPECT_THROW(compare(std::make_shared<const Graph>(graph_of({{"a", "b"}})), nullptr), InputError);
+}
+
+}  // namespace
+}  // namespace amble
