@@ -23,6 +23,8 @@ std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> walk_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> similar_command();
+std::unique_ptr<Command> predict_command();
+std::unique_ptr<Command> update_command();
 std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> split_command();
 std::unique_ptr<Command> classify_command();

@@ -45,12 +45,12 @@ std::vector<std::string> arguments_in(const std::vector<std::string>& rest, cons
 
 void assign(const Usage& usage, const std::vector<std::string>& words) {
   const std::vector<Option>& arguments = usage.arguments;
-  if (words.size() < arguments.size())
+  if (words.size() < arguments.size() - (usage.last_is_optional ? 1 : 0))
     throw misuse(usage, placeholder(arguments[words.size()]) + " is missing");
   if (words.size() > arguments.size() && arguments.back().kind() != OptionKind::kTexts) {
     throw misuse(usage, fmt::format("'{}' is one argument too many", words[arguments.size()]));
   }
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
+  for (std::size_t i = 0; i < std::min(arguments.size(), words.size()); ++i) {
     const auto word = words.begin() + static_cast<std::ptrdiff_t>(i);
     const bool list = arguments[i].kind() == OptionKind::kTexts;
     arguments[i].set(list ? OptionValue(std::vector(word, words.end())) : OptionValue(*word));

@@ -115,4 +115,13 @@ Record to_record(const SplitCounts& rows) {
   return {{"train", count(rows.train)}, {"test", count(rows.test)}, {"negatives", count(rows.negatives)}};
 }
 
+Record to_record(const UpdateCounts& counts) {
+  return {{"new_nodes", count(counts.new_nodes)},
+          {"new_links", count(counts.new_links)},
+          {"reweighted_links", count(counts.reweighted_links)},
+          {"changed_texts", count(counts.changed_texts)},
+          {"unplaced_nodes", count(counts.unplaced_nodes)},
+          {"moved_nodes", count(counts.moved_nodes)}};
+}
+
 }  // namespace amble::cli

@@ -5,6 +5,7 @@
 #include "amble/model.h"
 #include "amble/split.h"
 #include "amble/summary.h"
+#include "amble/update.h"
 #include "record.h"
 
 // The library's results as records, so that tables, JSON and Python use the same names.
@@ -22,5 +23,6 @@ Record to_record(const Classification& result);
 Record to_record(const Clustering& result);
 Record to_record(const LinkPrediction& result);
 Record to_record(const SplitCounts& rows);
+Record to_record(const UpdateCounts& counts);
 
 }  // namespace amble::cli

@@ -37,7 +37,10 @@ std::string default_text(const Option& option) {
 
 std::string synopsis(const Usage& usage) {
   std::string text = fmt::format("amble {}", usage.name);
-  for (const Option& argument : usage.arguments) text += ' ' + placeholder(argument);
+  for (const Option& argument : usage.arguments) {
+    const bool optional = usage.last_is_optional && &argument == &usage.arguments.back();
+    text += optional ? " [" + placeholder(argument) + ']' : ' ' + placeholder(argument);
+  }
   for (const Option& option : usage.required) {
     text += fmt::format(" {} {}", spellings(option).front(), value_name(option));
   }

@@ -19,8 +19,10 @@ struct Usage {
   /// "train", "eval link".
   std::string_view name;
   std::string_view summary;
-  /// Each is required. The last may be a list, which takes all the words that remain.
+  /// Each is required, unless last_is_optional. The last may be a list, which takes all the words that
+  /// remain.
   std::vector<Option> arguments;
+  bool last_is_optional = false;
   /// Options that must be given.
   std::vector<Option> required;
   std::vector<OptionGroup> groups;

@@ -79,6 +79,8 @@ struct EdgeRows {
   bool directed = false;
   /// The types of the sources and of the targets when the input is bipartite, else empty. Ids are "TYPE:ID".
   std::vector<std::string> sides;
+  /// The type that a graph file gives each of `ids`, or ""; empty if it gives none.
+  StringList types;
   std::vector<std::string> guesses;
 };
 

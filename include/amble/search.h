@@ -1,19 +1,24 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "amble/control.h"
 #include "amble/model.h"
+
+// Questions to a model, which is only read. No answer depends on the number of threads.
 
 namespace amble {
 
 struct SimilarOptions {
   std::int64_t k = 10;
   std::optional<std::string> type;
+  std::optional<bool> exact;
 };
 
 std::vector<Option> options_of(SimilarOptions& options);
@@ -28,10 +33,53 @@ struct Neighbour {
 /// The index of each id, in one pass over the graph's ids. An unknown id is an InputError that suggests
 /// close spellings.
 std::vector<NodeIndex> find_nodes(const Graph& graph, std::span<const std::string> ids);
+std::vector<NodeIndex> all_nodes(const Graph& graph);
 
-/// For each of `nodes`, the k others of highest cosine by exact search: best first, and the earlier node
-/// first among equals. A node whose vector is zero is never offered, and has no neighbours itself.
+/// For each of `nodes`, the k others of highest cosine: best first, and the earlier node first among equals.
+/// A node whose vector is zero is never offered, and has no neighbours itself. Unless options.exact decides,
+/// thousands of queries to a large model go through an approximate index, which holds a copy of the vectors.
 std::vector<std::vector<Neighbour>> similar(const Model& model, std::span<const NodeIndex> nodes,
                                             const SimilarOptions& options = {}, const Control& control = {});
+
+/// The k nodes nearest to where the nodes that use these words lie. Throws InputError if no node uses any.
+std::vector<Neighbour> similar_to_text(const Model& model, std::string_view text,
+                                       const SimilarOptions& options = {}, const Control& control = {});
+
+struct PredictOptions {
+  std::int64_t k = 10;
+  std::optional<std::string> relation;
+  std::optional<std::string> type;
+  std::optional<bool> exact;
+};
+
+std::vector<Option> options_of(PredictOptions& options);
+
+struct LikelyLink {
+  NodeIndex target = kNoNode;
+  /// kNoRelation in a graph without relations.
+  RelationIndex relation = kNoRelation;
+  /// Its share, from 0 to 1, among the candidates for the node's next link.
+  float score = 0;
+  bool operator==(const LikelyLink&) const = default;
+};
+
+/// For each of `nodes`, the k likeliest links from it that the graph lacks, best first. Each call fits its
+/// ranking on the graph's links, so ask for many nodes at once. The model needs its graph, and its relation
+/// matrices if it has any: load it with Keep::kRelations or more.
+std::vector<std::vector<LikelyLink>> predict(const Model& model, std::span<const NodeIndex> nodes,
+                                             const PredictOptions& options = {}, const Control& control = {});
+
+/// For use before the search: check_output(), and that the name suits save_ranking().
+void check_save_ranking(const std::filesystem::path& path,
+                        std::span<const std::filesystem::path> inputs = {});
+
+/// Writes what similar() or predict() found for `nodes` as a table, whole or not at all: .csv, or with tabs
+/// for .tsv, a pipe and "-".
+void save_ranking(const Graph& graph, std::span<const NodeIndex> nodes,
+                  std::span<const std::vector<Neighbour>> found, const std::filesystem::path& path,
+                  const Control& control = {});
+void save_ranking(const Graph& graph, std::span<const NodeIndex> nodes,
+                  std::span<const std::vector<LikelyLink>> found, const std::filesystem::path& path,
+                  const Control& control = {});
 
 }  // namespace amble

@@ -25,8 +25,8 @@ struct TrainFiles {
 std::vector<Option> options_of(TrainFiles& files);
 
 /// Whether a model keeps its Parameters. Only a .amble file stores them, and without them training needs
-/// less memory.
-enum class Keep : std::uint8_t { kEverything, kVectorsOnly };
+/// less memory. kRelations is for load(): only what predict() and update() use.
+enum class Keep : std::uint8_t { kEverything, kVectorsOnly, kRelations };
 
 /// Trains vectors for every node. The same graph and options give the same bytes on any number of threads.
 /// Throws InputError before training if the options do not suit the graph or it would not fit in memory.

@@ -98,8 +98,22 @@ class Ids:
             return self.given
         if not self.kinds:
             return self.texts
-        kinds = self.kinds * len(self.texts) if len(self.kinds) == 1 else self.kinds
-        return list(map(_restore, self.texts, kinds))
+        return list(map(_restore, self.texts, self.each_kind))
+
+    @cached_property
+    def each_kind(self) -> list[int]:
+        """Nodes that the command added to a model have none of their own, and are text."""
+        if len(self.kinds) == 1:
+            return self.kinds * len(self.texts)
+        return self.kinds + [TEXT] * (len(self.texts) - len(self.kinds))
+
+    def joined(self, more: "Ids") -> tuple[list[int], list[Any] | None]:
+        """The kinds and the given objects, once the new ones of `more` follow these."""
+        new = [row for row, text in enumerate(more.texts) if text not in self._rows_by_text]
+        kinds = self.each_kind + [more.each_kind[row] for row in new]
+        plain = self.given is None and more.given is None
+        given = None if plain else self.objects + [more.objects[row] for row in new]
+        return kinds[:1] if len(set(kinds)) == 1 else kinds, given
 
     @cached_property
     def shown(self) -> list[Any]:

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,15 +10,16 @@ import numpy as np
 from amble import _core
 from amble._call import calling, with_options
 from amble._errors import InputError
-from amble._graph import Graph, wrap_graph
+from amble._graph import Graph, as_graph, wrap_graph
 from amble._ids import Ids, spell_all
-from amble._tables import as_array, existing
+from amble._libraries import as_indexed
+from amble._tables import Source, as_array, existing, ids_of
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Unpack
 
-    from amble._options import FileOptions, SimilarOptions
+    from amble._options import FileOptions, PredictOptions, SimilarOptions, UpdateOptions
 
 
 class Model:
@@ -79,8 +81,7 @@ class Model:
     def __getitem__(self, nodes: object) -> NDArray[np.float32]:
         """A node's vector, or a row for each node of a list or an array. An unknown node is a KeyError."""
         if isinstance(nodes, Iterable) and not isinstance(nodes, str | bytes | tuple | frozenset):
-            items: Any = nodes
-            return self.vectors[list(map(self._row, items.tolist() if hasattr(items, "tolist") else items))]
+            return self.vectors[self._rows(nodes)]
         vector: NDArray[np.float32] = self.vectors[self._row(nodes)]
         return vector
 
@@ -91,14 +92,105 @@ class Model:
         except InputError as error:
             raise KeyError(str(error)) from None
 
+    def _rows(self, nodes: Iterable[object] | None) -> list[int]:
+        if nodes is None:
+            return list(range(len(self)))
+        if isinstance(nodes, str):
+            raise TypeError(f"nodes is a list. For one node, give [{nodes!r}].")
+        return list(map(self._row, nodes.tolist() if hasattr(nodes, "tolist") else nodes))
+
     @with_options
     def similar(
-        self, node: object, k: int = 10, **options: Unpack[SimilarOptions]
+        self, node: object = None, k: int = 10, *, text: str | None = None, **options: Unpack[SimilarOptions]
     ) -> list[tuple[Any, float]]:
-        """The k nodes nearest to `node` by cosine, best first, each with its cosine."""
+        """The k nodes nearest to `node`, or to a `text`, by cosine: best first, each with its cosine."""
+        if (node is None) == (text is None):
+            raise TypeError("similar takes a node or a text")
         with calling("SimilarOptions", {"k": k, **options}) as call:
-            (found,) = self._model.similar(call, [self._row(node)])
-        return [(self._ids.objects[row], score) for row, score in found]
+            if text is not None:
+                return _core.similar_to_text(call, self._model, text, self._ids.objects)
+            return _core.similar(call, self._model, [self._row(node)], self._ids.objects)[0]
+
+    @with_options
+    def similar_many(
+        self, nodes: Iterable[object] | None = None, k: int = 10, **options: Unpack[SimilarOptions]
+    ) -> dict[Any, list[tuple[Any, float]]]:
+        """What `similar` gives for each of `nodes`, or of all nodes; far quicker than a loop."""
+        rows, ids = self._rows(nodes), self._ids.objects
+        with calling("SimilarOptions", {"k": k, **options}) as call:
+            found = _core.similar(call, self._model, rows, ids)
+        return {ids[row]: nearest for row, nearest in zip(rows, found, strict=True)}
+
+    @with_options
+    def save_similar(
+        self,
+        path: str | os.PathLike[str],
+        nodes: Iterable[object] | None = None,
+        k: int = 10,
+        **options: Unpack[SimilarOptions],
+    ) -> None:
+        """Writes what `similar_many` finds as a .csv or .tsv table."""
+        with calling("SimilarOptions", {"k": k, **options}) as call:
+            _core.save_similar(call, self._model, self._rows(nodes), Path(path).expanduser())
+
+    @with_options
+    def predict(
+        self, node: object, k: int = 10, **options: Unpack[PredictOptions]
+    ) -> list[tuple[Any, float, str | None]]:
+        """The k likeliest links from `node` that the network lacks: each a target, a score and a relation."""
+        (links,) = self.predict_many([node], k, **options).values()
+        return links
+
+    @with_options
+    def predict_many(
+        self, nodes: Iterable[object] | None = None, k: int = 10, **options: Unpack[PredictOptions]
+    ) -> dict[Any, list[tuple[Any, float, str | None]]]:
+        """What `predict` gives for each of `nodes`, or of all nodes; far quicker than a loop."""
+        rows, ids = self._rows(nodes), self._ids.objects
+        with calling("PredictOptions", {"k": k, **options}) as call:
+            found = _core.predict(call, self._model, rows, ids)
+        return {ids[row]: links for row, links in zip(rows, found, strict=True)}
+
+    @with_options
+    def save_predicted(
+        self,
+        path: str | os.PathLike[str],
+        nodes: Iterable[object] | None = None,
+        k: int = 10,
+        **options: Unpack[PredictOptions],
+    ) -> None:
+        """Writes what `predict_many` finds as a .csv or .tsv table."""
+        with calling("PredictOptions", {"k": k, **options}) as call:
+            _core.save_predicted(call, self._model, self._rows(nodes), Path(path).expanduser())
+
+    @with_options
+    def update(
+        self,
+        edges: object = None,
+        nodes: object = None,
+        *,
+        quiet: bool = False,
+        **options: Unpack[UpdateOptions],
+    ) -> Model:
+        """A new model with more nodes, links and text. Without refine, the old vectors stay as they are.
+
+        Args:
+            edges: The new links, as anything that `train` takes.
+            nodes: A path or a table with the new nodes' types and text.
+            quiet: Shows no notes.
+        """
+        with calling("UpdateOptions", options, quiet=quiet) as call:
+            if isinstance(edges, Graph) or as_indexed(edges, bipartite=options.get("bipartite")) is not None:
+                change = as_graph(edges, nodes, call, options)
+            else:
+                links = None if edges is None else Source(edges, "edge", ids=self._ids)
+                listed = None if nodes is None else Source(nodes, "node", ids=self._ids)
+                network = _core.read_change(
+                    call, self._model, links.native if links else None, listed.native if listed else None
+                )
+                change = wrap_graph(network, ids_of(network, links, listed))
+            kinds, given = self._ids.joined(change._ids)
+            return wrap_model(_core.update(call, self._model, change._network, kinds), given)
 
     @with_options
     def save(self, path: str | os.PathLike[str], **options: Unpack[FileOptions]) -> None:

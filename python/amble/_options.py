@@ -13,6 +13,18 @@ class FileOptions(TypedDict, total=False):
 class SimilarOptions(FileOptions, total=False):
     type: str | None
     """List only nodes of this type."""
+    exact: bool | None
+    """Whether to scan every node; by default thousands of queries to a large model use an index."""
+
+
+class PredictOptions(FileOptions, total=False):
+    relation: str | None
+    """List only links of this relation, from either of its ends."""
+    type: str | None
+    """List only links to nodes of this type."""
+    exact: bool | None
+    """Whether to scan every node for near vectors; by default thousands of queries to a large model use an
+    index."""
 
 
 class ClassifyOptions(FileOptions, total=False):
@@ -133,6 +145,22 @@ class ReadOptions(FileOptions, total=False):
     adjlist, cites, mtx, graphml."""
 
 
+class UpdateOptions(ReadOptions, total=False):
+    refine: bool | None
+    """Let the old nodes that gain links or text move, within the same space. Default: False."""
+
+
+class CompareOptions(ReadOptions, total=False):
+    methods: str | Sequence[str] | None
+    """The methods to run, separated by commas; by default, all that suit the network."""
+    test_share: float | None
+    """The share of the linked pairs to hold out. Default: 0.2."""
+    dimensions: int | None
+    """Numbers in each vector; by default, each method's own."""
+    seed: int | None
+    """The same seed gives the same scores. Default: 1."""
+
+
 class SplitOptions(ReadOptions, total=False):
     test_share: float | None
     """The share of the linked pairs to hold out. Default: 0.2."""
@@ -145,9 +173,23 @@ class SplitOptions(ReadOptions, total=False):
 
 
 class WalkOptions(ReadOptions, total=False):
-    method: Literal["auto", "deepwalk", "node2vec", "line", "metapath2vec", "dwlti", "graphgan", "hegan", "rhgan"] | None
-    """The method; auto chooses one that suits the network and says why. One of auto, deepwalk, node2vec,
-    line, metapath2vec, dwlti, graphgan, hegan, rhgan."""
+    method: (
+        Literal[
+            "auto",
+            "deepwalk",
+            "node2vec",
+            "line",
+            "metapath2vec",
+            "dwlti",
+            "graphgan",
+            "hegan",
+            "rhgan",
+            "spectral",
+        ]
+        | None
+    )
+    """The method; auto joins several to suit the network, and says which. One of auto, deepwalk, node2vec,
+    line, metapath2vec, dwlti, graphgan, hegan, rhgan, spectral."""
     preset: Literal["tuned", "paper"] | None
     """tuned: the best settings that we know; paper: the method as published. One of tuned, paper."""
     num_walks: int | None

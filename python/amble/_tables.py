@@ -156,17 +156,17 @@ def _row_columns(rows: list[Any], role: Role) -> list[tuple[object, Any]]:
     return list(enumerate(zip(*rows, strict=True)))
 
 
-def ids_of(network: _core.Network, edges: Source, nodes: Source | None) -> Ids:
+def ids_of(network: _core.Network, edges: Source | None, nodes: Source | None) -> Ids:
     """The graph's ids as the objects that its tables held."""
     sources = [edges, edges, nodes]
     places = zip(sources, network.id_columns(), strict=False)
     columns = [source.columns[index] for source, index in places if source is not None and source.columns]
     for column in columns:
-        if column in edges.times + (nodes.times if nodes else []):
+        if any(source and column in source.times for source in (edges, nodes)):
             raise InputError(
                 f"the column {column.name!r} holds times, not ids. Use columns=, or cast it to text."
             )
-    objects = edges.objects | (nodes.objects if nodes else {})
+    objects = (edges.objects if edges else {}) | (nodes.objects if nodes else {})
     if not objects and not any(column.holds_numbers for column in columns):
         return Ids(network)
     if not objects and not any(column.holds_text for column in columns):

@@ -19,6 +19,7 @@ void bind_call(nb::module_& module);
 void bind_columns(nb::module_& module);
 void bind_graph(nb::module_& module);
 void bind_model(nb::module_& module);
+void bind_search(nb::module_& module);
 void bind_evaluation(nb::module_& module);
 
 nb::object to_python(const OptionValue& value);

@@ -11,6 +11,7 @@
 #include "amble/search.h"
 #include "amble/split.h"
 #include "amble/train.h"
+#include "amble/update.h"
 #include "edge_input.h"
 #include "text.h"
 
@@ -25,6 +26,8 @@ struct Structs {
   TrainFiles files;
   CompareOptions compare;
   SimilarOptions similar;
+  PredictOptions predict;
+  UpdateOptions update;
   SplitOptions split;
   ClassifyOptions classify;
   ClusterOptions cluster;
@@ -50,6 +53,8 @@ KeywordSets keyword_sets(Structs& all) {
           {"CompareOptions", joined({options_of(all.compare), read})},
           {"WalkOptions", joined({walk_options_of(all.train), read})},
           {"SimilarOptions", joined({options_of(all.similar)})},
+          {"PredictOptions", joined({options_of(all.predict)})},
+          {"UpdateOptions", joined({options_of(all.update), read})},
           {"SplitOptions", joined({options_of(all.split), read})},
           {"ClassifyOptions", joined({options_of(all.classify), cli::label_options_of(all.read)})},
           {"ClusterOptions", joined({options_of(all.cluster), cli::label_options_of(all.read)})},

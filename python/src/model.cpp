@@ -4,6 +4,7 @@
 
 #include "amble/search.h"
 #include "amble/train.h"
+#include "amble/update.h"
 #include "call.h"
 #include "results.h"
 
@@ -12,19 +13,19 @@ namespace {
 
 using Path = std::filesystem::path;
 using Vectors = nb::ndarray<nb::numpy, const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
-using Kinds = std::vector<std::uint32_t>;
+using Kinds = std::vector<std::uint8_t>;
 
 /// Where a model keeps the Python types of its ids; amble/_ids.py says what the numbers mean.
 constexpr const char* kIdKinds = "python.id_kinds";
 
 Model with_kinds(Model model, const Kinds& kinds) {
-  if (!kinds.empty()) model.parameters.arrays[kIdKinds].assign(kinds.begin(), kinds.end());
+  if (!kinds.empty()) model.metadata[kIdKinds].assign(kinds.begin(), kinds.end());
   return model;
 }
 
 Kinds id_kinds(const Model& model) {
-  const auto found = model.parameters.arrays.find(kIdKinds);
-  return found == model.parameters.arrays.end() ? Kinds() : Kinds(found->second.begin(), found->second.end());
+  const auto found = model.metadata.find(kIdKinds);
+  return found == model.metadata.end() ? Kinds() : Kinds(found->second.begin(), found->second.end());
 }
 
 Model train_model(Call& call, const Network& network, const Kinds& kinds) {
@@ -46,16 +47,26 @@ Model make_model(const nb::list& ids, const Vectors& vectors, const Kinds& kinds
   return with_kinds(std::move(model), kinds);
 }
 
-nb::list neighbours(const Model& model, Call& call, const std::vector<NodeIndex>& nodes) {
-  const auto options = call.get<SimilarOptions>();
-  nb::list all;
-  for (const auto& found :
-       call.run([&](const Control& control) { return similar(model, nodes, options, control); })) {
-    nb::list pairs;
-    for (const Neighbour& neighbour : found) pairs.append(nb::make_tuple(neighbour.node, neighbour.score));
-    all.append(pairs);
-  }
-  return all;
+Network read_model_change(Call& call, const Model& model, nb::handle edges, nb::handle nodes) {
+  const auto input = [](nb::handle source) {
+    return source.is_none() ? std::nullopt : std::optional(to_input(source));
+  };
+  const auto edge_input = input(edges);
+  const auto node_input = input(nodes);
+  const auto options = call.get<ReadOptions>();
+  return call.run([&](const Control& control) {
+    return read_change(*model.graph, edge_input, node_input, options, control);
+  });
+}
+
+Model update_model(Call& call, const Model& model, const Network& change, const Kinds& kinds) {
+  const auto options = call.get<UpdateOptions>();
+  Updated updated = call.run([&](const Control& control) {
+    Updated result = update(model, *change.graph, options, control);
+    control.note(to_text(result.counts));
+    return result;
+  });
+  return with_kinds(std::move(updated.model), kinds);
 }
 
 nb::list history(const Model& model) {
@@ -83,7 +94,6 @@ void bind_model(nb::module_& module) {
       .def("options", [](const Model& model) { return to_python(cli::to_record(model.options)); })
       .def("history", &history)
       .def("id_kinds", &id_kinds)
-      .def("similar", &neighbours)
       .def("find", [](const Model& model,
                       const std::vector<std::string>& ids) { return find_nodes(*model.graph, ids); })
       .def("save",
@@ -95,6 +105,8 @@ void bind_model(nb::module_& module) {
         return from_bytes({bytes.c_str(), bytes.size()});
       });
   module.def("train", &train_model);
+  module.def("read_change", &read_model_change, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none());
+  module.def("update", &update_model);
   module.def("make_model", &make_model);
   module.def("load", [](Call& call, const Path& path) {
     return call.run([&](const Control& control) { return storage().load(path, control, Keep::kEverything); });

@@ -85,5 +85,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   python::bind_columns(module);
   python::bind_graph(module);
   python::bind_model(module);
+  python::bind_search(module);
   python::bind_evaluation(module);
 }

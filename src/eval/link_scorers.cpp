@@ -1,18 +1,16 @@
 #include "eval/link_scorers.h"
 
-#include <absl/container/flat_hash_map.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
 
-#include "amble/error.h"
 #include "base/threads.h"
 #include "eval/linear.h"
 #include "eval/pairs.h"
 #include "eval/seeded.h"
 #include "kernels/dense.h"
+#include "search/model_needs.h"
 
 namespace amble {
 namespace {
@@ -52,21 +50,6 @@ void write_features(const Matrix& vectors, const Link& pair, std::span<float> fe
   std::ranges::transform(source, target, features.begin(), [&](double first, double second) {
     return static_cast<float>(first * second * scale);
   });
-}
-
-using RelationsByTypes = absl::flat_hash_map<std::pair<TypeIndex, TypeIndex>, std::vector<RelationIndex>>;
-
-RelationsByTypes relations_by_types(const Graph& graph) {
-  RelationsByTypes found;
-  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
-    for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
-      std::vector<RelationIndex>& relations = found[{graph.type(node), graph.type(graph.targets[arc])}];
-      const auto place = std::ranges::lower_bound(relations, graph.relation(arc));
-      if (place == relations.end() || *place != graph.relation(arc))
-        relations.insert(place, graph.relation(arc));
-    }
-  }
-  return found;
 }
 
 }  // namespace
@@ -118,16 +101,12 @@ std::vector<double> score_by_classifier(const Matrix& vectors, std::span<const L
 
 std::optional<std::vector<double>> score_by_relations(const Model& model, std::span<const Link> pairs,
                                                       const Control& control) {
-  const auto& tables = model.parameters.tables;
-  if (!tables.contains(kDiscriminatorTable) || !tables.contains(kRelationTable)) return std::nullopt;
+  const std::optional<RelationMatrices> tables = relation_matrices(model);
+  if (!tables) return std::nullopt;
   const Graph& graph = *model.graph;
-  const Matrix& nodes = tables.at(kDiscriminatorTable);
-  const Matrix& matrices = tables.at(kRelationTable);
+  const Matrix& nodes = tables->nodes;
+  const Matrix& matrices = tables->matrices;
   const std::size_t size = nodes.columns();
-  if (nodes.rows() != graph.node_count() || matrices.columns() != size ||
-      matrices.rows() != size * std::max<std::size_t>(graph.relations.size(), 1)) {
-    throw InputError("the model's relation matrices do not fit its graph");
-  }
   const auto is_unnamed = [](const Link& pair) { return pair.relation == kNoRelation; };
   const RelationsByTypes possible =
       std::ranges::any_of(pairs, is_unnamed) ? relations_by_types(graph) : RelationsByTypes();

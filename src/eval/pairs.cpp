@@ -56,13 +56,22 @@ bool are_linked(const Graph& graph, NodeIndex first, NodeIndex second) {
   return has_arc(graph, first, second) || (graph.directed && has_arc(graph, second, first));
 }
 
-std::vector<Pair> linked_pairs(const Graph& graph, const std::optional<std::string>& relation) {
-  std::optional<std::size_t> only;
-  if (relation) {
-    std::vector<std::string> names;
-    for (const Relation& known : graph.relations) names.push_back(known.name);
-    only = position_of_name(*relation, names, "relation");
+RelationsByTypes relations_by_types(const Graph& graph) {
+  if (graph.relations.empty()) return {{{0, 0}, {0}}};
+  RelationsByTypes found;
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
+      std::vector<RelationIndex>& relations = found[{graph.type(node), graph.type(graph.targets[arc])}];
+      const auto place = std::ranges::lower_bound(relations, graph.relation(arc));
+      if (place == relations.end() || *place != graph.relation(arc))
+        relations.insert(place, graph.relation(arc));
+    }
   }
+  return found;
+}
+
+std::vector<Pair> linked_pairs(const Graph& graph, const std::optional<std::string>& relation) {
+  const std::optional<RelationIndex> only = relation_named(graph, relation);
   const bool one_way_is_enough = !graph.directed && !only;
   std::vector<Pair> pairs;
   for (NodeIndex node = 0; node < graph.node_count(); ++node) {

@@ -34,32 +34,35 @@ bool has_two_sides(const EdgeRows& rows) {
   return std::ranges::none_of(rows.targets, [&](NodeIndex target) { return is_source[target]; });
 }
 
+void add_column(Table& table, std::string name, auto cell_of) {
+  table.columns.push_back({std::move(name), [cell_of](std::uint64_t row, std::span<Cell> cells) {
+                             for (Cell& cell : cells) cell = cell_of(row++);
+                           }});
+}
+
 /// The rows in the columns that read back as the same links.
 Table table_of(const EdgeRows& rows) {
   Table table{"the edge table", rows.sources.size()};
-  const auto add = [&](std::string name, auto cell_of) {
-    table.columns.push_back({std::move(name), [cell_of](std::uint64_t row, std::span<Cell> cells) {
-                               for (Cell& cell : cells) cell = cell_of(row++);
-                             }});
-  };
   const auto add_end = [&](std::size_t side, const std::string& name, const Array<NodeIndex>& ends) {
     const std::size_t prefix = rows.sides.empty() ? 0 : rows.sides[side].size() + 1;
-    add(rows.sides.empty() ? name : rows.sides[side],
-        [&rows, &ends, prefix](std::size_t row) { return rows.ids[ends[row]].substr(prefix); });
+    add_column(table, rows.sides.empty() ? name : rows.sides[side],
+               [&rows, &ends, prefix](std::size_t row) { return rows.ids[ends[row]].substr(prefix); });
   };
   add_end(0, "source", rows.sources);
   add_end(1, "target", rows.targets);
-  if (!rows.weights.empty()) add("weight", [&rows](std::size_t row) { return double{rows.weights[row]}; });
+  if (!rows.weights.empty())
+    add_column(table, "weight", [&rows](std::size_t row) { return double{rows.weights[row]}; });
   if (!rows.relations.empty()) {
-    add("relation",
-        [&rows](std::size_t row) { return std::string_view(rows.relation_names[rows.relations[row]]); });
+    add_column(table, "relation", [&rows](std::size_t row) {
+      return std::string_view(rows.relation_names[rows.relations[row]]);
+    });
   }
-  if (!rows.extra.empty()) add("time", [&rows](std::size_t row) { return rows.extra[row]; });
+  if (!rows.extra.empty()) add_column(table, "time", [&rows](std::size_t row) { return rows.extra[row]; });
   return table;
 }
 
-/// The network of the rows, with the types of the node table. The edges may have come from a pipe, so they
-/// cannot be read again.
+/// The network of the rows, with the types of the node table or else of the graph file. The edges may have
+/// come from a pipe, so they cannot be read again.
 std::shared_ptr<const Graph> graph_of(const EdgeRows& rows, const ReadOptions& given,
                                       const Control& control) {
   ReadOptions options = given;
@@ -70,8 +73,14 @@ std::shared_ptr<const Graph> graph_of(const EdgeRows& rows, const ReadOptions& g
   options.columns.reset();
   options.format.reset();
   options.min_weight.reset();
-  return read_graph(table_of(rows), options, {.threads = control.threads, .cancelled = control.cancelled})
-      .graph;
+  const Control silent = {.threads = control.threads, .cancelled = control.cancelled};
+  if (options.nodes || rows.types.empty()) return read_graph(table_of(rows), options, silent).graph;
+  options.node_header.reset();
+  options.node_columns.reset();
+  Table nodes{"the node table", rows.ids.size()};
+  add_column(nodes, "node", [&rows](std::size_t row) { return rows.ids[row]; });
+  add_column(nodes, "type", [&rows](std::size_t row) { return rows.types[row]; });
+  return read_graph(table_of(rows), nodes, options, silent).graph;
 }
 
 struct Division {
@@ -223,6 +232,8 @@ SplitCounts split_to_files(const Input& edges, const fs::path& folder, const Spl
     for (AtomicFile& file : files) file.commit();
   });
   if (rows.directed) control.note("The links are directed: give --directed when training on train.tsv.");
+  if (!rows.types.empty())
+    control.note("The nodes have types: give the graph file as --nodes when training on train.tsv.");
   if (!rows.sides.empty())
     control.note("The ends have their own ids: give --bipartite when training on train.tsv.");
   return {parts.train_rows.size(), parts.test.size(), parts.negatives.size()};

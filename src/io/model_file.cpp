@@ -117,6 +117,7 @@ Model read_model(const TensorReader& reader, Keep keep) {
     throw reader.damaged("it has not one vector for each node");
   }
   if (keep == Keep::kEverything) model.parameters = read_parameters(reader);
+  if (keep == Keep::kRelations) model.parameters = read_relation_matrices(reader);
   model.history = read_history(reader);
   model.metadata = read_metadata(reader);
   return model;

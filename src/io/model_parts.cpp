@@ -132,6 +132,18 @@ Parameters read_parameters(const TensorReader& reader) {
   return parameters;
 }
 
+Parameters read_relation_matrices(const TensorReader& reader) {
+  const std::vector<std::string> names = reader.names_under(kTablePrefix);
+  const std::array<std::string, 2> wanted = {kDiscriminatorTable, kRelationTable};
+  Parameters parameters;
+  if (std::ranges::any_of(wanted,
+                          [&](const std::string& name) { return std::ranges::count(names, name) == 0; })) {
+    return parameters;
+  }
+  for (const std::string& name : wanted) reader.read(kTablePrefix + name, parameters.tables[name]);
+  return parameters;
+}
+
 StringList flattened(const Metadata& metadata) {
   StringList strings;
   for (const auto& [key, value] : metadata) {

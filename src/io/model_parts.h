@@ -46,6 +46,8 @@ Graph read_graph_tensors(const TensorReader& reader);
 
 void add_parameters(TensorWriter& writer, const Parameters& parameters);
 Parameters read_parameters(const TensorReader& reader);
+/// kRelationTable and kDiscriminatorTable alone, if the file has both.
+Parameters read_relation_matrices(const TensorReader& reader);
 
 /// Keys and values in turn. As a tensor they escape the header's limits of size and encoding.
 StringList flattened(const Metadata& metadata);

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
+#include "amble/update.h"
 #include "base/threads.h"
 #include "read/adjacency_list.h"
 #include "read/edge_table.h"
@@ -21,13 +23,43 @@ struct Reading {
   StringList extra;
 };
 
+/// The sides of a graph whose every id is "SIDE:ID", as --bipartite makes them, sources first; else none.
+std::vector<std::string> sides_of(const Graph& graph) {
+  if (graph.type_names.empty()) return {};
+  const auto side = [&](NodeIndex node) { return graph.ids[node].substr(0, graph.ids[node].find(':') + 1); };
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    if (graph.degree(node) == 0 || graph.relations[graph.relation(graph.offsets[node])].added) continue;
+    const std::array sides = {side(node), side(graph.neighbours(node)[0])};
+    if (sides[0].empty() || sides[1].empty() || sides[0] == sides[1]) return {};
+    for (NodeIndex other = 0; other < graph.node_count(); ++other) {
+      if (!graph.ids[other].starts_with(sides[0]) && !graph.ids[other].starts_with(sides[1])) return {};
+    }
+    return {std::string(sides[0], 0, sides[0].size() - 1), std::string(sides[1], 0, sides[1].size() - 1)};
+  }
+  return {};
+}
+
+/// Returns the error to throw if the first row may be a header after all, or null.
+std::exception_ptr read_node_input(const Input& nodes, std::span<const std::string> sides,
+                                   const ReadOptions& options, Draft& draft, const Control& control) {
+  OpenedInput input(nodes, options, TableKind::kNodes, control);
+  return input.blaming_damage([&] {
+    const auto table = input.table(TableKind::kNodes);
+    read_node_table(*table, sides, draft, control);
+    return table->layout().header_in_doubt ? std::make_exception_ptr(header_in_doubt(*table)) : nullptr;
+  });
+}
+
 class NetworkReader {
  public:
-  NetworkReader(const Input& edges, const Input* nodes, const ReadOptions& options, const Control& control)
+  /// With `known_sides`, which may be empty, the input is a change to a graph that has those.
+  NetworkReader(const Input& edges, const Input* nodes, const ReadOptions& options, const Control& control,
+                std::optional<std::vector<std::string>> known_sides = {})
       : options_(options),
         control_(control),
         edges_(edges, options, TableKind::kEdges, control),
-        nodes_(nodes) {
+        nodes_(nodes),
+        known_sides_(std::move(known_sides)) {
     draft_.rules = {false, options.symmetric.value_or(std::vector<std::string>()), options.min_weight};
   }
 
@@ -37,7 +69,7 @@ class NetworkReader {
       if (edges_.format() == Format::kAdjacencyList) return read_adjacency(extra_column);
       read_table(extra_column);
     });
-    if (draft_.links.empty()) throw no_edges();
+    if (draft_.links.empty() && !known_sides_) throw no_edges();
     if (nodes_ != nullptr) draft_.report.missing_nodes = draft_.ids.size() - listed_nodes_;
     if (node_header_error_ && !is_linked(0)) std::rethrow_exception(node_header_error_);
     return {std::move(draft_), std::move(sides_), std::move(extra_)};
@@ -64,13 +96,7 @@ class NetworkReader {
 
   void read_nodes() {
     if (nodes_ == nullptr) return;
-    OpenedInput input(*nodes_, options_, TableKind::kNodes, control_);
-    input.blaming_damage([&] {
-      const auto table = input.table(TableKind::kNodes);
-      read_node_table(*table, sides_, draft_, control_);
-      if (table->layout().header_in_doubt)
-        node_header_error_ = std::make_exception_ptr(header_in_doubt(*table));
-    });
+    node_header_error_ = read_node_input(*nodes_, sides_, options_, draft_, control_);
     listed_nodes_ = draft_.ids.size();
   }
 
@@ -103,6 +129,26 @@ class NetworkReader {
     read_adjacency_list(edges_.rows(), edges_.delimiter(), options_, draft_, control_);
   }
 
+  /// The ends get the graph's prefixes, unless they come with them.
+  EdgePlan plan_change(const TableSource& table, const std::vector<std::string>& sides) {
+    const auto has_prefix = [&](const std::string& cell) {
+      return std::ranges::any_of(sides,
+                                 [&](const std::string& side) { return cell.starts_with(side + ":"); });
+    };
+    const auto& sample = table.layout().sample;
+    ReadOptions options = options_;
+    options.bipartite = options.bipartite.value_or(!sides.empty()) &&
+                        (sample.empty() || std::ranges::none_of(sample.front().cells, has_prefix));
+    EdgePlan plan = plan_edges(table, options, {}, draft_.report);
+    if (!plan.sides.empty() && !sides.empty()) {
+      const bool swapped = plan.sides[0] == sides[1] || plan.sides[1] == sides[0];
+      plan.sides = {sides[swapped ? 1 : 0], sides[swapped ? 0 : 1]};
+      draft_.report.guesses.push_back(
+          fmt::format("as in the model, the ends are {}", fmt::join(plan.sides, " and ")));
+    }
+    return plan;
+  }
+
   void read_table(std::string_view extra_column) {
     const auto table = edges_.table(TableKind::kEdges);
     if (table->layout().sample.empty() && table->layout().names.size() < 2) {
@@ -111,7 +157,8 @@ class NetworkReader {
       throw no_edges();
     }
     draft_.report.guesses = table->layout().guesses;
-    EdgePlan plan = plan_edges(*table, options_, extra_column, draft_.report);
+    EdgePlan plan = known_sides_ ? plan_change(*table, *known_sides_)
+                                 : plan_edges(*table, options_, extra_column, draft_.report);
     if (edges_.format() == Format::kCites && !options_.columns) {
       std::swap(plan.source, plan.target);
       draft_.report.guesses.emplace_back("as in every .cites file, the second paper cites the first");
@@ -140,6 +187,7 @@ class NetworkReader {
   const Control& control_;
   OpenedInput edges_;
   const Input* nodes_;
+  std::optional<std::vector<std::string>> known_sides_;
   Draft draft_;
   std::vector<std::string> sides_;
   StringList extra_;
@@ -177,6 +225,26 @@ Network read_graph(const Input& edges, const Input& nodes, const ReadOptions& op
   return read_network(edges, &nodes, options, control);
 }
 
+Network read_change(const Graph& known, const std::optional<Input>& edges, const std::optional<Input>& nodes,
+                    const ReadOptions& options, const Control& control) {
+  ReadOptions settled = checked(options);
+  settled.directed = settled.directed.value_or(known.directed);
+  const std::optional<Input> listed =
+      nodes || !options.nodes ? nodes : Input(std::filesystem::path(*options.nodes));
+  if (!edges && !listed) throw InputError("there is nothing to add; give new links, --nodes, or both");
+  Draft draft;
+  with_threads(control, [&] {
+    if (edges) {
+      draft = NetworkReader(*edges, listed ? &*listed : nullptr, settled, control, sides_of(known))
+                  .read({})
+                  .draft;
+    } else if (const auto doubt = read_node_input(*listed, sides_of(known), settled, draft, control)) {
+      std::rethrow_exception(doubt);
+    }
+  });
+  return finish(std::move(draft), control);
+}
+
 Labels read_labels(const Input& nodes, const ReadOptions& options, const Control& control) {
   const ReadOptions settled = checked(options);
   Labels labels;
@@ -198,6 +266,11 @@ EdgeRows read_edge_rows(const Input& edges, const ReadOptions& options, std::str
                 .directed = draft.rules.directed,
                 .sides = std::move(sides),
                 .guesses = std::move(draft.report.guesses)};
+  if (rows.sides.empty() && draft.type_names.size() > 0) {
+    draft.node_types.resize(rows.ids.size(), kNoType);
+    for (const TypeIndex type : draft.node_types)
+      rows.types.push_back(type == kNoType ? "" : draft.type_names.ids()[type]);
+  }
   const bool weighted =
       std::ranges::any_of(draft.links, [](const LinkBlock& block) { return !block.weights.empty(); });
   for (LinkBlock& block : draft.links) {

@@ -59,6 +59,26 @@ bool is_qualified(std::string_view id, std::string_view typed) {
          (is_mark(id[rest - 1]) && same_but_for_case(id.substr(rest), typed));
 }
 
+std::size_t position_of_name(std::string_view typed, std::span<const std::string> names,
+                             std::string_view kind) {
+  const auto resembles = [&](const std::string& name) { return same_but_for_case(name, typed); };
+  auto found = std::ranges::find(names, typed);
+  if (found == names.end() && std::ranges::count_if(names, resembles) == 1) {
+    found = std::ranges::find_if(names, resembles);
+  }
+  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+  if (names.empty()) {
+    throw InputError(
+        fmt::format("there is no {0} {1}: this network has no {0}s, and of the files of vectors "
+                    "only .amble keeps them",
+                    kind, shown(typed)));
+  }
+  constexpr std::size_t kMostListed = 20;
+  throw InputError(fmt::format("there is no {0} {1}. The {0}s are: {2}{3}", kind, shown(typed),
+                               fmt::join(names.first(std::min(names.size(), kMostListed)), ", "),
+                               names.size() > kMostListed ? ", ..." : ""));
+}
+
 }  // namespace
 
 std::vector<NodeIndex> positions_in(const StringList& ids, const StringList& wanted) {
@@ -88,24 +108,34 @@ std::string suggestions_for(std::string_view typed, const StringList& ids) {
   return closest.empty() ? "" : fmt::format(" Did you mean {}?", fmt::join(closest, " or "));
 }
 
-std::size_t position_of_name(std::string_view typed, std::span<const std::string> names,
-                             std::string_view kind) {
-  const auto resembles = [&](const std::string& name) { return same_but_for_case(name, typed); };
-  auto found = std::ranges::find(names, typed);
-  if (found == names.end() && std::ranges::count_if(names, resembles) == 1) {
-    found = std::ranges::find_if(names, resembles);
+std::optional<TypeIndex> type_named(const Graph& graph, const std::optional<std::string>& name) {
+  if (!name) return std::nullopt;
+  return position_of_name(*name, graph.type_names, "node type");
+}
+
+std::optional<RelationIndex> relation_named(const Graph& graph, const std::optional<std::string>& name) {
+  if (!name) return std::nullopt;
+  std::vector<std::string> names(graph.relations.size());
+  std::ranges::transform(graph.relations, names.begin(), &Relation::name);
+  return position_of_name(*name, names, "relation");
+}
+
+void check_askers(const Model& model, std::span<const NodeIndex> nodes, const Control& control) {
+  std::size_t zeros = 0;
+  for (const NodeIndex node : nodes) {
+    if (node >= model.vectors.rows()) throw InputError(fmt::format("there is no node of index {}", node));
+    if (is_zero(model.vectors.row(node)) && zeros++ == 0) {
+      control.note(fmt::format(
+          "Nothing is listed for {}: its vector is zero, as for any node with neither links nor text.",
+          shown(model.graph->ids[node])));
+    }
   }
-  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-  if (names.empty()) {
-    throw InputError(
-        fmt::format("there is no {0} {1}: this network has no {0}s, and of the files of vectors "
-                    "only .amble keeps them",
-                    kind, shown(typed)));
-  }
-  constexpr std::size_t kMostListed = 20;
-  throw InputError(fmt::format("there is no {0} {1}. The {0}s are: {2}{3}", kind, shown(typed),
-                               fmt::join(names.first(std::min(names.size(), kMostListed)), ", "),
-                               names.size() > kMostListed ? ", ..." : ""));
+}
+
+std::vector<NodeIndex> all_nodes(const Graph& graph) {
+  std::vector<NodeIndex> nodes(graph.node_count());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  return nodes;
 }
 
 std::vector<NodeIndex> find_nodes(const Graph& graph, std::span<const std::string> ids) {

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "amble/graph.h"
+#include "amble/control.h"
+#include "amble/model.h"
 #include "amble/wording.h"
 
 namespace amble {
@@ -13,9 +14,12 @@ namespace amble {
 /// Where each of `wanted` is in `ids`, or kNoNode. It hashes the wanted ones, which are usually far fewer.
 std::vector<NodeIndex> positions_in(const StringList& ids, const StringList& wanted);
 
-/// The position of a type or relation among `names`, where the letter case matters only if it has to.
-/// Otherwise throws InputError, which lists them. `kind` is in the singular.
-std::size_t position_of_name(std::string_view typed, std::span<const std::string> names,
-                             std::string_view kind);
+/// The type or relation that an option names, where the letter case matters only if it has to. An unknown one
+/// is an InputError that lists them.
+std::optional<TypeIndex> type_named(const Graph& graph, const std::optional<std::string>& name);
+std::optional<RelationIndex> relation_named(const Graph& graph, const std::optional<std::string>& name);
+
+/// Throws InputError for an index that is no node, and notes the first node whose vector is zero.
+void check_askers(const Model& model, std::span<const NodeIndex> nodes, const Control& control);
 
 }  // namespace amble

@@ -1,0 +1,70 @@
+#include "amble/update.h"
+
+#include <fmt/format.h>
+
+#include "command.h"
+#include "edge_input.h"
+#include "interrupts.h"
+#include "results.h"
+#include "vector_output.h"
+
+namespace amble::cli {
+namespace {
+
+class Update : public Command {
+ public:
+  Usage usage() override {
+    return {.name = "update",
+            .summary = "Add nodes, links and text to a model, and keep its old vectors",
+            .arguments = {{model_, "model", "A .amble model"},
+                          {input_.edges, "edges", "The new links; may be left out if there are --nodes"}},
+            .last_is_optional = true,
+            .required = {output_.option()},
+            .groups = {{"Updating", options_of(options_)}, input_.group()},
+            .examples = {"friends.amble today.csv -o friends2.amble",
+                         "papers.amble --nodes new_papers.tsv -o papers2.amble",
+                         "ratings.amble today.csv --refine -o ratings2.amble"}};
+  }
+
+  void run(const Context& context) override {
+    std::vector<std::filesystem::path> inputs = input_.paths();
+    inputs.emplace_back(model_);
+    context.storage().check_save(output_.path, inputs);
+    const Model model = context.storage().load(model_, context.control(), Keep::kRelations);
+    const Network change = read(*model.graph, context);
+    const ReadReport& report = change.report;
+    for (const std::string& guess : report.guesses) {
+      // Old nodes have their types from the model.
+      if (!guess.ends_with("'untyped'")) context.control().note(guess);
+    }
+    if (!report.unused_columns.empty()) {
+      context.control().note(fmt::format("Unused columns: {}", fmt::join(report.unused_columns, ", ")));
+    }
+    const Updated updated = update(model, *change.graph, options_, context.control());
+    context.control().note(to_text(updated.counts));
+    output_.write(updated.model, context, to_record(updated.counts));
+  }
+
+ private:
+  Network read(const Graph& known, const Context& context) const {
+    const Interrupts::AtOnce interruptible;
+    std::optional<Input> edges;
+    std::optional<Input> nodes;
+    if (!input_.edges.empty()) edges = context.storage().input(input_.edges);
+    if (input_.options.nodes) nodes = context.storage().input(*input_.options.nodes);
+    return read_change(known, edges, nodes, input_.options, context.control());
+  }
+
+  std::string model_;
+  EdgeInput input_;
+  VectorOutput output_;
+  UpdateOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> update_command() {
+  return std::make_unique<Update>();
+}
+
+}  // namespace amble::cli

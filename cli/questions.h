@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "amble/search.h"
+#include "context.h"
+
+namespace amble::cli {
+
+/// What `similar` and `predict` share: a model, the nodes that are asked about, and where the answers go.
+struct Questions {
+  std::string model;
+  std::vector<std::string> ids;
+  bool all = false;
+  std::string output;
+
+  Option nodes_argument();
+  /// `options`, with --all and --output.
+  OptionGroup group(std::vector<Option> options);
+
+  /// Refuses what it can before it loads the model.
+  Model load(const Context& context, Keep keep) const;
+  std::vector<NodeIndex> nodes(const Graph& graph) const;
+
+  /// Prints the answers or writes them. `Item` is Neighbour or LikelyLink.
+  template <class Item>
+  void answer(const Graph& graph, std::span<const NodeIndex> asked,
+              const std::vector<std::vector<Item>>& found, const Context& context) const;
+};
+
+/// What `question` found, under the column `column`.
+Record to_record(const Graph& graph, std::string_view question, const Neighbour& neighbour,
+                 const char* column = "node");
+
+}  // namespace amble::cli

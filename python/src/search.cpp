@@ -1,0 +1,65 @@
+#include "amble/search.h"
+
+#include "call.h"
+
+namespace amble::python {
+namespace {
+
+using Nodes = std::vector<NodeIndex>;
+using Path = std::filesystem::path;
+
+/// Turns results into tuples that hold the caller's own ids.
+struct Tuples {
+  const Graph& graph;
+  const nb::list& ids;
+
+  nb::object of(const Neighbour& neighbour) const {
+    return nb::make_tuple(ids[neighbour.node], neighbour.score);
+  }
+  nb::object of(const LikelyLink& link) const {
+    const nb::object relation =
+        link.relation == kNoRelation ? nb::none() : nb::cast(graph.relations[link.relation].name);
+    return nb::make_tuple(ids[link.target], link.score, relation);
+  }
+  template <class Item>
+  nb::object of(const std::vector<Item>& items) const {
+    nb::list list;
+    for (const Item& item : items) list.append(of(item));
+    return list;
+  }
+};
+
+/// `Ask` is similar() or predict().
+template <class Options, auto Ask>
+nb::object listed(Call& call, const Model& model, const Nodes& nodes, const nb::list& ids) {
+  const auto options = call.get<Options>();
+  return Tuples{*model.graph, ids}.of(
+      call.run([&](const Control& control) { return Ask(model, nodes, options, control); }));
+}
+
+template <class Options, auto Ask>
+void saved(Call& call, const Model& model, const Nodes& nodes, const Path& path) {
+  const auto options = call.get<Options>();
+  call.run([&](const Control& control) {
+    check_save_ranking(path);
+    save_ranking(*model.graph, nodes, Ask(model, nodes, options, control), path, control);
+  });
+}
+
+nb::object by_text(Call& call, const Model& model, const std::string& text, const nb::list& ids) {
+  const auto options = call.get<SimilarOptions>();
+  return Tuples{*model.graph, ids}.of(
+      call.run([&](const Control& control) { return similar_to_text(model, text, options, control); }));
+}
+
+}  // namespace
+
+void bind_search(nb::module_& module) {
+  module.def("similar", &listed<SimilarOptions, similar>);
+  module.def("predict", &listed<PredictOptions, predict>);
+  module.def("save_similar", &saved<SimilarOptions, similar>);
+  module.def("save_predicted", &saved<PredictOptions, predict>);
+  module.def("similar_to_text", &by_text);
+}
+
+}  // namespace amble::python

@@ -1,0 +1,121 @@
+#include "predict/link_census.h"
+
+#include <algorithm>
+
+#include "eval/pairs.h"
+
+namespace amble {
+namespace {
+
+constexpr std::size_t kMostRelations = 8;
+
+template <class T>
+void add_sorted(std::vector<T>& values, T value) {
+  const auto place = std::ranges::lower_bound(values, value);
+  if (place == values.end() || *place != value) values.insert(place, value);
+}
+
+std::size_t arcs_from(const RelationCensus& relation, NodeIndex node) {
+  return std::ranges::equal_range(relation.arcs, node, {}, &std::pair<NodeIndex, NodeIndex>::first).size();
+}
+
+}  // namespace
+
+LinkCensus::LinkCensus(const Graph& graph)
+    : graph_(graph),
+      relations_(std::max<std::size_t>(graph.relations.size(), 1)),
+      started_by_type_(std::max<std::size_t>(graph.type_names.size(), 1)),
+      type_sizes_(started_by_type_.size()) {
+  count_arcs();
+  if (graph.type_names.empty()) {
+    find_own_kinds();
+    find_sides();
+  }
+  for (const auto& [types, relations] : relations_by_types(graph)) {
+    for (const RelationIndex index : relations) {
+      RelationCensus& relation = relations_[index];
+      add_sorted(relation.source_types, types.first);
+      add_sorted(relation.target_types, types.second);
+      add_sorted(started_by_type_[types.first], index);
+      relation.has_rival |= relations.size() > 1 && !relation.own_kinds;
+    }
+  }
+}
+
+void LinkCensus::count_arcs() {
+  if (relations_.size() == 1) relations_[0].arcs.reserve(graph_.arc_count());
+  for (NodeIndex node = 0; node < graph_.node_count(); ++node) {
+    ++type_sizes_[graph_.type(node)];
+    for (ArcIndex arc = graph_.offsets[node]; arc < graph_.offsets[node + 1]; ++arc) {
+      if (graph_.targets[arc] == node) continue;
+      RelationCensus& relation = relations_[graph_.relation(arc)];
+      if (relation.arcs.empty() || relation.arcs.back().first != node) ++relation.sources;
+      relation.arcs.emplace_back(node, graph_.targets[arc]);
+    }
+  }
+}
+
+void LinkCensus::find_own_kinds() {
+  // A handful of links can miss each other by chance.
+  constexpr std::size_t kFewestArcs = 16;
+  for (RelationCensus& relation : relations_) {
+    relation.own_kinds =
+        relation.arcs.size() >= kFewestArcs && std::ranges::none_of(relation.arcs, [&](const auto& arc) {
+          return arcs_from(relation, arc.second) > 0;
+        });
+  }
+}
+
+// Nodes are numbered as they appear, so the first of each component is from the same column of the table.
+void LinkCensus::find_sides() {
+  if (graph_.directed) return;
+  std::vector<std::uint8_t> sides(graph_.node_count(), kNoSide);
+  std::vector<NodeIndex> reached;
+  for (NodeIndex first = 0; first < graph_.node_count(); ++first) {
+    if (sides[first] != kNoSide || graph_.degree(first) == 0) continue;
+    sides[first] = 0;
+    reached.push_back(first);
+    for (std::size_t next = reached.size() - 1; next < reached.size(); ++next) {
+      const NodeIndex node = reached[next];
+      for (const NodeIndex neighbour : graph_.neighbours(node)) {
+        if (sides[neighbour] == sides[node]) return;
+        if (sides[neighbour] != kNoSide) continue;
+        sides[neighbour] = sides[node] ^ 1U;
+        reached.push_back(neighbour);
+      }
+    }
+  }
+  // Any forest has two sides, which then mean nothing.
+  if (graph_.arc_count() > 2 * reached.size()) sides_ = std::move(sides);
+}
+
+bool LinkCensus::can_start(NodeIndex node, RelationIndex relation) const {
+  const RelationCensus& census = relations_[relation];
+  if (census.own_kinds && graph_.degree(node) > 0) return arcs_from(census, node) > 0;
+  return !census.arcs.empty() && std::ranges::binary_search(census.source_types, graph_.type(node));
+}
+
+std::vector<RelationShare> LinkCensus::likely_relations(NodeIndex node,
+                                                        const std::vector<bool>& wanted) const {
+  std::vector<RelationShare> shares;
+  for (const RelationIndex index : started_by_type_[graph_.type(node)]) {
+    if (!wanted[index] || !can_start(node, index)) continue;
+    const RelationCensus& relation = relations_[index];
+    const auto sources = static_cast<float>(relation.sources);
+    const auto has = static_cast<float>(arcs_from(relation, node));
+    // More of what it has, unless nobody has two (a birthplace); or a first one, if its like have them.
+    shares.push_back({index, has > 0 ? has * (1 - sources / static_cast<float>(relation.arcs.size()))
+                                     : sources / static_cast<float>(type_sizes_[graph_.type(node)])});
+  }
+  std::ranges::stable_sort(shares, std::greater(), &RelationShare::share);
+  shares.resize(std::min(shares.size(), kMostRelations));
+  float total = 0;
+  for (const RelationShare& relation : shares) total += relation.share;
+  for (RelationShare& relation : shares) {
+    relation.share = total > 0 ? relation.share / total : 1 / static_cast<float>(shares.size());
+  }
+  std::erase_if(shares, [](const RelationShare& relation) { return relation.share == 0; });
+  return shares;
+}
+
+}  // namespace amble

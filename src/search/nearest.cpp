@@ -1,0 +1,75 @@
+#include "search/nearest.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "base/threads.h"
+#include "search/inverted_file.h"
+
+namespace amble {
+namespace {
+
+using Queries = std::span<const std::size_t>;
+
+/// As many as keep their transposed vectors in the second-level cache.
+constexpr std::size_t kQueriesPerScan = 256;
+/// Enough that each list of the index is read once for many queries.
+constexpr std::size_t kQueriesPerProbe = 4096;
+/// Building the index costs as much as a few thousand scans, and below this size scans take seconds in all.
+constexpr std::size_t kFewestQueriesToIndex = 8192;
+constexpr std::size_t kFewestCandidatesToIndex = 32768;
+
+void in_steps(Queries queries, std::size_t step, const Control& control,
+              absl::FunctionRef<void(Queries)> work) {
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point next_report;
+  const auto report = [&](std::size_t done) {
+    if (!control.on_progress || queries.size() <= step) return;
+    if (done < queries.size() && Clock::now() < next_report) return;
+    next_report = Clock::now() + std::chrono::milliseconds(100);
+    control.on_progress({.stage = "searching", .unit = "nodes", .done = done, .total = queries.size()});
+  };
+  for (std::size_t first = 0; first < queries.size(); first += step) {
+    report(first);
+    work(queries.subspan(first, std::min(step, queries.size() - first)));
+  }
+  report(queries.size());
+}
+
+/// Returns the queries for which the probed lists held too few candidates.
+std::vector<std::size_t> search_index(const Search& search, Queries queries, const Control& control,
+                                      Found found) {
+  const InvertedFile index(search, queries, control);
+  std::vector<std::uint8_t> answered(search.queries.size());
+  const auto take_if_whole = [&](std::size_t query, std::vector<Neighbour> nearest) {
+    if (nearest.size() < search.k) return;
+    answered[query] = 1;
+    found(query, std::move(nearest));
+  };
+  in_steps(queries, 4 * worker_count() * kQueriesPerProbe, control, [&](Queries some) {
+    parallel_blocks(some.size(), kQueriesPerProbe, [&](std::size_t begin, std::size_t end) {
+      index.probe(some.subspan(begin, end - begin), take_if_whole);
+    });
+  });
+  std::vector<std::size_t> rest(queries.begin(), queries.end());
+  std::erase_if(rest, [&](std::size_t query) { return answered[query] != 0; });
+  return rest;
+}
+
+}  // namespace
+
+void find_nearest(const Search& search, std::optional<bool> exact, const Control& control, Found found) {
+  std::vector<std::size_t> queries;
+  for (std::size_t query = 0; query < search.queries.size(); ++query) {
+    if (!is_zero({search.queries[query], search.vectors.columns()})) queries.push_back(query);
+  }
+  const bool small =
+      queries.size() < kFewestQueriesToIndex || search.candidates.size() < kFewestCandidatesToIndex;
+  if (!exact.value_or(small) && !queries.empty() && search.k < search.candidates.size()) {
+    queries = search_index(search, queries, control, found);
+  }
+  in_steps(queries, kQueriesPerScan, control,
+           [&](Queries some) { scan_candidates(search, some, control, found); });
+}
+
+}  // namespace amble

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "amble/search.h"
+
+namespace amble {
+
+/// For each query, the k allowed candidates of highest cosine.
+struct Search {
+  const Matrix& vectors;
+  /// Rows of `vectors`, none of them zero.
+  std::span<const NodeIndex> candidates;
+  /// As wide as `vectors`, of any length. One that is zero is left out.
+  std::span<const float* const> queries;
+  std::size_t k;
+  /// Called from several threads, and only for a candidate that scores well enough.
+  absl::FunctionRef<bool(std::size_t query, NodeIndex candidate)> allows;
+};
+
+/// Takes a query's result, best first. Called from several threads, once for each query.
+using Found = absl::FunctionRef<void(std::size_t query, std::vector<Neighbour> nearest)>;
+
+/// Without `exact`, takes whichever way is quicker. For use inside with_threads().
+void find_nearest(const Search& search, std::optional<bool> exact, const Control& control, Found found);
+
+/// One pass over the candidates for a few hundred of the queries.
+void scan_candidates(const Search& search, std::span<const std::size_t> queries, const Control& control,
+                     Found found);
+
+/// Those of the queries at length 1, a row each.
+Matrix unit_queries(const Search& search, std::span<const std::size_t> queries);
+
+}  // namespace amble

@@ -1,0 +1,137 @@
+#include "update/merge.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "amble/error.h"
+#include "graph/relations.h"
+#include "search/ids.h"
+
+namespace amble {
+namespace {
+
+/// Appends the strings that `list` lacks, and returns the index of each of `more`.
+std::vector<NodeIndex> extend(StringList& list, const StringList& more) {
+  std::vector<NodeIndex> indices = positions_in(list, more);
+  for (std::size_t index = 0; index < more.size(); ++index) {
+    if (indices[index] != kNoNode) continue;
+    indices[index] = static_cast<NodeIndex>(list.size());
+    list.push_back(more[index]);
+  }
+  return indices;
+}
+
+auto key_of(const Arc& arc) {
+  return std::tuple(arc.source, arc.target, arc.relation);
+}
+
+class ArcMerger {
+ public:
+  ArcMerger(const Graph& old, bool gives_weights, Merged& merged)
+      : old_(old),
+        merged_(merged),
+        graph_(merged.graph),
+        gives_weights_(gives_weights),
+        weighted_(gives_weights || !old.weights.empty()) {}
+
+  void run(std::vector<Arc> arcs) {
+    std::ranges::sort(arcs, {}, [](const Arc& arc) { return std::tuple(key_of(arc), -arc.weight); });
+    arcs.erase(std::ranges::unique(arcs, {}, key_of).begin(), arcs.end());
+    const std::size_t most = old_.arc_count() + arcs.size();
+    graph_.targets.reserve(most);
+    graph_.weights.reserve(weighted_ ? most : 0);
+    graph_.arc_relations.reserve(graph_.relations.empty() ? 0 : most);
+    graph_.offsets.reserve(graph_.node_count() + std::size_t{1});
+    auto next = arcs.begin();
+    for (NodeIndex node = 0; node < graph_.node_count(); ++node) {
+      const auto end = std::find_if(next, arcs.end(), [node](const Arc& arc) { return arc.source != node; });
+      merge_row(node, {std::exchange(next, end), end});
+      graph_.offsets.push_back(graph_.targets.size());
+    }
+    if (std::ranges::all_of(graph_.weights, [](float weight) { return weight == 1; }))
+      graph_.weights = Array<float>();
+  }
+
+ private:
+  void merge_row(NodeIndex node, std::span<const Arc> arcs) {
+    const bool known = node < old_.node_count();
+    ArcIndex next = known ? old_.offsets[node] : 0;
+    const ArcIndex end = known ? old_.offsets[node + 1] : 0;
+    const auto old_arc = [&] {
+      return Arc{node, old_.targets[next], old_.relation(next), old_.weight(next)};
+    };
+    for (const Arc& arc : arcs) {
+      for (; next < end && key_of(old_arc()) < key_of(arc); ++next) push(old_arc());
+      const bool repeated = next < end && key_of(old_arc()) == key_of(arc);
+      if (repeated && (!gives_weights_ || arc.weight == old_.weight(next))) continue;
+      next += repeated ? 1 : 0;
+      push(arc);
+      merged_.fresh_arcs.push_back(arc);
+      if (!stands_for_link(graph_, arc.source, arc.target, arc.relation)) continue;
+      ++(repeated ? merged_.counts.reweighted_links : merged_.counts.new_links);
+    }
+    for (; next < end; ++next) push(old_arc());
+  }
+
+  void push(const Arc& arc) {
+    graph_.targets.push_back(arc.target);
+    if (weighted_) graph_.weights.push_back(arc.weight);
+    if (!graph_.relations.empty()) graph_.arc_relations.push_back(arc.relation);
+  }
+
+  const Graph& old_;
+  Merged& merged_;
+  Graph& graph_;
+  bool gives_weights_;
+  bool weighted_;
+};
+
+void merge_texts(const Graph& old, const Graph& change, std::span<const NodeIndex> nodes, Merged& merged) {
+  if (old.texts.empty() && change.texts.empty()) return;
+  Texts& texts = merged.graph.texts;
+  texts.vocabulary = old.texts.vocabulary;
+  const std::vector<WordIndex> words = extend(texts.vocabulary, change.texts.vocabulary);
+  std::vector<NodeIndex> authors(merged.graph.node_count(), kNoNode);
+  for (NodeIndex node = 0; node < change.node_count(); ++node) {
+    if (!change.texts.of(node).empty()) authors[nodes[node]] = node;
+  }
+  texts.words.reserve(old.texts.words.size() + change.texts.words.size());
+  texts.offsets = {0};
+  for (NodeIndex node = 0; node < authors.size(); ++node) {
+    const auto before = node < old.node_count() ? old.texts.of(node) : std::span<const WordIndex>();
+    if (authors[node] == kNoNode) {
+      texts.words.insert(texts.words.end(), before.begin(), before.end());
+    } else {
+      for (const WordIndex word : change.texts.of(authors[node])) texts.words.push_back(words[word]);
+      const auto after = std::span(texts.words).subspan(texts.offsets.back());
+      if (node < old.node_count() && !std::ranges::equal(before, after)) merged.rewritten.push_back(node);
+    }
+    texts.offsets.push_back(texts.words.size());
+  }
+}
+
+}  // namespace
+
+Merged merge(const Graph& old, const Graph& change) {
+  if (change.directed != old.directed && change.arc_count() > 0) {
+    throw InputError(
+        fmt::format("the model's links are {0}directed and the new ones are not; give --{1}directed",
+                    old.directed ? "" : "un", old.directed ? "" : "no-"));
+  }
+  Merged merged = {.graph = {.ids = old.ids,
+                             .directed = old.directed,
+                             .type_names = old.type_names,
+                             .node_types = old.node_types,
+                             .relations = old.relations}};
+  const std::vector<NodeIndex> nodes = extend(merged.graph.ids, change.ids);
+  ArcMerger(old, !change.weights.empty(), merged).run(translate_arcs(old, change, nodes, merged.graph));
+  merge_texts(old, change, nodes, merged);
+  merged.counts.new_nodes = merged.graph.node_count() - old.node_count();
+  merged.counts.changed_texts = merged.rewritten.size();
+  return merged;
+}
+
+}  // namespace amble

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "amble/update.h"
+
+namespace amble {
+
+struct Arc {
+  NodeIndex source = kNoNode;
+  NodeIndex target = kNoNode;
+  RelationIndex relation = 0;
+  float weight = 1;
+};
+
+struct Merged {
+  Graph graph;
+  /// The arcs that are new, or have a new weight.
+  std::vector<Arc> fresh_arcs;
+  /// The old nodes whose text is new or different, in order.
+  std::vector<NodeIndex> rewritten;
+  UpdateCounts counts;
+};
+
+/// `old` with `change` added. Every node, type, relation and word of `old` keeps its index. A weight or a
+/// text that the change gives replaces the old one, so that merging the same change again does nothing.
+Merged merge(const Graph& old, const Graph& change);
+
+/// Gives the new nodes of `merged` their types, adds the change's new types and relations, and returns its
+/// arcs under merged's indices, with their inverses, in any order and perhaps twice. `nodes` has the merged
+/// index of each node of the change.
+std::vector<Arc> translate_arcs(const Graph& old, const Graph& change, std::span<const NodeIndex> nodes,
+                                Graph& merged);
+
+}  // namespace amble
