@@ -25,7 +25,7 @@ def test_info_of_a_network_and_of_a_model(edges: Path, model: Path) -> None:
     told = result("info", model)
     assert (told["dimensions"], told["options"]["method"], told["network"]["links"]) == (
         16,
-        "deepwalk",
+        "auto",
         network["links"],
     )
     assert "60 vectors of 16 dimensions" in run("info", model).stdout

@@ -24,7 +24,7 @@ def test_opens_with_a_summary_and_prints_no_result(edges: Path, tmp_path: Path) 
     done = run("train", edges, "-o", tmp_path / "v.emb", *QUICK)
     assert done.stdout == ""
     assert done.stderr.split()[:2] == ["nodes", "60"]
-    assert "deepwalk" in done.stderr
+    assert "auto joins" in done.stderr
     assert "\r" not in done.stderr
     assert (tmp_path / "v.emb").read_text().startswith("60 16\n0 ")
 
@@ -32,7 +32,7 @@ def test_opens_with_a_summary_and_prints_no_result(edges: Path, tmp_path: Path) 
 def test_quiet_and_json(edges: Path, nodes: Path, tmp_path: Path) -> None:
     assert run("train", edges, "-o", tmp_path / "v.emb", "--quiet", *QUICK).stderr == ""
     told = result("train", edges, "--nodes", nodes, "-o", tmp_path / "v.emb", *QUICK)
-    assert (told["nodes"], told["dimensions"], told["options"]["method"]) == (60, 16, "dwlti")
+    assert (told["nodes"], told["dimensions"], told["options"]["method"]) == (60, 16, "auto")
     assert told["network"]["nodes_with_text"] == 60
 
 
@@ -128,3 +128,17 @@ def test_resuming_after_a_kill_gives_the_same_bytes(edges: Path, tmp_path: Path)
     assert str(checkpoint) in refusal(*resumable, "--seed", 2)
     assert "resuming" in run(*resumable).stderr
     assert (tmp_path / "v.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
+
+
+def test_compare_scores_by_links_and_by_labels(edges: Path, nodes: Path) -> None:
+    rows = result("compare", edges, "--nodes", nodes, "--methods", "auto,Spectral", "--dimensions", 8)[
+        "methods"
+    ]
+    assert [row["method"] for row in rows] == ["auto", "spectral"]
+    assert all(row["link_auc"] > 0.8 and row["micro_f1_50"] > 0.9 and row["nmi"] > 0.8 for row in rows)
+    assert run("compare", edges, "--methods", "line").stdout.split()[:4] == [
+        "method",
+        "seconds",
+        "link_auc",
+        "line",
+    ]

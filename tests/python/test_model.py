@@ -45,7 +45,7 @@ def test_look_ups(model: amble.Model) -> None:
 
 
 def test_options_and_history(model: amble.Model) -> None:
-    assert (model.options["method"], model.options["dimensions"]) == ("deepwalk", 16)
+    assert (model.options["method"], model.options["dimensions"]) == ("auto", 16)
     assert model.history[-1]["loss"] < model.history[0]["loss"]
     assert amble.train(model.graph, quiet=True, **model.options).vectors.tobytes() == model.vectors.tobytes()
 
@@ -137,3 +137,10 @@ def test_missing_pyarrow_is_told_before_training(edges: Path, tmp_path: Path) ->
     code = "import sys; sys.modules['pyarrow'] = None; from amble.__main__ import main; sys.exit(main())"
     told = command.run("-c", code, "train", edges, "-o", tmp_path / "v.parquet", program=PYTHON, status=2)
     assert told.stderr == "amble: Parquet needs pyarrow. Run: pip install pyarrow\n"
+
+
+def test_compare_reads_labels_from_the_node_table() -> None:
+    nodes = pd.DataFrame({"node": list(LABELS), "label": list(LABELS.values())})
+    (row,) = amble.compare(LINKS, nodes, methods=["deepwalk"], dimensions=8, quiet=True)
+    assert row["method"] == "deepwalk"
+    assert min(row["link_auc"], row["micro_f1_50"]) > 0.8
