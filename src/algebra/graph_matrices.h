@@ -20,4 +20,9 @@ std::vector<double> word_rarities(const Graph& graph);
 
 std::size_t count_texts(const Graph& graph);
 
+/// The share of the nodes that have text.
+inline double text_share(const Graph& graph) {
+  return static_cast<double>(count_texts(graph)) / graph.node_count();
+}
+
 }  // namespace amble

@@ -1,18 +1,18 @@
-// Vectors by matrix factorisation, with no sampling. The links give the principal components of a sparse matrix
-// of log transition probabilities (as in ProNE: Zhang et al., IJCAI 2019), smoothed over neighbours. The text
-// gives those of the TF-IDF rows after diffusion by personalised PageRank, which is applied as an operator and
-// never formed.
-// Memory: five rows a node, two a distinct word, and a copy of the arcs and of the texts.
+// Vectors by matrix factorisation, with no sampling. The links give the principal components of a sparse
+// matrix of log transition probabilities (as in ProNE: Zhang et al., IJCAI 2019), smoothed over neighbours.
+// The text gives those of the TF-IDF rows after diffusion by personalised PageRank, which is applied as an
+// operator and never formed. Memory: five rows a node, two a distinct word, and a copy of the arcs and of the
+// texts.
 
 #include "methods/spectral.h"
 
 #include <algorithm>
-#include <cmath>
 
+#include "algebra/diffused_text.h"
 #include "algebra/graph_matrices.h"
 #include "algebra/principal_axes.h"
 #include "algebra/standardiser.h"
-#include "kernels/dense.h"
+#include "kernels/simd.h"
 #include "methods/method.h"
 
 namespace amble {
@@ -41,74 +41,15 @@ class ProductCounter {
   Progress progress_;
 };
 
-// The diffused TF-IDF matrix, with rows of unit length less their mean.
-class DiffusedText {
- public:
-  explicit DiffusedText(const Run& run)
-      : control_(run.control()),
-        links_(normalised_adjacency(run.graph())),
-        words_(weighted_words(run.graph())),
-        holders_(words_.transposed()),
-        // The scarcer the text, the further it has to travel.
-        restart_(static_cast<float>(std::max(0.15 * std::pow(text_share(run.graph()), 0.7), 0.03))),
-        steps_(std::clamp(static_cast<int>(1 / restart_), 10, 20)),
-        scales_(links_.row_count()) {
-    // A random projection keeps the rows' lengths.
-    const Matrix sketch = diffused(words_.times(gaussian_matrix(words_.column_count, 64, run.random("lengths")), control_));
-    for (std::size_t node = 0; node < sketch.rows(); ++node) {
-      const float square = kernels::dot(sketch.row(node).data(), sketch.row(node).data(), sketch.columns());
-      scales_[node] = square > 1e-30F ? std::sqrt(static_cast<float>(sketch.columns()) / square) : 0;
-    }
-  }
-
-  std::size_t columns() const { return words_.column_count; }
-  Matrix times(const Matrix& basis) const { return centred(scaled(diffused(words_.times(basis, control_)))); }
-  /// `image` came from times(), and so is centred already.
-  Matrix transposed_times(const Matrix& image) const {
-    return holders_.times(diffused(scaled(image.copy())), control_);
-  }
-
- private:
-  Matrix diffused(const Matrix& start) const {
-    Matrix now = start.copy();
-    Matrix next(start.rows(), start.columns());
-    for (int step = 0; step < steps_; ++step) {
-      links_.multiply(now, next, control_, 1 - restart_, &start, restart_);
-      std::swap(now, next);
-    }
-    return now;
-  }
-
-  Matrix scaled(Matrix rows) const {
-    for (std::size_t node = 0; node < rows.rows(); ++node) {
-      for (float& value : rows.row(node)) value *= scales_[node];
-    }
-    return rows;
-  }
-
-  // The scale does not matter to an SVD. It must be the same for all rows, so there is one group.
-  static Matrix centred(Matrix rows) {
-    standardise(rows, {});
-    return rows;
-  }
-
-  const Control& control_;
-  SparseMatrix links_;
-  SparseMatrix words_;
-  SparseMatrix holders_;
-  float restart_;
-  int steps_;
-  std::vector<float> scales_;
-};
-
 Matrix text_components(const Run& run) {
   ProductCounter counter(run.control(), "text", kSvdProducts);
-  const DiffusedText text(run);
+  const DiffusedText text(run.graph(), run.random("diffusion"), run.control());
   // Stressing the leading components removes noise, of which there is more when texts are few.
   const double power = 2 - 0.4 * text_share(run.graph());
-  return principal_components({text.columns(), [&](const Matrix& basis) { return counter.counted(text.times(basis)); },
-                               [&](const Matrix& image) { return counter.counted(text.transposed_times(image)); }},
-                              part_dimensions(run.graph(), run.options()), power, run.random("text"), run.control());
+  return principal_components(
+      {text.columns(), [&](const Matrix& basis) { return counter.counted(text.times(basis)); },
+       [&](const Matrix& image) { return counter.counted(text.transposed_times(image)); }},
+      part_dimensions(run.graph(), run.options()), power, run.random("text"), run.control());
 }
 
 Matrix link_components(const Run& run) {
@@ -130,7 +71,8 @@ TrainOptions defaults(const Graph& graph, const TrainOptions& /*given*/) {
 
 std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
   const std::uint64_t entries = graph.arc_count() + graph.texts.words.size();
-  return row_bytes(5 * std::uint64_t{graph.node_count()} + 2 * graph.texts.vocabulary.size(), options) + 16 * entries;
+  return row_bytes(5 * std::uint64_t{graph.node_count()} + 2 * graph.texts.vocabulary.size(), options) +
+         16 * entries;
 }
 
 Matrix& train(Run& run) {
@@ -138,10 +80,6 @@ Matrix& train(Run& run) {
 }
 
 }  // namespace
-
-double text_share(const Graph& graph) {
-  return static_cast<double>(count_texts(graph)) / graph.node_count();
-}
 
 std::int64_t joined_dimensions(const Graph& graph) {
   return !graph.texts.empty() && text_share(graph) < 0.5 ? 256 : 128;

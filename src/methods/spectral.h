@@ -8,9 +8,6 @@ namespace amble {
 /// The table of a method whose vectors are worked out in one go.
 inline constexpr const char* kFinishedTable = "finished";
 
-/// The share of the nodes that have text.
-double text_share(const Graph& graph);
-
 /// 128, or 256 where few nodes have text, since the others must then be told apart by their links.
 std::int64_t joined_dimensions(const Graph& graph);
 /// The dimensions of each of the parts that are joined into the run's vectors.

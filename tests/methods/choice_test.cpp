@@ -71,7 +71,7 @@ TEST(Text, FindsCommunitiesThatTheLinksDoNotShow) {
       0.6);
   for (const TrainOptions& options : {TrainOptions{}, TrainOptions{.method = "spectral"},
                                       TrainOptions{.method = "dwlti", .text_window = 0, .smooth = 0}}) {
-    EXPECT_GT(community_accuracy(train(graph, options).vectors), 0.8) << options.method.value_or("auto");
+    EXPECT_GT(community_accuracy(train(graph, options).vectors), 0.95) << options.method.value_or("auto");
   }
 }
 
