@@ -49,17 +49,17 @@ std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
 
 Matrix& train(Run& run) {
   const TrainOptions& options = run.options();
-  const Matrix& start = pretrain(run);
-  RelationGame game(run, start);
+  const std::size_t nodes = run.graph().node_count();
+  RelationGame game(run, pretrain(run));
+  run.drop(kNodeTable);
   // The published 32 nodes would leave a large machine idle on a large graph.
-  const std::size_t batch =
-      is_paper(options) ? 32 : std::clamp<std::size_t>(start.rows() / 1024 * 8, 32, 2048);
+  const std::size_t batch = is_paper(options) ? 32 : std::clamp<std::size_t>(nodes / 1024 * 8, 32, 2048);
   train_adversaries(run, {batch, batch, count(options.samples)}, [&](const Turn& turn) {
     const LossSum loss = game.weigh(turn);
     game.step(turn);
     return loss;
   });
-  return run.table(options.table.value(), start.rows(), start.columns());
+  return run.table(options.table.value(), nodes, kernels::padded_width(count(options.dimensions)));
 }
 
 }  // namespace
