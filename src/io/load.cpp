@@ -70,7 +70,7 @@ Model read_any(const fs::path& path, Keep keep, const Control& control) {
   const std::optional<FileFormat> named = file_format_of(path);
   if (is_tensor_file(path))
     return read_model(TensorReader(RandomAccess::of_file(path), FileKind::kModel), keep);
-  ByteSource source(path);
+  ByteSource source(path, control.cancelled);
   const std::string start(source.peek(kStartBytes));
   if (starts_like_safetensors(start) || named == FileFormat::kModel)
     return read_streamed_model(source, keep, control);

@@ -107,11 +107,26 @@ def test_a_signal_saves_the_checkpoint_and_no_output(
     assert set(tmp_path.iterdir()) == {edges, tmp_path / "c"}
 
 
-def test_ctrl_c_ends_a_wait_for_input(tmp_path: Path) -> None:
-    with start("train", "-", "-o", tmp_path / "v.emb") as process:
+@pytest.mark.parametrize(
+    "words",
+    [
+        "train - -o v.emb",
+        "walk - -o w.tsv",
+        "info -",
+        "split - -o parts",
+        "export - -o v.emb",
+        "similar - a",
+        "eval classify v.emb --nodes -",
+        "eval cluster - --nodes nodes.csv",
+        "eval link v.emb --test -",
+    ],
+)
+def test_ctrl_c_ends_a_wait_for_input(words: str, nodes: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(nodes.parent)
+    with start(*words.split()) as process:
         assert process.stdin is not None
         # More than a pipe holds, so that the command is reading by the time that this returns.
-        process.stdin.write("source,target\n" + "a,b\n" * 30_000)
+        process.stdin.write("source,target\n" + "a,1\n" * 30_000)
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=60) == 130
