@@ -141,7 +141,7 @@ def as_graph(edges: object, nodes: object, call: _core.Call, options: Mapping[st
                 "or use Graph.from_scipy(matrix, ids=..., types=..., texts=...)."
             )
         return _built(indexed, call, options, *(["bipartite"] if hasattr(edges, "tocoo") else []))
-    edge_source = Source(edges, "edge")
+    edge_source = Source(edges, "edge", threads=int(options.get("threads") or 0))
     node_source = None if nodes is None else Source(nodes, "node")
     network = _core.read_graph(call, edge_source.native, node_source.native if node_source else None)
     return wrap_graph(network, ids_of(network, edge_source, node_source))

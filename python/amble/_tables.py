@@ -31,7 +31,9 @@ def existing(path: str | os.PathLike[str]) -> str:
 class Source:
     """A table for the library. `native` is what the bindings take."""
 
-    def __init__(self, data: object, role: Role, name: str = "", ids: Ids | None = None) -> None:
+    def __init__(
+        self, data: object, role: Role, name: str = "", ids: Ids | None = None, threads: int = 1
+    ) -> None:
         """With `ids`, objects in the table are spelt as that graph spells them."""
         self.columns: list[_core.Column] = []
         # The cells that were neither plain text nor numbers, by their text.
@@ -39,6 +41,7 @@ class Source:
         # The columns of dates and times, which the library gets as numbers.
         self.times: list[_core.Column] = []
         self._ids = ids
+        self._threads = threads
         self.native: str | _core.Table
         if isinstance(data, str | os.PathLike):
             self.native = existing(data)
@@ -88,7 +91,7 @@ class Source:
             return _core.number_column(_widened(array))
         if array.dtype.kind == "S":
             array = np.char.decode(array)
-        return _core.object_column(np.ascontiguousarray(array, object), self._spell)
+        return _core.object_column(np.asarray(array, object), self._spell, self._threads)
 
     def _spell(self, cell: object) -> str:
         if isinstance(cell, list | set | np.ndarray):  # A node's labels

@@ -24,6 +24,10 @@ struct HeldColumn {
 /// The columns of an Arrow C stream: a table's, or the one of a chunked array. Consumes the stream.
 std::vector<HeldColumn> arrow_columns(const nb::capsule& capsule);
 
+/// Of a NumPy array of objects, in one dimension. `spell` turns an object that is no plain str, int or float
+/// into text. 0 threads means all.
+HeldColumn object_column(nb::handle array, const nb::callable& spell, std::size_t threads);
+
 /// Keeps the text of cells that had to be spelt out, at addresses that stay. Safe on several threads.
 class Spellings {
  public:

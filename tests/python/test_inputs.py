@@ -199,3 +199,13 @@ def test_heterogeneous_data() -> None:
         ("item", 0),
         ("item", 2),
     }
+
+
+def test_a_long_object_column_is_copied_in_parts() -> None:
+    """Each part has cells that only Python can spell, and the columns run backwards through memory."""
+    count = 300_000
+    ends = np.array([f"n{node}" for node in range(1000)], object)[np.arange(2 * count) % 997].reshape(-1, 2)
+    ends[[5, count // 2, count - 1], 0] = ["é", 7, 2.5]
+    parts, whole = amble.Graph(ends[::-1], threads=3), amble.Graph(ends[::-1].copy(), threads=1)
+    assert parts.ids == list(dict.fromkeys(ends[::-1].flat))
+    assert parts._network.to_bytes() == whole._network.to_bytes()
