@@ -52,8 +52,8 @@ InputError unknown_command(std::span<const Usage> usages, Words words) {
                                 suggestion(words[0], names), fmt::join(names, ", "))};
 }
 
-void dispatch(Words words, const Storage& storage) {
-  Context context(storage);
+void dispatch(Words words, const Storage& storage, const std::optional<ReportPage>& report_page) {
+  Context context(storage, report_page);
   const auto commands = all_commands();
   std::vector<Usage> usages;
   for (const auto& command : commands)
@@ -83,12 +83,12 @@ int fail(const char* message, int status) {
 
 }  // namespace
 
-int run(Words words, const Storage& storage) {
+int run(Words words, const Storage& storage, const std::optional<ReportPage>& report_page) {
   const Interrupts interrupts;
   // Past `ulimit -f`, a write then fails like any other, and the unfinished file is removed.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    dispatch(words, storage);
+    dispatch(words, storage, report_page);
     return 0;
   } catch (const InputError& error) {
     return fail(error.what(), kBadInput);

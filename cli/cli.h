@@ -1,14 +1,17 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 
+#include "report.h"
 #include "storage.h"
 
 namespace amble::cli {
 
 /// The whole `amble` command, given the words after the program's name. Returns the exit status. It handles
 /// SIGINT and SIGTERM while it runs, and so is for one thread at a time.
-int run(std::span<const std::string> words, const Storage& storage = Storage());
+int run(std::span<const std::string> words, const Storage& storage = Storage(),
+        const std::optional<ReportPage>& report_page = {});
 
 }  // namespace amble::cli

@@ -30,6 +30,7 @@ std::unique_ptr<Command> split_command();
 std::unique_ptr<Command> classify_command();
 std::unique_ptr<Command> cluster_command();
 std::unique_ptr<Command> link_command();
+std::unique_ptr<Command> report_command();
 
 /// In the order of --help.
 std::vector<std::unique_ptr<Command>> all_commands();

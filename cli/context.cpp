@@ -6,7 +6,8 @@
 
 namespace amble::cli {
 
-Context::Context(const Storage& storage) : storage_(storage) {
+Context::Context(const Storage& storage, const std::optional<ReportPage>& report_page)
+    : storage_(storage), report_page_(report_page) {
   control_.on_progress = [this](const Progress& progress) {
     if (!quiet_) display_.update(progress);
   };

@@ -8,6 +8,7 @@
 #include "amble/read.h"
 #include "progress_display.h"
 #include "record.h"
+#include "report.h"
 #include "storage.h"
 #include "usage.h"
 
@@ -16,13 +17,15 @@ namespace amble::cli {
 /// What every command runs in: its threads, its files, and where results and progress go.
 class Context {
  public:
-  explicit Context(const Storage& storage);
+  Context(const Storage& storage, const std::optional<ReportPage>& report_page);
 
   /// --threads, --json and --quiet.
   OptionGroup options();
 
   const Control& control() const { return control_; }
   const Storage& storage() const { return storage_; }
+  /// Empty in the stand-alone command.
+  const std::optional<ReportPage>& report_page() const { return report_page_; }
   bool json() const { return json_; }
 
   /// To standard output: as `text` says it, or with --json as an object.
@@ -35,6 +38,7 @@ class Context {
 
  private:
   const Storage& storage_;
+  const std::optional<ReportPage>& report_page_;
   bool json_ = false;
   bool quiet_ = false;
   ProgressDisplay display_;

@@ -1,4 +1,4 @@
-"""The `amble` command: the C++ command line, with Parquet added."""
+"""The `amble` command: the C++ command line, with Parquet and the report added."""
 
 import signal
 import sys

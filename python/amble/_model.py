@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Unpack
 
-    from amble._options import FileOptions, PredictOptions, SimilarOptions, UpdateOptions
+    from amble._options import FileOptions, PredictOptions, ReportOptions, SimilarOptions, UpdateOptions
 
 
 class Model:
@@ -197,6 +197,35 @@ class Model:
         """Writes the format that the extension names: .amble, .csv, .tsv, .npy, .emb, .bin or .parquet."""
         with calling("FileOptions", options) as call:
             self._model.save(call, os.path.expanduser(path))  # noqa: PTH111
+
+    @with_options
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        nodes: object = None,
+        *,
+        quiet: bool = False,
+        **options: Unpack[ReportOptions],
+    ) -> None:
+        """Writes one web page with a map of the nodes, scores and losses. Needs the extra `report`.
+
+        Args:
+            path: The .html file.
+            nodes: Labels to colour and score by, as for amble.eval.classify.
+            quiet: Shows no progress or notes.
+        """
+        from amble import _report
+        from amble.eval import labels_input
+
+        output = Path(path).expanduser()
+        labels = None if nodes is None else labels_input(nodes, self)
+        _core.check_report_path(output, [labels] if isinstance(labels, str) else [])
+        _report.check_installed()
+        with calling(
+            "ReportOptions", {**options, "title": options.get("title") or output.stem}, quiet=quiet
+        ) as call:
+            content = _core.report_content(call, self._model, labels)
+        _core.save_bytes(np.frombuffer(_report.render(self._model, content).encode(), np.uint8), output)
 
     def to_pandas(self) -> Any:
         """A DataFrame with the nodes as its index and a column for each dimension."""

@@ -27,6 +27,32 @@ class PredictOptions(FileOptions, total=False):
     index."""
 
 
+class ReportOptions(FileOptions, total=False):
+    title: str | None
+    """The page's heading; by default a file's name."""
+    points: int | None
+    """The most nodes on the map; a larger model is sampled. Default: 50000."""
+    clusters: int | None
+    """How many k-means clusters the map can be coloured by. Default: 10."""
+    seed: int | None
+    """Decides the sample, the layout and the clusters. Default: 1."""
+    bipartite: bool | None
+    """Whether each end has its own ids, so that user 1 is not item 1."""
+    delimiter: str | None
+    """What separates cells: one character, tab, comma, semicolon, or space for runs of blanks."""
+    node_header: bool | None
+    """Whether the node table's first row names its columns."""
+    node_columns: str | Sequence[str] | None
+    """The node table's columns in order, as node,type,-,text, or some of them, as label=NAME."""
+    comments: bool | None
+    """Whether rows that start with # or % are comments."""
+    encoding: str | None
+    """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
+    format: Literal["auto", "table", "adjlist", "cites", "mtx", "graphml"] | None
+    """The edge file's format; by default its first line or its extension decides. One of auto, table,
+    adjlist, cites, mtx, graphml."""
+
+
 class ClassifyOptions(FileOptions, total=False):
     train: float | Sequence[float] | None
     """Shares of the labelled nodes to train on, as 0.1,0.5. Default: [0.1, 0.5]."""
@@ -173,21 +199,7 @@ class SplitOptions(ReadOptions, total=False):
 
 
 class WalkOptions(ReadOptions, total=False):
-    method: (
-        Literal[
-            "auto",
-            "deepwalk",
-            "node2vec",
-            "line",
-            "metapath2vec",
-            "dwlti",
-            "graphgan",
-            "hegan",
-            "rhgan",
-            "spectral",
-        ]
-        | None
-    )
+    method: Literal["auto", "deepwalk", "node2vec", "line", "metapath2vec", "dwlti", "graphgan", "hegan", "rhgan", "spectral"] | None
     """The method; auto joins several to suit the network, and says which. One of auto, deepwalk, node2vec,
     line, metapath2vec, dwlti, graphgan, hegan, rhgan, spectral."""
     preset: Literal["tuned", "paper"] | None

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 __all__ = ["classify", "cluster", "link"]
 
 
-def _labels(nodes: Any, model: Model) -> str | _core.Table:
+def labels_input(nodes: Any, model: Model) -> str | _core.Table:
     if is_instance(nodes, "networkx", "Graph"):
         nodes = dict(nodes.nodes("label"))
     if isinstance(nodes, Mapping) and "label" not in nodes:
@@ -55,7 +55,7 @@ def classify(
     """
     model = as_model(model)
     with calling("ClassifyOptions", options, quiet=quiet) as call:
-        return _core.classify(call, model._model, _labels(nodes, model))
+        return _core.classify(call, model._model, labels_input(nodes, model))
 
 
 @with_options
@@ -69,7 +69,7 @@ def cluster(
     """Runs k-means on the labelled nodes' vectors, and scores it by NMI. Arguments as for classify."""
     model = as_model(model)
     with calling("ClusterOptions", options, quiet=quiet) as call:
-        return _core.cluster(call, model._model, _labels(nodes, model))
+        return _core.cluster(call, model._model, labels_input(nodes, model))
 
 
 @with_options

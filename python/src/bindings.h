@@ -21,6 +21,7 @@ void bind_graph(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_search(nb::module_& module);
 void bind_evaluation(nb::module_& module);
+void bind_report(nb::module_& module);
 
 nb::object to_python(const OptionValue& value);
 nb::dict to_python(const cli::Record& record);

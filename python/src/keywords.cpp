@@ -13,6 +13,7 @@
 #include "amble/train.h"
 #include "amble/update.h"
 #include "edge_input.h"
+#include "report.h"
 #include "text.h"
 
 namespace amble::python {
@@ -32,6 +33,7 @@ struct Structs {
   ClassifyOptions classify;
   ClusterOptions cluster;
   LinkOptions link;
+  cli::ReportOptions report;
 };
 
 using KeywordSets = std::map<std::string, std::vector<Option>, std::less<>>;
@@ -58,6 +60,7 @@ KeywordSets keyword_sets(Structs& all) {
           {"SplitOptions", joined({options_of(all.split), read})},
           {"ClassifyOptions", joined({options_of(all.classify), cli::label_options_of(all.read)})},
           {"ClusterOptions", joined({options_of(all.cluster), cli::label_options_of(all.read)})},
+          {"ReportOptions", joined({options_of(all.report), cli::label_options_of(all.read)})},
           {"LinkOptions", joined({options_of(all.link), cli::row_options_of(all.read)})}};
 }
 

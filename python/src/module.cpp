@@ -21,18 +21,23 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   }
 }
 
-/// Calls `action` with amble._parquet, and turns the package's exceptions back into the library's.
+/// Calls `action` with a module of the package, and turns the package's exceptions back into the library's.
 template <class Action>
-auto with_parquet(const Action& action) {
+auto with_module(const char* name, const Action& action) {
   const nb::gil_scoped_acquire acquire;
   try {
-    return action(nb::module_::import_("amble._parquet"));
+    return action(nb::module_::import_(name));
   } catch (const nb::python_error& error) {
     const nb::object errors = nb::module_::import_("amble._errors");
     if (error.matches(errors.attr("InputError"))) throw InputError(nb::str(error.value()).c_str());
     if (error.matches(errors.attr("Error"))) throw Error(nb::str(error.value()).c_str());
     throw;
   }
+}
+
+template <class Action>
+auto with_parquet(const Action& action) {
+  return with_module("amble._parquet", action);
 }
 
 cli::Parquet parquet() {
@@ -58,11 +63,24 @@ cli::Parquet parquet() {
               }};
 }
 
+cli::ReportPage report_page() {
+  static constexpr const char* kModule = "amble._report";
+  return {.check_installed =
+              [] { with_module(kModule, [](nb::handle module) { module.attr("check_installed")(); }); },
+          .render =
+              [](const Model& model, const cli::Record& content) {
+                return with_module(kModule, [&](nb::handle module) {
+                  return nb::cast<std::string>(
+                      module.attr("render")(nb::cast(model, nb::rv_policy::reference), to_python(content)));
+                });
+              }};
+}
+
 int run_command(const std::vector<std::filesystem::path>& arguments) {
   // Taken as paths, which carry bytes that are not UTF-8.
   const std::vector<std::string> words(arguments.begin(), arguments.end());
   const nb::gil_scoped_release release;
-  return cli::run(words, storage());
+  return cli::run(words, storage(), report_page());
 }
 
 }  // namespace
@@ -87,4 +105,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   python::bind_model(module);
   python::bind_search(module);
   python::bind_evaluation(module);
+  python::bind_report(module);
 }

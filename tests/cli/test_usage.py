@@ -15,6 +15,7 @@ COMMANDS = [
     "eval classify",
     "eval cluster",
     "eval link",
+    "report",
 ]
 
 
@@ -55,6 +56,7 @@ def test_version() -> None:
         ("train e.csv -o m.amble --dimensions 1.5", "a whole number"),
         ("train e.csv -o m.amble --method word2vec", "must be one of auto, deepwalk"),
         ("walk e.csv -o w.tsv --dimensions 8", "walk has no option --dimensions"),
+        ("report m.amble -o r.html", "pip install '.[report]'"),
         ("info absent.csv", "absent.csv"),
     ],
 )

@@ -1,0 +1,230 @@
+#include "report.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <unordered_map>
+
+#include "amble/error.h"
+#include "amble/files.h"
+#include "amble/search.h"
+#include "results.h"
+
+namespace amble::cli {
+namespace {
+
+using Numbers = std::vector<std::uint64_t>;
+using Strings = std::vector<std::string>;
+using Nearest = std::vector<std::vector<Neighbour>>;
+/// For each node, its labels, or null.
+using NodeLabels = std::vector<const std::vector<std::uint32_t>*>;
+
+/// With equal weights on this many neighbours, t-SNE draws much as it does at a perplexity of 30.
+constexpr std::int64_t kLayoutNeighbours = 15;
+constexpr std::size_t kListedNeighbours = 10;
+constexpr std::size_t kTextBytes = 120;
+
+/// A zero vector has no direction, and so no place on the map.
+std::vector<NodeIndex> nodes_with_direction(const Model& model) {
+  std::vector<NodeIndex> nodes;
+  for (NodeIndex node = 0; node < model.graph->node_count(); ++node) {
+    if (std::ranges::any_of(model.vectors.row(node), [](float value) { return value != 0; }))
+      nodes.push_back(node);
+  }
+  return nodes;
+}
+
+/// Each point's neighbours among the points, as positions in `points`.
+Nearest nearest_points(const Model& model, std::span<const NodeIndex> points, const Control& control) {
+  Graph graph;
+  Matrix vectors(points.size(), model.vectors.columns());
+  std::vector<NodeIndex> all;
+  for (const NodeIndex node : points) {
+    std::ranges::copy(model.vectors.row(node), vectors.row(all.size()).begin());
+    all.push_back(graph.node_count());
+    graph.ids.push_back(model.graph->ids[node]);
+    graph.offsets.push_back(0);
+  }
+  const Model part{.graph = std::make_shared<Graph>(std::move(graph)), .vectors = std::move(vectors)};
+  return similar(part, all, {.k = kLayoutNeighbours}, control);
+}
+
+Record layout_links(const Nearest& nearest) {
+  Numbers sources;
+  Numbers targets;
+  for (std::size_t point = 0; point < nearest.size(); ++point) {
+    for (const Neighbour& neighbour : nearest[point]) {
+      sources.push_back(point);
+      targets.push_back(neighbour.node);
+    }
+  }
+  return {{"sources", sources}, {"targets", targets}};
+}
+
+/// The ids of the points and then of their neighbours off the map, and each point's neighbours among those.
+Record listed_neighbours(const Graph& graph, std::span<const NodeIndex> points, const Nearest& nearest) {
+  Strings ids;
+  std::unordered_map<NodeIndex, std::uint64_t> positions;
+  const auto position_of = [&](NodeIndex node) {
+    const auto [found, added] = positions.try_emplace(node, ids.size());
+    if (added) ids.emplace_back(graph.ids[node]);
+    return found->second;
+  };
+  for (const NodeIndex node : points) position_of(node);
+  Numbers offsets = {0};
+  Numbers nodes;
+  std::vector<double> cosines;
+  for (const std::vector<Neighbour>& found : nearest) {
+    for (const Neighbour& neighbour : std::span(found).first(std::min(found.size(), kListedNeighbours))) {
+      nodes.push_back(position_of(neighbour.node));
+      cosines.push_back(neighbour.score);
+    }
+    offsets.push_back(nodes.size());
+  }
+  return {{"ids", ids}, {"offsets", offsets}, {"nodes", nodes}, {"cosines", cosines}};
+}
+
+/// In a directed graph, the links both in and out.
+Numbers degrees_of(const Graph& graph) {
+  Numbers degrees(graph.node_count());
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) degrees[node] = graph.degree(node);
+  if (graph.directed) {
+    for (const NodeIndex target : graph.targets) ++degrees[target];
+  }
+  return degrees;
+}
+
+Record degree_counts(const Numbers& degrees) {
+  std::map<std::uint64_t, std::uint64_t> counts;
+  for (const std::uint64_t degree : degrees) ++counts[degree];
+  Numbers values;
+  Numbers nodes;
+  for (const auto& [degree, count] : counts) {
+    values.push_back(degree);
+    nodes.push_back(count);
+  }
+  return {{"degrees", values}, {"nodes", nodes}};
+}
+
+std::string first_words(const Texts& texts, NodeIndex node) {
+  std::string text;
+  for (const WordIndex word : texts.of(node)) {
+    if (text.size() >= kTextBytes) return text + " …";
+    text.append(text.empty() ? "" : " ").append(texts.vocabulary[word]);
+  }
+  return text;
+}
+
+NodeLabels labels_by_node(const Graph& graph, const Labels& labels) {
+  std::unordered_map<std::string_view, const std::vector<std::uint32_t>*> by_id;
+  for (std::size_t index = 0; index < labels.ids.size(); ++index)
+    by_id[labels.ids[index]] = &labels.of_node[index];
+  NodeLabels by_node(graph.node_count());
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    if (const auto found = by_id.find(graph.ids[node]); found != by_id.end()) by_node[node] = found->second;
+  }
+  return by_node;
+}
+
+/// The scores of `amble eval`, or why there are none: labels that are too few to score still colour a map.
+Record scores_of(const Model& model, const Labels& labels, std::int64_t missing, const Control& control) {
+  Record scores = {{"missing", missing}};
+  // Both scores would tell of the same missing nodes.
+  Control without_notes = control;
+  without_notes.on_note = nullptr;
+  try {
+    const Classification classification = classify(model, labels, {.skip_missing = true}, control);
+    scores.push_back({"classify", to_record(classification)});
+    if (!classification.multi_label)
+      scores.push_back({"cluster", to_record(cluster(model, labels, {.skip_missing = true}, without_notes))});
+  } catch (const InputError& error) {
+    if (missing == std::ssize(labels.of_node)) throw;
+    control.note(fmt::format("Not scored: {}", error.what()));
+    scores.push_back({"refusal", std::string(error.what())});
+  }
+  return scores;
+}
+
+Record labels_and_scores(const Model& model, const Labels& labels, std::span<const NodeIndex> points,
+                         const Control& control) {
+  const NodeLabels by_node = labels_by_node(*model.graph, labels);
+  Numbers offsets = {0};
+  Numbers indices;
+  for (const NodeIndex node : points) {
+    if (by_node[node] != nullptr) indices.insert(indices.end(), by_node[node]->begin(), by_node[node]->end());
+    offsets.push_back(indices.size());
+  }
+  const std::int64_t matched = std::ssize(by_node) - std::ranges::count(by_node, nullptr);
+  return {{"names", labels.names},
+          {"offsets", offsets},
+          {"indices", indices},
+          {"scores", scores_of(model, labels, std::ssize(labels.of_node) - matched, control)}};
+}
+
+Record point_facts(const Graph& graph, std::span<const NodeIndex> points, const Numbers& all_degrees) {
+  Numbers degrees;
+  Numbers types;
+  Strings texts;
+  for (const NodeIndex node : points) {
+    degrees.push_back(all_degrees[node]);
+    if (!graph.type_names.empty()) types.push_back(graph.type(node));
+    if (!graph.texts.empty()) texts.push_back(first_words(graph.texts, node));
+  }
+  return {{"rows", Numbers(points.begin(), points.end())},
+          {"degrees", degrees},
+          {"types", types},
+          {"texts", texts}};
+}
+
+}  // namespace
+
+std::vector<Option> options_of(ReportOptions& options) {
+  return {{options.title, "title", "The page's heading; by default a file's name"},
+          {options.points, "points", "The most nodes on the map; a larger model is sampled", {1, 1e6}},
+          {options.clusters, "clusters", "How many k-means clusters the map can be coloured by", {1, 1000}},
+          {options.seed, "seed", "Decides the sample, the layout and the clusters", {0, 4294967295.0}}};
+}
+
+void check_report_path(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs) {
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  if (!extension.empty() && extension != ".html" && extension != ".htm")
+    throw InputError(fmt::format("{}: a report is a web page. End its name with .html.", path.string()));
+  if (path != "-") check_output(path, inputs);
+}
+
+Record report_content(const Model& model, const std::optional<Labels>& labels, const ReportOptions& options,
+                      const Control& control) {
+  const Graph& graph = *model.graph;
+  const std::vector<NodeIndex> placeable = nodes_with_direction(model);
+  if (placeable.empty()) throw InputError("every vector of the model is zero, so there is nothing to map");
+  std::vector<NodeIndex> points;
+  std::ranges::sample(placeable, std::back_inserter(points), options.points,
+                      std::mt19937_64(static_cast<std::uint64_t>(options.seed)));
+
+  Record content = to_record(model);
+  if (labels) content.push_back({"labels", labels_and_scores(model, *labels, points, control)});
+  Nearest nearest = nearest_points(model, points, control);
+  content.push_back({"layout_links", layout_links(nearest)});
+  if (points.size() < graph.node_count()) nearest = similar(model, points, {.k = kListedNeighbours}, control);
+  std::vector<Record> history;
+  history.reserve(model.history.size());
+  for (const LossRecord& loss : model.history) history.push_back(to_record(loss));
+  const Numbers degrees = degrees_of(graph);
+  content.insert(content.end(), {{"title", options.title.value_or("")},
+                                 {"seed", options.seed},
+                                 {"clusters", options.clusters},
+                                 {"threads", control.threads},
+                                 {"placeable", std::ssize(placeable)},
+                                 {"network", to_record(summarize(graph))},
+                                 {"degree_counts", degree_counts(degrees)},
+                                 {"history", history},
+                                 {"points", point_facts(graph, points, degrees)},
+                                 {"neighbours", listed_neighbours(graph, points, nearest)}});
+  control.note(fmt::format("Laying out {} of {} nodes by t-SNE", points.size(), graph.node_count()));
+  return content;
+}
+
+}  // namespace amble::cli

@@ -1,0 +1,51 @@
+"""Places and clusters for the map's points, from their unit vectors. Neither depends on the threads."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from openTSNE import TSNE
+from openTSNE.affinity import PrecomputedAffinities
+from scipy.sparse import csr_matrix
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import threadpool_limits
+
+
+def clusters(directions: NDArray[np.float32], count: int, seed: int) -> NDArray[Any]:
+    """Each point's k-means cluster, numbered from the largest."""
+    with threadpool_limits(1), warnings.catch_warnings():
+        # Equal vectors give fewer clusters than asked for, which the map shows well enough.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        found = KMeans(min(count, len(directions)), n_init=1, random_state=seed).fit_predict(directions)
+    ranks: NDArray[Any] = np.argsort(np.argsort(-np.bincount(found), kind="stable"))[found]
+    return ranks
+
+
+def principal_plane(directions: NDArray[np.float32]) -> NDArray[Any]:
+    centred = directions - directions.mean(axis=0)
+    plane = np.zeros((len(directions), 2))
+    with threadpool_limits(1):
+        axes = np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
+        plane[:, : axes.shape[1]] = centred @ axes
+    return plane
+
+
+def positions(
+    directions: NDArray[np.float32], links: Mapping[str, Sequence[int]], seed: int, threads: int
+) -> NDArray[Any]:
+    """t-SNE on the links from each point to its nearest, from a start on the principal plane."""
+    count = len(directions)
+    plane = principal_plane(directions)
+    # t-SNE starts small, and points that start together would never part.
+    jitter = np.random.default_rng(seed).normal(scale=1e-6, size=plane.shape)
+    start: NDArray[Any] = plane * (1e-4 / (plane[:, 0].std() or 1)) + jitter
+    if count < 3:
+        return start
+    nearest = csr_matrix(
+        (np.ones(len(links["sources"])), (links["sources"], links["targets"])), (count, count)
+    )
+    tsne = TSNE(early_exaggeration_iter=125, n_iter=375, n_jobs=threads or -1, random_state=seed)
+    return np.array(tsne.fit(affinities=PrecomputedAffinities(nearest + nearest.T), initialization=start))
