@@ -1,0 +1,96 @@
+"""Writes the made-up tables of a guide into the current folder: make_data.py shop|papers|films.
+
+Each has hidden groups (tastes, fields, genres), which most links and many words keep to.
+"""
+
+import csv
+import random
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+chance = random.Random(1)
+
+FIELDS = {
+    "astronomy": "star galaxy orbit telescope planet comet nebula redshift",
+    "genetics": "gene allele genome mutation chromosome protein heredity sequencing",
+    "geology": "rock fault magma sediment erosion mineral basalt earthquake",
+    "linguistics": "syntax vowel grammar dialect phoneme verb lexicon corpus",
+}
+COMMON_WORDS = "study model result method evidence analysis new data theory survey effect measure"
+
+
+def write(name: str, header: str, rows: Iterable[Sequence[object]]) -> None:
+    with Path(name).open("w", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows([header.split(), *rows])
+
+
+def pick(groups: dict[str, list[str]], own: str, count: int, loyalty: float = 0.85) -> list[str]:
+    """Up to `count` members, mostly of the group `own`. A group's early members are the popular ones."""
+    sources = [
+        groups[own if chance.random() < loyalty else chance.choice(list(groups))] for _ in range(count)
+    ]
+    return sorted({members[int(len(members) * chance.random() ** 1.5)] for members in sources})
+
+
+def shop() -> None:
+    tastes = ["blues", "folk", "jazz", "metal", "opera", "soul"]
+    records = {taste: [f"{taste}-{number}" for number in range(1, 41)] for taste in tastes}
+
+    def purchases(users: range) -> list[tuple[int, str]]:
+        return [(user, item) for user in users for item in pick(records, tastes[user % len(tastes)], 12)]
+
+    write("purchases.csv", "user item", purchases(range(1, 601)))
+    write("today.csv", "user item", purchases(range(601, 611)))
+
+
+def papers() -> None:
+    names = list(FIELDS)
+    fields = {f"p{number}": names[number % len(names)] for number in range(1, 801)}
+    members = {name: [paper for paper in fields if fields[paper] == name] for name in names}
+    vocabulary = {name: words.split() for name, words in FIELDS.items()}
+
+    def title(field: str) -> str:
+        return " ".join(pick(vocabulary, field, 4, 0.7) + chance.sample(COMMON_WORDS.split(), 3))
+
+    cited = {paper: pick(members, field, 3, 0.75) for paper, field in fields.items()}
+    write("citations.csv", "source target", [(a, b) for a in cited for b in cited[a] if a != b])
+    rows = [
+        (paper, title(field) if chance.random() < 0.6 else "", field if chance.random() < 0.2 else "")
+        for paper, field in fields.items()
+    ]
+    write("papers.csv", "node text label", rows)
+    write("answers.csv", "node label", fields.items())
+
+
+def films() -> None:
+    genres = ["comedy", "horror", "musical", "western"]
+    counts = {"film": 60, "actor": 50, "director": 8}
+    made = {
+        kind: {
+            genre: [f"{kind}-{index * count + n + 1}" for n in range(count)]
+            for index, genre in enumerate(genres)
+        }
+        for kind, count in counts.items()
+    }
+    credits = [
+        (person, film, relation)
+        for genre in genres
+        for film in made["film"][genre]
+        for kind, count, relation in (("actor", 6, "acted_in"), ("director", 1, "directed"))
+        for person in pick(made[kind], genre, count)
+    ]
+    write("credits.csv", "source target relation", credits)
+    linked = {node for link in credits for node in link}
+    rows = [
+        (node, kind, genre if kind == "film" else "")
+        for kind in made
+        for genre in genres
+        for node in made[kind][genre]
+        if node in linked
+    ]
+    write("nodes.csv", "node type label", rows)
+
+
+if __name__ == "__main__":
+    {"shop": shop, "papers": papers, "films": films}[sys.argv[1]]()
