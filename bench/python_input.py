@@ -24,7 +24,7 @@ import scipy.sparse as sp
 import amble
 
 
-def best_seconds(work: Callable[[], object], repeats: int = 2) -> float:
+def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
