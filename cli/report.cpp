@@ -25,7 +25,21 @@ using NodeLabels = std::vector<const std::vector<std::uint32_t>*>;
 /// With equal weights on this many neighbours, t-SNE draws much as it does at a perplexity of 30.
 constexpr std::int64_t kLayoutNeighbours = 15;
 constexpr std::size_t kListedNeighbours = 10;
+constexpr NodeIndex kMostForExactSearch = 50'000;
 constexpr std::size_t kTextBytes = 120;
+
+Control without_notes(Control control) {
+  control.on_note = nullptr;
+  return control;
+}
+
+/// The search's own notes name options that a report does not have.
+Nearest nearest_to(const Model& model, std::span<const NodeIndex> nodes, std::int64_t k,
+                   const Control& control) {
+  SimilarOptions options{.k = k};
+  if (model.graph->node_count() <= kMostForExactSearch) options.exact = true;
+  return similar(model, nodes, options, without_notes(control));
+}
 
 /// A zero vector has no direction, and so no place on the map.
 std::vector<NodeIndex> nodes_with_direction(const Model& model) {
@@ -49,7 +63,7 @@ Nearest nearest_points(const Model& model, std::span<const NodeIndex> points, co
     graph.offsets.push_back(0);
   }
   const Model part{.graph = std::make_shared<Graph>(std::move(graph)), .vectors = std::move(vectors)};
-  return similar(part, all, {.k = kLayoutNeighbours}, control);
+  return nearest_to(part, all, kLayoutNeighbours, control);
 }
 
 Record layout_links(const Nearest& nearest) {
@@ -132,14 +146,13 @@ NodeLabels labels_by_node(const Graph& graph, const Labels& labels) {
 /// The scores of `amble eval`, or why there are none: labels that are too few to score still colour a map.
 Record scores_of(const Model& model, const Labels& labels, std::int64_t missing, const Control& control) {
   Record scores = {{"missing", missing}};
-  // Both scores would tell of the same missing nodes.
-  Control without_notes = control;
-  without_notes.on_note = nullptr;
   try {
     const Classification classification = classify(model, labels, {.skip_missing = true}, control);
     scores.push_back({"classify", to_record(classification)});
+    // Clustering would tell of the same missing nodes.
     if (!classification.multi_label)
-      scores.push_back({"cluster", to_record(cluster(model, labels, {.skip_missing = true}, without_notes))});
+      scores.push_back(
+          {"cluster", to_record(cluster(model, labels, {.skip_missing = true}, without_notes(control)))});
   } catch (const InputError& error) {
     if (missing == std::ssize(labels.of_node)) throw;
     control.note(fmt::format("Not scored: {}", error.what()));
@@ -208,7 +221,7 @@ Record report_content(const Model& model, const std::optional<Labels>& labels, c
   if (labels) content.push_back({"labels", labels_and_scores(model, *labels, points, control)});
   Nearest nearest = nearest_points(model, points, control);
   content.push_back({"layout_links", layout_links(nearest)});
-  if (points.size() < graph.node_count()) nearest = similar(model, points, {.k = kListedNeighbours}, control);
+  if (points.size() < graph.node_count()) nearest = nearest_to(model, points, kListedNeighbours, control);
   std::vector<Record> history;
   history.reserve(model.history.size());
   for (const LossRecord& loss : model.history) history.push_back(to_record(loss));
@@ -223,7 +236,7 @@ Record report_content(const Model& model, const std::optional<Labels>& labels, c
                                  {"history", history},
                                  {"points", point_facts(graph, points, degrees)},
                                  {"neighbours", listed_neighbours(graph, points, nearest)}});
-  control.note(fmt::format("Laying out {} of {} nodes by t-SNE", points.size(), graph.node_count()));
+  control.note(fmt::format("Laying out a map of {} nodes", fmt::group_digits(points.size())));
   return content;
 }
 

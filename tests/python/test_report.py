@@ -61,6 +61,10 @@ def test_a_reader_explores_the_page(browser: Browser, edges: Path, nodes: Path, 
     browser.click("#colourings [value=cluster]")
     assert len(legend(browser)) == len(set(browser.value("map.data.map((t) => t.marker.color)"))) == 4
 
+    browser.click("#legend button")
+    assert browser.value("map.data.map((t) => t.visible)") == [False, True, True, True]
+    browser.click("#colourings [value=label]")
+
     browser.point_at("7", click=True)
     browser.wait(lambda: browser.texts("#selection h3") == ["7"])
     assert browser.texts("#tooltip strong") == ["7"]
