@@ -91,7 +91,7 @@ void LinkCensus::find_sides() {
 
 bool LinkCensus::can_start(NodeIndex node, RelationIndex relation) const {
   const RelationCensus& census = relations_[relation];
-  if (census.own_kinds && graph_.degree(node) > 0) return arcs_from(census, node) > 0;
+  if (census.own_kinds && (graph_.directed || graph_.degree(node) > 0)) return arcs_from(census, node) > 0;
   return !census.arcs.empty() && std::ranges::binary_search(census.source_types, graph_.type(node));
 }
 

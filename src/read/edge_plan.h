@@ -24,6 +24,8 @@ struct EdgePlan {
   std::vector<std::string> different_things;
   /// What the file says of itself.
   bool directed = false;
+  /// Something outside the table shows that its first row is no header.
+  bool starts_with_link = false;
 };
 
 /// Adds its guesses and the unused columns to `report`. Throws InputError where the columns are ambiguous.

@@ -53,7 +53,8 @@ class EdgeReader {
         columns, control, [&](const Batch& batch) { return parse(batch); },
         [&](ParsedLinks& parsed) { commit(parsed); });
     if (draft_.links.empty()) return;
-    if (table_.layout().header_in_doubt && !first_link_recurs()) throw header_in_doubt(table_);
+    if (table_.layout().header_in_doubt && !plan_.starts_with_link && !first_link_recurs())
+      throw header_in_doubt(table_);
     if (plan_.weight_in_doubt) check_weights();
     if (!plan_.different_things.empty()) check_overlap();
   }

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "amble/update.h"
 #include "base/threads.h"
 #include "read/adjacency_list.h"
+#include "read/change_plan.h"
 #include "read/edge_table.h"
 #include "read/matrix_market.h"
 #include "read/node_table.h"
@@ -23,22 +23,6 @@ struct Reading {
   StringList extra;
 };
 
-/// The sides of a graph whose every id is "SIDE:ID", as --bipartite makes them, sources first; else none.
-std::vector<std::string> sides_of(const Graph& graph) {
-  if (graph.type_names.empty()) return {};
-  const auto side = [&](NodeIndex node) { return graph.ids[node].substr(0, graph.ids[node].find(':') + 1); };
-  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
-    if (graph.degree(node) == 0 || graph.relations[graph.relation(graph.offsets[node])].added) continue;
-    const std::array sides = {side(node), side(graph.neighbours(node)[0])};
-    if (sides[0].empty() || sides[1].empty() || sides[0] == sides[1]) return {};
-    for (NodeIndex other = 0; other < graph.node_count(); ++other) {
-      if (!graph.ids[other].starts_with(sides[0]) && !graph.ids[other].starts_with(sides[1])) return {};
-    }
-    return {std::string(sides[0], 0, sides[0].size() - 1), std::string(sides[1], 0, sides[1].size() - 1)};
-  }
-  return {};
-}
-
 /// Returns the error to throw if the first row may be a header after all, or null.
 std::exception_ptr read_node_input(const Input& nodes, std::span<const std::string> sides,
                                    const ReadOptions& options, Draft& draft, const Control& control) {
@@ -52,14 +36,14 @@ std::exception_ptr read_node_input(const Input& nodes, std::span<const std::stri
 
 class NetworkReader {
  public:
-  /// With `known_sides`, which may be empty, the input is a change to a graph that has those.
+  /// With `known`, the input is a change to that graph.
   NetworkReader(const Input& edges, const Input* nodes, const ReadOptions& options, const Control& control,
-                std::optional<std::vector<std::string>> known_sides = {})
+                const Graph* known = nullptr)
       : options_(options),
         control_(control),
         edges_(edges, options, TableKind::kEdges, control),
         nodes_(nodes),
-        known_sides_(std::move(known_sides)) {
+        known_(known) {
     draft_.rules = {false, options.symmetric.value_or(std::vector<std::string>()), options.min_weight};
   }
 
@@ -69,7 +53,7 @@ class NetworkReader {
       if (edges_.format() == Format::kAdjacencyList) return read_adjacency(extra_column);
       read_table(extra_column);
     });
-    if (draft_.links.empty() && !known_sides_) throw no_edges();
+    if (draft_.links.empty() && known_ == nullptr) throw no_edges();
     if (nodes_ != nullptr) draft_.report.missing_nodes = draft_.ids.size() - listed_nodes_;
     if (node_header_error_ && !is_linked(0)) std::rethrow_exception(node_header_error_);
     return {std::move(draft_), std::move(sides_), std::move(extra_)};
@@ -129,26 +113,6 @@ class NetworkReader {
     read_adjacency_list(edges_.rows(), edges_.delimiter(), options_, draft_, control_);
   }
 
-  /// The ends get the graph's prefixes, unless they come with them.
-  EdgePlan plan_change(const TableSource& table, const std::vector<std::string>& sides) {
-    const auto has_prefix = [&](const std::string& cell) {
-      return std::ranges::any_of(sides,
-                                 [&](const std::string& side) { return cell.starts_with(side + ":"); });
-    };
-    const auto& sample = table.layout().sample;
-    ReadOptions options = options_;
-    options.bipartite = options.bipartite.value_or(!sides.empty()) &&
-                        (sample.empty() || std::ranges::none_of(sample.front().cells, has_prefix));
-    EdgePlan plan = plan_edges(table, options, {}, draft_.report);
-    if (!plan.sides.empty() && !sides.empty()) {
-      const bool swapped = plan.sides[0] == sides[1] || plan.sides[1] == sides[0];
-      plan.sides = {sides[swapped ? 1 : 0], sides[swapped ? 0 : 1]};
-      draft_.report.guesses.push_back(
-          fmt::format("as in the model, the ends are {}", fmt::join(plan.sides, " and ")));
-    }
-    return plan;
-  }
-
   void read_table(std::string_view extra_column) {
     const auto table = edges_.table(TableKind::kEdges);
     if (table->layout().sample.empty() && table->layout().names.size() < 2) {
@@ -157,8 +121,9 @@ class NetworkReader {
       throw no_edges();
     }
     draft_.report.guesses = table->layout().guesses;
-    EdgePlan plan = known_sides_ ? plan_change(*table, *known_sides_)
-                                 : plan_edges(*table, options_, extra_column, draft_.report);
+    EdgePlan plan = known_ != nullptr ? plan_change(*table, *known_, options_, draft_.report)
+                                      : plan_edges(*table, options_, extra_column, draft_.report);
+    if (known_ != nullptr && edges_.is_text_table()) judge_first_row(*table, *known_, plan);
     if (edges_.format() == Format::kCites && !options_.columns) {
       std::swap(plan.source, plan.target);
       draft_.report.guesses.emplace_back("as in every .cites file, the second paper cites the first");
@@ -187,7 +152,7 @@ class NetworkReader {
   const Control& control_;
   OpenedInput edges_;
   const Input* nodes_;
-  std::optional<std::vector<std::string>> known_sides_;
+  const Graph* known_;
   Draft draft_;
   std::vector<std::string> sides_;
   StringList extra_;
@@ -235,9 +200,7 @@ Network read_change(const Graph& known, const std::optional<Input>& edges, const
   Draft draft;
   with_threads(control, [&] {
     if (edges) {
-      draft = NetworkReader(*edges, listed ? &*listed : nullptr, settled, control, sides_of(known))
-                  .read({})
-                  .draft;
+      draft = NetworkReader(*edges, listed ? &*listed : nullptr, settled, control, &known).read({}).draft;
     } else if (const auto doubt = read_node_input(*listed, sides_of(known), settled, draft, control)) {
       std::rethrow_exception(doubt);
     }

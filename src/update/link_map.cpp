@@ -12,8 +12,12 @@ namespace {
 
 constexpr std::size_t kFewestExamples = 32;
 constexpr std::size_t kWidestMatrix = 512;
-/// As a share of the inputs' mean variance.
-constexpr double kRidge = 0.2;
+
+/// As a share of the inputs' mean variance: light, unless there are hardly more examples than inputs.
+double ridge_for(const Matrix& inputs) {
+  const double crowding = static_cast<double>(inputs.columns()) / static_cast<double>(inputs.rows());
+  return 0.002 + 0.3 * crowding * crowding;
+}
 
 /// Subtracts the mean row from each row, and returns it.
 std::vector<float> centre(Matrix& rows) {
@@ -44,24 +48,40 @@ std::vector<double> cross_product(const Matrix& left, const Matrix& right) {
   return {product.values().begin(), product.values().end()};
 }
 
+void add_product(std::span<const float> row, const Matrix& matrix, std::span<float> sum) {
+  const float* input = row.data();
+  float* output = sum.data();
+  kernels::multiply_rows({&input, 1}, matrix.data(), row.size(), sum.size(), &output, kernels::Write::kAdd);
+}
+
 float length_of(std::span<const float> vector) {
   return std::sqrt(kernels::dot(vector.data(), vector.data(), vector.size()));
+}
+
+/// Scales `values` so that the first `count` of them have this length.
+void rescale(std::span<float> values, std::size_t count, float length) {
+  const float factor = length / length_of(values.first(count));
+  for (float& value : values) value = std::isfinite(factor) ? value * factor : 0;
 }
 
 }  // namespace
 
 LinkMap::LinkMap(Matrix means, Matrix vectors) : means_centre_(means.columns()), centre_(vectors.columns()) {
   if (means.rows() < kFewestExamples) return;
-  longest_ = 0;
-  for (std::size_t row = 0; row < vectors.rows(); ++row)
-    longest_ = std::max(longest_, length_of(vectors.row(row)));
+  const std::size_t width = vectors.columns();
+  for (std::size_t row = 0; row < vectors.rows(); ++row) {
+    length_ += length_of(vectors.row(row)) / static_cast<float>(vectors.rows());
+    rescale(vectors.row(row), width, 1);
+    rescale(means.row(row), width, 1);
+  }
   means_centre_ = centre(means);
   centre_ = centre(vectors);
   fit_weights(means, vectors);
   if (vectors.columns() <= kWidestMatrix && means.rows() >= means.columns()) fit_matrix(means, vectors);
+  error_ = kernels::dot(vectors.data(), vectors.data(), vectors.size());
 }
 
-// Leaves the residuals in `vectors`.
+// Both fits leave their residuals in place of what they were to explain.
 void LinkMap::fit_weights(const Matrix& means, Matrix& vectors) {
   const std::size_t width = vectors.columns();
   std::array<double, 4> gram = {};
@@ -86,33 +106,38 @@ void LinkMap::fit_weights(const Matrix& means, Matrix& vectors) {
   }
 }
 
-void LinkMap::fit_matrix(const Matrix& means, const Matrix& residuals) {
+void LinkMap::fit_matrix(const Matrix& means, Matrix& residuals) {
   const std::size_t size = means.columns();
   std::vector<double> gram = cross_product(means, means);
   double trace = 0;
   for (std::size_t at = 0; at < size; ++at) trace += gram[at * size + at];
   for (std::size_t at = 0; at < size; ++at)
-    gram[at * size + at] += kRidge * trace / static_cast<double>(size);
+    gram[at * size + at] += ridge_for(means) * trace / static_cast<double>(size);
   std::vector<double> solution = cross_product(means, residuals);
   solve_definite(gram, size, solution);
   matrix_ = Matrix(size, residuals.columns());
   std::ranges::transform(solution, matrix_.data(), [](double value) { return static_cast<float>(value); });
+  std::vector<float> fitted(residuals.columns());
+  for (std::size_t row = 0; row < means.rows(); ++row) {
+    std::ranges::fill(fitted, 0.0F);
+    add_product(means.row(row), matrix_, fitted);
+    kernels::add_scaled(fitted.data(), -1, fitted.size(), residuals.row(row).data());
+  }
 }
 
 void LinkMap::apply(std::span<float> means, std::span<float> vector) const {
   const std::size_t width = vector.size();
+  if (length_ == 0) {
+    std::ranges::copy(means.first(width), vector.begin());
+    return;
+  }
+  rescale(means, width, 1);
   kernels::add_scaled(means_centre_.data(), -1, means.size(), means.data());
   std::ranges::copy(centre_, vector.begin());
   for (std::size_t hop = 0; hop < 2; ++hop)
     kernels::add_scaled(&means[hop * width], weights_[hop], width, vector.data());
-  if (matrix_.size() > 0) {
-    const float* input = means.data();
-    float* output = vector.data();
-    kernels::multiply_rows({&input, 1}, matrix_.data(), means.size(), width, &output, kernels::Write::kAdd);
-  }
-  if (const float length = length_of(vector); length > longest_) {
-    for (float& value : vector) value *= longest_ / length;
-  }
+  if (matrix_.size() > 0) add_product(means, matrix_, vector);
+  rescale(vector, width, length_);
 }
 
 }  // namespace amble

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <limits>
 #include <span>
 #include <vector>
 
@@ -9,9 +8,10 @@
 
 namespace amble {
 
-/// A linear map from the mean vectors one and two links away from a node, side by side, to its own vector:
-/// a weight for each mean, and a ridge regression for what those two leave unexplained. With few examples
-/// it stays near the first mean itself.
+/// A linear map from the mean vectors one and two links away from a node, side by side, to the direction of
+/// its own: a weight for each mean, and a ridge regression for what those two leave unexplained. The result
+/// has the examples' mean length, so a chain of new nodes neither fades nor runs away. With too few examples
+/// it is the first mean itself.
 class LinkMap {
  public:
   /// A row of each for each example. Those of `means` are two padded vectors wide, those of `vectors` one.
@@ -21,17 +21,21 @@ class LinkMap {
   /// Overwrites `means`. `vector` is padded too.
   void apply(std::span<float> means, std::span<float> vector) const;
 
+  /// The sum of the examples' squared errors.
+  double error() const { return error_; }
+
  private:
   void fit_weights(const Matrix& means, Matrix& vectors);
-  void fit_matrix(const Matrix& means, const Matrix& residuals);
+  void fit_matrix(const Matrix& means, Matrix& residuals);
 
   std::vector<float> means_centre_;
   std::vector<float> centre_;
-  std::array<float, 2> weights_ = {1, 0};
+  std::array<float, 2> weights_ = {};
   /// Empty where the examples are too few or too wide for it.
   Matrix matrix_;
-  /// Of the longest example. A chain of new nodes applies the map over and over, and must not run away.
-  float longest_ = std::numeric_limits<float>::max();
+  /// 0 without a fit.
+  float length_ = 0;
+  double error_ = 0;
 };
 
 }  // namespace amble

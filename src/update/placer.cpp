@@ -1,6 +1,8 @@
 #include "update/placer.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "base/random.h"
 #include "base/threads.h"
@@ -51,7 +53,9 @@ Placer::Placer(const Texts& old_texts, const Matrix& old_table, const Surroundin
       text_distance_(fit_text_distance(old_texts)) {
   for (const NodeIndex node : nodes) {
     const TypeIndex type = around.graph().type(node);
-    if (!maps_.contains(type)) maps_.emplace(type, fit_links(type));
+    if (rules_.contains(type)) continue;
+    std::array rules = {fit_links(type, false), fit_links(type, true)};
+    rules_.emplace(type, std::move(rules[rules[1].map.error() < rules[0].map.error() ? 1 : 0]));
   }
 }
 
@@ -61,7 +65,8 @@ std::vector<Tie> Placer::ties_of(NodeIndex node) const {
   return ties;
 }
 
-std::size_t Placer::write_means(NodeIndex node, std::span<const Tie> ties, std::span<float> means) const {
+std::size_t Placer::write_means(NodeIndex node, std::span<const Tie> ties, bool discounts_hubs,
+                                std::span<float> means) const {
   const auto is_known = [&](Tie tie) { return tie.node != node && !is_zero(table_.row(tie.node)); };
   const auto add_mean = [&](std::span<const Tie> some, double share, float* sum, const auto& with_each) {
     double total = 0;
@@ -76,6 +81,8 @@ std::size_t Placer::write_means(NodeIndex node, std::span<const Tie> ties, std::
   std::vector<Tie> firsts;
   std::vector<Tie> seconds;
   std::ranges::copy_if(ties, std::back_inserter(firsts), is_known);
+  for (Tie& tie : firsts)
+    tie.weight /= discounts_hubs ? std::sqrt(static_cast<float>(around_.count(tie.node))) : 1;
   add_mean(firsts, 1, means.data(), [&](Tie first, double share) {
     seconds.clear();
     around_.for_some(first.node, kMostSecondTies, [&](Tie second) {
@@ -89,13 +96,14 @@ std::size_t Placer::write_means(NodeIndex node, std::span<const Tie> ties, std::
   return firsts.size();
 }
 
-LinkMap Placer::fit_links(TypeIndex type) const {
+Placer::Rule Placer::fit_links(TypeIndex type, bool discounts_hubs) const {
   const std::vector<NodeIndex> sample = sample_of(table_, kLinkExamples, [&](NodeIndex node) {
     return around_.graph().type(node) == type && around_.count(node) > 0;
   });
   Matrix all(sample.size(), 2 * width_);
-  parallel_for(sample.size(),
-               [&](std::size_t row) { write_means(sample[row], ties_of(sample[row]), all.row(row)); });
+  parallel_for(sample.size(), [&](std::size_t row) {
+    write_means(sample[row], ties_of(sample[row]), discounts_hubs, all.row(row));
+  });
   std::vector<std::size_t> tied;
   for (std::size_t row = 0; row < sample.size(); ++row) {
     if (!is_zero(all.row(row))) tied.push_back(row);
@@ -106,7 +114,7 @@ LinkMap Placer::fit_links(TypeIndex type) const {
     std::ranges::copy(all.row(tied[row]), means.row(row).begin());
     std::ranges::copy(table_.row(sample[tied[row]]), vectors.row(row).begin());
   }
-  return {std::move(means), std::move(vectors)};
+  return {discounts_hubs, {std::move(means), std::move(vectors)}};
 }
 
 // How far old nodes lie in the direction of their words, when those are learnt from the other nodes.
@@ -130,10 +138,11 @@ bool Placer::place(NodeIndex node, std::span<const Tie> ties, std::span<const Wo
   std::ranges::fill(vector, 0.0F);
   const bool by_text = !words.empty() && words_.place(words, text_distance_, node, vector);
   std::vector<float> means(2 * width_);
-  const auto links = static_cast<float>(write_means(node, ties, means));
+  const Rule& rule = rules_.at(around_.graph().type(node));
+  const auto links = static_cast<float>(write_means(node, ties, rule.discounts_hubs, means));
   if (links == 0) return by_text;
   std::vector<float> by_links(width_);
-  maps_.at(around_.graph().type(node)).apply(means, by_links);
+  rule.map.apply(means, by_links);
   const float share = by_text ? links / (links + 1) : 1;
   for (std::size_t at = 0; at < vector.size(); ++at) vector[at] += share * (by_links[at] - vector[at]);
   return true;

@@ -30,9 +30,17 @@ class Placer {
              std::span<float> vector) const;
 
  private:
+  /// How the nodes of one type follow from their links.
+  struct Rule {
+    /// Whether a neighbour counts by the inverse root of its own links, as some methods have it.
+    bool discounts_hubs;
+    LinkMap map;
+  };
+
   /// Returns how many of the ties have a vector.
-  std::size_t write_means(NodeIndex node, std::span<const Tie> ties, std::span<float> means) const;
-  LinkMap fit_links(TypeIndex type) const;
+  std::size_t write_means(NodeIndex node, std::span<const Tie> ties, bool discounts_hubs,
+                          std::span<float> means) const;
+  Rule fit_links(TypeIndex type, bool discounts_hubs) const;
   float fit_text_distance(const Texts& old_texts) const;
 
   const Surroundings& around_;
@@ -42,7 +50,7 @@ class Placer {
   std::vector<NodeIndex> authors_;
   WordVectors words_;
   float text_distance_;
-  std::map<TypeIndex, LinkMap> maps_;
+  std::map<TypeIndex, Rule> rules_;
 };
 
 }  // namespace amble

@@ -20,9 +20,9 @@ Model trained(Graph graph, const std::string& method = "deepwalk") {
 }
 
 /// Each user buys and views items of their own community, and lives in one town.
-Graph shop(bool typed, bool named) {
+Graph shop(bool typed, bool named, bool directed = false) {
   Random random(2);
-  GraphBuilder builder;
+  GraphBuilder builder({.directed = directed});
   for (std::size_t link = 0; link < 800; ++link) {
     const std::string user = "u" + std::to_string(link % 80);
     const std::string item = "i" + std::to_string(random.below(25) * kCommunities + link % kCommunities);
@@ -73,6 +73,9 @@ TEST(Predict, OffersTheRightKindOfNodeWithOrWithoutTypes) {
       EXPECT_EQ(kinds(model, "u3", {.k = 50}), std::string(50, 'i')) << typed << named;
       EXPECT_EQ(kinds(model, "i4", {.k = 50}), std::string(50, 'u')) << typed << named;
     }
+    const Model directed = trained(shop(typed, false, true));
+    EXPECT_EQ(kinds(directed, "u3", {.k = 50}), std::string(50, 'i')) << typed;
+    EXPECT_EQ(kinds(directed, "i4", {}), "") << typed;
   }
 }
 

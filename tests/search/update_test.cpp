@@ -143,6 +143,13 @@ TEST_F(Files, FindTheSidesOfABipartiteModelHoweverTheyAreWritten) {
     EXPECT_EQ(add(edges), expected) << edges;
 }
 
+TEST_F(Files, TellAHeaderFromALinkByTheModelsIds) {
+  start("source,target\nann,bo\nbo,cy\n");
+  EXPECT_EQ(add("dee,ann\neve,cy\n"), add("source,target\ndee,ann\neve,cy\n"));
+  EXPECT_EQ(add("source,target\n"), *model_.graph);
+  EXPECT_THAT([&] { add("buyer,seller\n"); }, refuses_with("may be a header"));
+}
+
 TEST_F(Files, TakeTypesAndRelationsFromTheModelOrSayWhatIsMissing) {
   start("source,target,relation\nann,tea,buys\nbo,tea,buys\nann,rome,lives\nbo,rome,works\n",
         "node,type\nann,user\nbo,user\ntea,item\nrome,town\n");
