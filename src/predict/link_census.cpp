@@ -16,7 +16,9 @@ void add_sorted(std::vector<T>& values, T value) {
 }
 
 std::size_t arcs_from(const RelationCensus& relation, NodeIndex node) {
-  return std::ranges::equal_range(relation.arcs, node, {}, &std::pair<NodeIndex, NodeIndex>::first).size();
+  const auto source = &std::pair<NodeIndex, NodeIndex>::first;
+  return static_cast<std::size_t>(std::ranges::upper_bound(relation.arcs, node, {}, source) -
+                                  std::ranges::lower_bound(relation.arcs, node, {}, source));
 }
 
 }  // namespace

@@ -112,8 +112,9 @@ Ranker::Ranker(RankingGround& ground, RelationIndex relation, const Control& con
 bool Ranker::is_open(NodeIndex source, NodeIndex target) const {
   if (source == target || !is_target_[target] || !ground_.census.can_link(source, target)) return false;
   const Graph& graph = *ground_.model.graph;
-  const auto links = std::ranges::equal_range(graph.neighbours(source), target);
-  return std::ranges::none_of(links, [&](const NodeIndex& end) {
+  const std::span<const NodeIndex> ends = graph.neighbours(source);
+  const auto links = std::equal_range(ends.begin(), ends.end(), target);
+  return std::none_of(links.first, links.second, [&](const NodeIndex& end) {
     return !ground_.per_relation ||
            graph.relation(static_cast<ArcIndex>(&end - graph.targets.data())) == relation_;
   });

@@ -39,7 +39,8 @@ class ArcMerger {
 
   void run(std::vector<Arc> arcs) {
     std::ranges::sort(arcs, {}, [](const Arc& arc) { return std::tuple(key_of(arc), -arc.weight); });
-    arcs.erase(std::ranges::unique(arcs, {}, key_of).begin(), arcs.end());
+    const auto same = [](const Arc& one, const Arc& other) { return key_of(one) == key_of(other); };
+    arcs.erase(std::unique(arcs.begin(), arcs.end(), same), arcs.end());
     const std::size_t most = old_.arc_count() + arcs.size();
     graph_.targets.reserve(most);
     graph_.weights.reserve(weighted_ ? most : 0);

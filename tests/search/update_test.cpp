@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <ranges>
 
 #include "amble/files.h"
 #include "amble/search.h"
@@ -19,9 +18,9 @@ Model trained(std::shared_ptr<const Graph> graph, const std::string& method = "d
 }
 
 /// Of the five nearest old nodes, how many are in the community.
-std::ptrdiff_t at_home(std::span<const Neighbour> nearest, std::size_t community) {
-  auto old = nearest | std::views::filter([](const Neighbour& near) { return near.node < Planted().nodes; }) |
-             std::views::take(5);
+std::ptrdiff_t at_home(std::vector<Neighbour> old, std::size_t community) {
+  std::erase_if(old, [](const Neighbour& near) { return near.node >= Planted().nodes; });
+  old.resize(std::min<std::size_t>(old.size(), 5));
   return std::ranges::count_if(old,
                                [&](const Neighbour& near) { return near.node % kCommunities == community; });
 }
