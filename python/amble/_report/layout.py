@@ -13,6 +13,9 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
+# Below this, threads spend longer waiting for each other than working.
+FEWEST_FOR_THREADS = 2000
+
 
 def clusters(directions: NDArray[np.float32], count: int, seed: int) -> NDArray[Any]:
     """Each point's k-means cluster, numbered from the largest."""
@@ -47,5 +50,7 @@ def positions(
     nearest = csr_matrix(
         (np.ones(len(links["sources"])), (links["sources"], links["targets"])), (count, count)
     )
-    tsne = TSNE(early_exaggeration_iter=125, n_iter=375, n_jobs=threads or -1, random_state=seed)
-    return np.array(tsne.fit(affinities=PrecomputedAffinities(nearest + nearest.T), initialization=start))
+    jobs = 1 if count < FEWEST_FOR_THREADS else threads or -1
+    tsne = TSNE(early_exaggeration_iter=125, n_iter=375, n_jobs=jobs, random_state=seed)
+    with threadpool_limits(1, "blas"):
+        return np.array(tsne.fit(affinities=PrecomputedAffinities(nearest + nearest.T), initialization=start))
