@@ -1,7 +1,7 @@
 """Scores methods on the networks in a folder, by labels and by held-out links, over several seeds.
 
-Each network is a folder with edges.tsv[.gz] and nodes.tsv. If it has train.tsv, test.tsv and test_neg.tsv, that
-split is used; otherwise amble makes one. NAME:0.2 keeps the text of only a fifth of the nodes.
+Each network is a folder with edges.tsv[.gz] and nodes.tsv. If it has train.tsv, test.tsv and test_neg.tsv,
+that split is used; otherwise amble makes one. NAME:0.2 keeps the text of only a fifth of the nodes.
 """
 
 import argparse
@@ -44,7 +44,9 @@ def score(network: Path, text_share: float, options: list[str], seed: int, scrat
     if parts != network:
         measure(AMBLE, "split", edges, "--nodes", nodes, "-o", parts)
     scores.setdefault("seconds", measure(AMBLE, "train", parts / "train.tsv", *training).seconds)
-    links = amble_json("eval", "link", model, "--test", parts / "test.tsv", "--negative", parts / "test_neg.tsv")
+    links = amble_json(
+        "eval", "link", model, "--test", parts / "test.tsv", "--negative", parts / "test_neg.tsv"
+    )
     return scores | {f"AUC, {row['scorer']}": row["auc"] for row in links["scores"]}
 
 
@@ -52,7 +54,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("networks", nargs="+")
-    parser.add_argument("--train", action="append", help="options of amble train, as one word; may be repeated")
+    parser.add_argument(
+        "--train", action="append", help="options of amble train, as one word; may be repeated"
+    )
     parser.add_argument("--seeds", type=int, default=3)
     given = parser.parse_args()
     print(f"| network | options | {' | '.join(COLUMNS)} |")
@@ -62,7 +66,9 @@ def main() -> None:
             runs = defaultdict(list)
             for seed in range(1, given.seeds + 1):
                 with tempfile.TemporaryDirectory() as scratch:
-                    scores = score(given.data / name, float(share or 1), shlex.split(options), seed, Path(scratch))
+                    scores = score(
+                        given.data / name, float(share or 1), shlex.split(options), seed, Path(scratch)
+                    )
                 for column, value in scores.items():
                     runs[column].append(value)
             cells = [spread(runs[column]) if column in runs else "" for column in COLUMNS]

@@ -24,7 +24,7 @@ DiffusedText::DiffusedText(const Graph& graph, Random random, const Control& con
       holders_(words_.transposed()),
       scales_(graph.node_count(), 1) {
   const double share = text_share(graph);
-  const double trusting = std::max(0.15 * std::pow(share, 0.7), 0.03);
+  const double trusting = std::max(0.18 * std::pow(share, 0.8), 0.03);
   const double distrust = std::clamp(1 - agreement(random.stream("agreement")) / kTrustedAgreement, 0.0, 1.0);
   const double restart = std::lerp(trusting, kHighestRestart, share * std::pow(distrust, 1.5));
   diffusion_ = {static_cast<float>(restart), std::clamp(static_cast<int>(1 / restart), 10, 20)};

@@ -18,9 +18,9 @@ TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
   TrainOptions options = paper ? skip_gram_defaults(given, {200, 80, 40, 10}, "hs")
                                : skip_gram_defaults(given, {128, 10, 40, 5}, "ns");
   options.walk_by = "link";
-  options.learning_rate = 0.025;
-  options.words = paper ? 11 : 4;
-  options.text_window = paper ? 0 : 2;
+  options.learning_rate = paper ? 0.025 : 0.015;
+  options.words = paper ? 11 : 8;
+  options.text_window = paper ? 0 : 1;
   options.text_weight = 1;
   return options;
 }

@@ -1,9 +1,12 @@
 // GraphGAN (Wang et al., AAAI 2018). Both players score a pair as e_a . e_b + bias_b. The discriminator
 // learns to tell a root's neighbours from the generator's samples, and the generator raises the scores of the
-// pairs along its paths, each by how much the discriminator believes in it. Memory: seven rows a node, and
-// with the tree sampler 4 bytes for every pair of nodes. Adam is lazy, a batch is the pairs of whole roots,
-// and each pass draws new samples. The tuned preset has one pass for each player in an epoch, a sampler that
-// needs no trees, and smoothing.
+// pairs along its paths, each by how much the discriminator believes in it.
+//
+// Memory: seven rows a node, and with the tree sampler 4 bytes for every pair of nodes.
+//
+// Adam is lazy, a batch is the pairs of whole roots, and each pass draws new samples. The tuned preset has
+// one pass for each player in an epoch and a sampler that needs no trees, and returns the discriminator's
+// table.
 
 #include <algorithm>
 
@@ -28,8 +31,8 @@ TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
           .samples = paper ? 20 : 5,
           .g_learning_rate = 1e-3,
           .sampler = paper ? "tree" : "local",
-          .table = "generator",
-          .smooth = paper ? 0 : 1};
+          .table = paper ? "generator" : "discriminator",
+          .smooth = 0};
 }
 
 std::uint64_t memory(const Graph& graph, const TrainOptions& options) {

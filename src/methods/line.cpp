@@ -110,6 +110,9 @@ std::int64_t usual_edge_samples(const Graph& graph) {
 Matrix& train_first_order(Run& run, std::size_t dimensions, std::int64_t edge_samples) {
   TrainOptions options = defaults(run.graph(), {});
   options.edge_samples = edge_samples;
+  // Slower and steadier than LINE alone, which has fewer samples to learn from.
+  options.learning_rate = 0.06;
+  options.negatives = 6;
   return train_order(run, options, EdgeSampler(run.graph()), {"first_order", false, 0, dimensions});
 }
 
