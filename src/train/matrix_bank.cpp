@@ -31,19 +31,21 @@ void MatrixBank::transpose(std::size_t index) {
   kernels::transpose(matrix(index), width(), transposed_.row(index * width()).data());
 }
 
-void MatrixBank::step(std::vector<MatrixUse>& uses, const kernels::AdamRule& rule) {
-  std::ranges::stable_sort(uses, {}, &MatrixUse::matrix);
+void MatrixBank::step(std::span<const MatrixUse> uses, const kernels::AdamRule& rule) {
+  std::vector<std::pair<std::uint32_t, const MatrixUse*>> sorted;
+  for (const MatrixUse& use : uses) sorted.emplace_back(use.matrix, &use);
+  std::ranges::sort(sorted);
   std::vector<std::size_t> starts;
-  for (std::size_t use = 0; use < uses.size(); ++use) {
-    if (use == 0 || uses[use].matrix != uses[use - 1].matrix) starts.push_back(use);
+  for (std::size_t use = 0; use < sorted.size(); ++use) {
+    if (use == 0 || sorted[use].first != sorted[use - 1].first) starts.push_back(use);
   }
-  starts.push_back(uses.size());
+  starts.push_back(sorted.size());
   parallel_for(starts.size() - 1, [&](std::size_t used) {
     // Joined into one list, since short ones would load and store the whole matrix for little.
     std::vector<const float*> inputs;
     std::vector<const float*> result_descents;
     for (std::size_t use = starts[used]; use < starts[used + 1]; ++use) {
-      const MatrixUse& products = uses[use];
+      const MatrixUse& products = *sorted[use].second;
       inputs.insert(inputs.end(), products.inputs.begin(), products.inputs.end());
       result_descents.insert(result_descents.end(), products.descents,
                              products.descents + products.inputs.size());
@@ -51,7 +53,7 @@ void MatrixBank::step(std::vector<MatrixUse>& uses, const kernels::AdamRule& rul
     const std::span<float> descent = descents_.row(worker_index());
     std::ranges::fill(descent, 0.0F);
     kernels::add_outer_products(inputs, result_descents.data(), 0, width(), width(), descent.data());
-    const std::size_t index = uses[starts[used]].matrix;
+    const std::size_t index = sorted[starts[used]].first;
     table_.step(table_.row(index * width()), descent, rule);
     transpose(index);
   });

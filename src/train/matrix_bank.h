@@ -26,8 +26,8 @@ class MatrixBank {
   /// For carrying descents back from results to inputs.
   const float* transposed(std::size_t index) const { return transposed_.row(index * width()).data(); }
 
-  /// Moves each matrix that was used. Reorders `uses`, keeping the order of those of one matrix.
-  void step(std::vector<MatrixUse>& uses, const kernels::AdamRule& rule);
+  /// Moves each matrix that was used.
+  void step(std::span<const MatrixUse> uses, const kernels::AdamRule& rule);
 
  private:
   void transpose(std::size_t index);
