@@ -21,6 +21,12 @@ class DiffusedText {
   /// `image` came from times(), and so is centred already.
   Matrix transposed_times(const Matrix& image) const;
 
+  /// How well the texts of a random half of the nodes foretell the main topics of the others, along the
+  /// links: the mean cosine. About 0.5 in a citation network, and 0 by chance.
+  double agreement() const { return agreement_; }
+  /// The same for one half of a text's words and the other half. About 0 for names, which have no topics.
+  double coherence() const;
+
  private:
   struct Diffusion {
     /// The chance of returning to the start at each step.
@@ -28,7 +34,9 @@ class DiffusedText {
     int steps;
   };
 
-  double agreement(Random random) const;
+  double measured_agreement() const;
+  Matrix word_topics() const;
+  bool is_shown(std::size_t node) const { return halves_.stream(node).below(2) == 0; }
   Matrix diffused(Matrix start, Diffusion diffusion) const;
   Matrix scaled(Matrix rows) const;
 
@@ -38,6 +46,8 @@ class DiffusedText {
   SparseMatrix holders_;
   Diffusion diffusion_ = {1, 0};
   std::vector<float> scales_;
+  Random halves_;
+  double agreement_ = 0;
 };
 
 }  // namespace amble

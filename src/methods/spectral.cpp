@@ -7,6 +7,7 @@
 #include "methods/spectral.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "algebra/diffused_text.h"
 #include "algebra/graph_matrices.h"
@@ -41,15 +42,30 @@ class ProductCounter {
   Progress progress_;
 };
 
-Matrix text_components(const Run& run) {
+// The text's weight, which is 1 unless linked nodes' texts are hardly more alike than any two. Then it must
+// not drown the links: text with topics of its own weighs half as much again as they do, and mere names half.
+float text_weight(const DiffusedText& text, float link_weight, const Control& control) {
+  constexpr double kByChance = 0.08;
+  constexpr double kBeyondDoubt = 0.2;
+  constexpr double kTopical = 0.25;
+  if (text.agreement() >= kBeyondDoubt) return 1;
+  control.note("linked nodes' texts are little alike, so the text weighs less than usual");
+  const double doubt = std::min((kBeyondDoubt - text.agreement()) / (kBeyondDoubt - kByChance), 1.0);
+  const double unrelated = link_weight * (0.5 + std::clamp(text.coherence() / kTopical, 0.0, 1.0));
+  return static_cast<float>(std::pow(std::min(unrelated, 1.0), doubt));
+}
+
+Matrix text_components(const Run& run, float link_weight) {
   ProductCounter counter(run.control(), "text", kSvdProducts);
   const DiffusedText text(run.graph(), run.random("diffusion"), run.control());
   // Stressing the leading components removes noise, of which there is more when texts are few.
   const double power = 2 - 0.4 * text_share(run.graph());
-  return principal_components(
+  Matrix components = principal_components(
       {text.columns(), [&](const Matrix& basis) { return counter.counted(text.times(basis)); },
        [&](const Matrix& image) { return counter.counted(text.transposed_times(image)); }},
       part_dimensions(run.graph(), run.options()), power, run.random("text"), run.control());
+  set_row_lengths(components, text_weight(text, link_weight, run.control()));
+  return components;
 }
 
 Matrix link_components(const Run& run) {
@@ -93,10 +109,10 @@ std::size_t part_dimensions(const Graph& graph, const TrainOptions& options) {
 
 Matrix joined_with_text(const Run& run, Matrix links) {
   if (run.graph().texts.empty()) return links;
-  Matrix text = text_components(run);
-  set_row_lengths(text, 1);
   // Where texts are rare, most nodes have only a faint echo of one, and their links must carry them.
-  set_row_lengths(links, std::max(kLinkWeight, static_cast<float>(1.5 - 12 * text_share(run.graph()))));
+  const float link_weight = std::max(kLinkWeight, static_cast<float>(1.5 - 12 * text_share(run.graph())));
+  set_row_lengths(links, link_weight);
+  const Matrix text = text_components(run, link_weight);
   return principal_components({&text, &links}, count(run.options().dimensions), 1, run.control());
 }
 

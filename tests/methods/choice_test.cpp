@@ -75,6 +75,24 @@ TEST(Text, FindsCommunitiesThatTheLinksDoNotShow) {
   }
 }
 
+TEST(Text, NamesDoNotDrownTheLinks) {
+  const auto plain = planted({.noise = 0.1});
+  Random random(3);
+  GraphBuilder builder;
+  for (NodeIndex node = 0; node < plain->node_count(); ++node) {
+    const std::string first_name = "first" + std::to_string(random.below(12));
+    builder.add_node(plain->ids[node], "", first_name + " last" + std::to_string(random.below(200)));
+  }
+  for (NodeIndex node = 0; node < plain->node_count(); ++node) {
+    for (const NodeIndex other : plain->neighbours(node))
+      builder.add_link(plain->ids[node], plain->ids[other]);
+  }
+  const auto named = std::make_shared<const Graph>(builder.build());
+  for (const char* method : {"auto", "spectral"}) {
+    EXPECT_GT(community_accuracy(train(named, {.method = method, .dimensions = 8}).vectors), 0.95) << method;
+  }
+}
+
 TEST(Text, PlacesANodeThatHasNoLinks) {
   GraphBuilder builder;
   builder.add_node("alone", "", "oak elm");
