@@ -71,16 +71,33 @@ Choice choose_automatically(const Graph& graph, const TrainOptions& given, bool 
   std::vector<const Method*> candidates(kMethods.begin(), kMethods.end());
   if (!graph.texts.empty()) candidates.insert(candidates.begin(), &kDwlti);
   if (graph.relations.size() > 1) candidates.insert(candidates.begin(), &kRhgan);
+  std::string refusal = fmt::format("no method uses {} with the other options; leave some out", narrowing);
   for (const Method* method : candidates) {
-    if (!obstacle(*method, graph).empty()) continue;
     Fit result = fit(*method, graph, given, has_start);
     if (!result.unused.empty()) continue;
+    if (const std::string_view why = obstacle(*method, graph); !why.empty()) {
+      refusal =
+          fmt::format("{} is for {}, which cannot run on this network: {}", narrowing, method->name, why);
+      continue;
+    }
     control.note(
         fmt::format("auto chose {}, since it suits the network and uses {}", method->name, narrowing));
     return {*method, std::move(result.options)};
   }
-  throw InputError(
-      fmt::format("no method for this network uses {} with the other options; leave some out", narrowing));
+  throw InputError(refusal);
+}
+
+// The adversarial methods can do without either, since they start from trained vectors.
+void require_learning(const TrainOptions& options, bool has_start) {
+  if (options.d_passes) return;
+  if (options.epochs == 0 && !has_start) {
+    throw InputError(fmt::format("with --epochs 0, {} would give random vectors; give 1 or more, or --init",
+                                 options.method.value()));
+  }
+  if (options.negatives == 0) {
+    throw InputError(fmt::format("with --negatives 0, {} would make all vectors alike; give 1 or more",
+                                 options.method.value()));
+  }
 }
 
 }  // namespace
@@ -91,8 +108,11 @@ std::uint64_t row_bytes(std::uint64_t rows, const TrainOptions& options) {
 
 Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_start, const Control& control) {
   if (graph.arc_count() == 0) throw InputError("the network has no edges to train on");
-  return given.method.value_or("auto") == "auto" ? choose_automatically(graph, given, has_start, control)
-                                                 : choose_named(graph, given, has_start);
+  Choice choice = given.method.value_or("auto") == "auto"
+                      ? choose_automatically(graph, given, has_start, control)
+                      : choose_named(graph, given, has_start);
+  require_learning(choice.options, has_start);
+  return choice;
 }
 
 }  // namespace amble

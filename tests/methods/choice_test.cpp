@@ -54,6 +54,9 @@ TEST(Choice, RefusesWhatCannotWork) {
   refuses({.method = "dwlti"}, "no node has text");
   refuses({.method = "metapath2vec"}, "type column");
   refuses({.p = 2, .order = "1"}, "no method");
+  refuses({.words = 3}, "--words is for dwlti, which cannot run on this network: no node has text");
+  refuses({.method = "deepwalk", .epochs = 0}, "random");
+  refuses({.method = "line", .negatives = 0}, "--negatives");
 }
 
 TEST(Choice, AGivenOptionOverridesThePreset) {
