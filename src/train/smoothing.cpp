@@ -58,6 +58,10 @@ Matrix smoothed(const Graph& graph, std::span<const float> arc_weights, const Ma
       std::ranges::fill(sum, 0.0F);
       own.add(table.row(node), kind_of(kinds, node), 1, sum);
       around.add(result.row(node), kind_of(kinds, node), 1, sum);
+      // In a star, a node's row and its neighbours' mean can be opposites, which leave only rounding error.
+      if (kernels::dot(sum.data(), sum.data(), sum.size()) < 1e-10F) {
+        own.add(table.row(node), kind_of(kinds, node), 1, sum);
+      }
       std::ranges::copy(sum, result.row(node).begin());
     }
   });

@@ -113,6 +113,13 @@ TEST(Text, PlacesANodeThatHasNoLinks) {
   }
 }
 
+TEST(Smoothing, DoesNotCancelTheVectorsOfAStar) {
+  const auto star = std::make_shared<const Graph>(graph_of({{"hub", "a"}, {"hub", "b"}, {"hub", "c"}}));
+  const Matrix vectors = train(star, {.method = "spectral"}).vectors;
+  EXPECT_THAT(vectors.row(0), testing::Contains(testing::Not(testing::FloatNear(0, 0.01F))));
+  EXPECT_GT(cosine(vectors.row(1), vectors.row(2)), 0.99);
+}
+
 TEST(Adversaries, ReturnEitherTableAndStartFromGivenVectors) {
   const TemporaryFile start("start.npy");
   const TemporaryFile ids("start.ids.txt");
