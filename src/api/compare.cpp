@@ -83,6 +83,7 @@ std::vector<MethodScores> compare(const std::shared_ptr<const Graph>& graph, con
   std::ranges::fill(blank.vectors.values(), 1.0F);
   const auto parts = if_possible("links", control, [&] {
     Split held = split(*graph, {.test_share = options.test_share, .seed = options.seed}, control);
+    blank.graph = held.train;
     evaluate_links(blank, held.test, held.negatives, {}, control);
     return held;
   });

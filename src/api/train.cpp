@@ -122,6 +122,9 @@ Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, con
             const TrainFiles& files, Keep keep) {
   obey_simd_setting();
   if (files.resume && !files.checkpoint) throw InputError("--resume needs --checkpoint FILE");
+  if (files.checkpoint_every != TrainFiles().checkpoint_every && !files.checkpoint) {
+    throw InputError("--checkpoint-every needs --checkpoint FILE");
+  }
   Model model;
   with_threads(control, [&] {
     TrainOptions given = checked(options);

@@ -150,8 +150,14 @@ TEST(Checkpoint, IsNeitherOverwrittenNorUsedForAnotherRun) {
   EXPECT_TRUE(train(small_network(), {}, {}, resume).vectors == model.vectors);
 }
 
+TEST(Checkpoint, AnIntervalNeedsAFile) {
+  EXPECT_THAT([&] { train(small_network(), {}, {}, {.checkpoint_every = 60}); },
+              ThrowsMessage<InputError>(HasSubstr("--checkpoint FILE")));
+}
+
 TEST(Compare, ScoresTheMethodsThatSuitTheNetwork) {
-  const auto table = compare(planted({.nodes = 120, .noise = 0}), nullptr, {}, {.dimensions = 8});
+  const Control no_notes = {.on_note = [](std::string_view note) { ADD_FAILURE() << note; }};
+  const auto table = compare(planted({.nodes = 120, .noise = 0}), nullptr, {}, {.dimensions = 8}, no_notes);
   EXPECT_EQ(table.size(), 5);
   for (const MethodScores& scores : table) {
     EXPECT_GT(scores.link_auc, 0.7) << scores.method;
