@@ -48,11 +48,12 @@ class EditDistance {
   std::vector<std::size_t> row_;
 };
 
-/// As "user:17" is to "17", or "dog.n.01" to "dog".
+/// As "user:17" is to "17", or "dog.n.01" to "dog". Scripts from U+3000 on, such as Chinese, need no mark.
 bool is_qualified(std::string_view id, std::string_view typed) {
   if (typed.empty() || id.size() <= typed.size()) return false;
-  const auto is_mark = [](char letter) {
-    return letter == ' ' || absl::ascii_ispunct(static_cast<unsigned char>(letter));
+  const bool unspaced = static_cast<unsigned char>(typed.front()) >= 0xE3;
+  const auto is_mark = [&](char letter) {
+    return unspaced || letter == ' ' || absl::ascii_ispunct(static_cast<unsigned char>(letter));
   };
   const std::size_t rest = id.size() - typed.size();
   return (is_mark(id[typed.size()]) && same_but_for_case(id.substr(0, typed.size()), typed)) ||

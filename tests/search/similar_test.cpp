@@ -80,11 +80,15 @@ TEST(Similar, AgreesWithPlainSearchOnAnyThreads) {
 }
 
 TEST(FindNodes, SuggestsCloseSpellings) {
-  const Model model = model_of({{"Paris", {1}}, {"user:17", {1}}, {"dog.n.01", {1}}, {"Parma", {1}}});
+  const Model model =
+      model_of({{"Paris", {1}}, {"user:17", {1}}, {"dog.n.01", {1}}, {"Parma", {1}}, {"贾宝玉", {1}}});
   EXPECT_THAT(find_nodes(*model.graph, std::vector<std::string>{"Parma", "Paris", "Parma"}),
               ElementsAre(3, 0, 3));
-  for (const auto& [typed, meant] : std::vector<std::pair<std::string, std::string>>{
-           {"paris", "Paris"}, {"Prais", "Paris"}, {"17", "user:17"}, {"dog", "dog.n.01"}}) {
+  for (const auto& [typed, meant] : std::vector<std::pair<std::string, std::string>>{{"paris", "Paris"},
+                                                                                     {"Prais", "Paris"},
+                                                                                     {"17", "user:17"},
+                                                                                     {"dog", "dog.n.01"},
+                                                                                     {"宝玉", "贾宝玉"}}) {
     const std::string& id = typed;
     EXPECT_THAT([&] { nearest(model, id); },
                 refuses_with(std::string("Did you mean '").append(meant) + "'?"));
