@@ -1,7 +1,7 @@
 // The default: no one method, but parts that each see something else, joined by their principal components.
-// LINE's first order sees a node's own links, and DeepWalk its wider surroundings; both are smoothed. In a typed
-// network each relation then adds a part of equal weight. Text comes from `spectral`.
-// Memory: three rows a node, or with text five and two a distinct word.
+// LINE's first order sees a node's own links, and DeepWalk its wider surroundings; both are smoothed. In a
+// typed network each relation then adds a part of equal weight. Text comes from `spectral`. Memory: three
+// rows a node, or with text five and two a distinct word.
 
 #include <fmt/format.h>
 
@@ -13,6 +13,7 @@
 #include "algebra/principal_axes.h"
 #include "algebra/relation_means.h"
 #include "algebra/standardiser.h"
+#include "methods/dwlti.h"
 #include "methods/line.h"
 #include "methods/skip_gram.h"
 #include "methods/spectral.h"
@@ -29,7 +30,16 @@ double effort(const Graph& graph) {
 
 // Against LINE's 1. Where nodes have few links, those say too little alone.
 float walk_weight(const Graph& graph) {
-  return std::clamp(8 * static_cast<float>(graph.node_count()) / static_cast<float>(graph.arc_count()), 0.5F, 2.5F);
+  return std::clamp(8 * static_cast<float>(graph.node_count()) / static_cast<float>(graph.arc_count()), 0.5F,
+                    2.5F);
+}
+
+// Short texts share too few words for a factorisation to see much, so DWLTI takes DeepWalk's place, and
+// weighs more against the factorisation the shorter they are. 0 where it does not.
+float dwlti_weight(const Graph& graph) {
+  if (graph.texts.empty()) return 0;
+  const float words = static_cast<float>(graph.texts.words.size()) / static_cast<float>(count_texts(graph));
+  return words > 24 ? 0 : std::min(12 / words, 1.5F);
 }
 
 TrainOptions defaults(const Graph& graph, const TrainOptions& /*given*/) {
@@ -48,12 +58,13 @@ std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
 }
 
 std::string plan(const Graph& graph, const TrainOptions& options) {
-  std::string text = fmt::format("auto joins DeepWalk ({} walks of {} from each node) and LINE ({} links drawn)",
-                                 options.num_walks.value(), options.walk_length.value(), options.edge_samples.value());
+  std::string text = fmt::format("auto joins {} ({} walks of {} from each node) and LINE ({} links drawn)",
+                                 dwlti_weight(graph) > 0 ? "DWLTI" : "DeepWalk", options.num_walks.value(),
+                                 options.walk_length.value(), options.edge_samples.value());
   if (graph.relations.size() > 1) text += "; a part for each relation, since the network is typed";
   if (!graph.texts.empty()) {
-    text += fmt::format("; and words spread along the links, since {} of {} nodes have text", count_texts(graph),
-                        graph.node_count());
+    text += fmt::format("; and words spread along the links, since {} of {} nodes have text",
+                        count_texts(graph), graph.node_count());
   }
   return text;
 }
@@ -62,7 +73,7 @@ Matrix link_vectors(Run& run) {
   const Graph& graph = run.graph();
   const std::size_t dimensions = count(run.options().dimensions);
   const std::size_t part = part_dimensions(graph, run.options());
-  Matrix& walked = train_deepwalk_part(run, part);
+  Matrix& walked = dwlti_weight(graph) > 0 ? train_dwlti_part(run, part) : train_deepwalk_part(run, part);
   Matrix& drawn = train_first_order(run, part, run.options().edge_samples.value());
   // What follows changes the tables, and no checkpoint could resume from the middle of it.
   run.save();
@@ -88,7 +99,9 @@ Matrix link_vectors(Run& run) {
 
 Matrix& train(Run& run) {
   run.control().note(plan(run.graph(), run.options()));
-  return run.finished(kFinishedTable, [&] { return joined_with_text(run, link_vectors(run)); });
+  return run.finished(kFinishedTable, [&] {
+    return joined_with_text(run, link_vectors(run), std::max(kLinkWeight, dwlti_weight(run.graph())));
+  });
 }
 
 }  // namespace

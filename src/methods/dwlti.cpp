@@ -4,6 +4,8 @@
 // here some words are drawn at each visit. The tuned preset uses negative sampling, draws rare words more
 // often, lets a node predict its neighbours' words, and smooths.
 
+#include "methods/dwlti.h"
+
 #include <algorithm>
 
 #include "algebra/graph_matrices.h"
@@ -70,8 +72,8 @@ Window text_window(const TrainOptions& options) {
 
 class TextObjective {
  public:
-  TextObjective(Run& run, std::span<const float> weights)
-      : options_(run.options()),
+  TextObjective(Run& run, const TrainOptions& options, std::span<const float> weights)
+      : options_(options),
         words_(run.graph().texts.offsets, run.graph().texts.words, weights),
         predictor_(make_predictor(run, options_, "words", word_counts(run.graph(), weights))),
         window_(text_window(options_)) {}
@@ -104,17 +106,25 @@ class TextObjective {
   Window window_;
 };
 
-Matrix& train(Run& run) {
+Matrix& train_with(Run& run, const TrainOptions& options) {
   const Graph& graph = run.graph();
-  const TextObjective text(run, is_paper(run.options()) ? Array<float>() : rarities(graph));
+  const TextObjective text(run, options, is_paper(options) ? Array<float>() : rarities(graph));
   std::vector<bool> trained = linked_nodes(graph);
   for (NodeIndex node = 0; node < graph.node_count(); ++node)
     trained[node] = trained[node] || !graph.texts.of(node).empty();
-  return train_skip_gram(run, {run.options(), *plain_walker(graph, run.options()), std::move(trained),
+  return train_skip_gram(run, {options, *plain_walker(graph, options), std::move(trained),
                                std::bind_front(&TextObjective::add, &text)});
 }
 
+Matrix& train(Run& run) {
+  return train_with(run, run.options());
+}
+
 }  // namespace
+
+Matrix& train_dwlti_part(Run& run, std::size_t dimensions) {
+  return train_with(run, as_part(run, defaults(run.graph(), {}), dimensions));
+}
 
 const Method kDwlti = {"dwlti", defaults, obstacle, memory, plain_walker, train};
 

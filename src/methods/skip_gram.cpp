@@ -122,14 +122,19 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
   return nodes;
 }
 
-Matrix& train_deepwalk_part(Run& run, std::size_t dimensions) {
+TrainOptions as_part(const Run& run, TrainOptions options, std::size_t dimensions) {
   const TrainOptions& given = run.options();
-  TrainOptions options = skip_gram_defaults({},
-                                            {static_cast<std::int64_t>(dimensions), given.num_walks.value(),
-                                             given.walk_length.value(), given.window.value()},
-                                            "ns");
+  options.dimensions = static_cast<std::int64_t>(dimensions);
+  options.num_walks = given.num_walks;
+  options.walk_length = given.walk_length;
   options.walk_by = given.walk_by;
+  options.window = given.window;
   options.seed = given.seed;
+  return options;
+}
+
+Matrix& train_deepwalk_part(Run& run, std::size_t dimensions) {
+  const TrainOptions options = as_part(run, skip_gram_defaults({}, {}, "ns"), dimensions);
   Matrix& nodes =
       train_skip_gram(run, {options, *plain_walker(run.graph(), options), linked_nodes(run.graph())});
   run.drop("contexts");

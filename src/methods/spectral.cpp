@@ -19,8 +19,6 @@
 namespace amble {
 namespace {
 
-constexpr float kLinkWeight = 0.3F;
-
 // Reports a stage that is made of a known number of matrix products.
 class ProductCounter {
  public:
@@ -107,12 +105,12 @@ std::size_t part_dimensions(const Graph& graph, const TrainOptions& options) {
   return std::min(wanted, kernels::padded_width(graph.node_count()));
 }
 
-Matrix joined_with_text(const Run& run, Matrix links) {
+Matrix joined_with_text(const Run& run, Matrix links, float link_weight) {
   if (run.graph().texts.empty()) return links;
   // Where texts are rare, most nodes have only a faint echo of one, and their links must carry them.
-  const float link_weight = std::max(kLinkWeight, static_cast<float>(1.5 - 12 * text_share(run.graph())));
-  set_row_lengths(links, link_weight);
-  const Matrix text = text_components(run, link_weight);
+  const float weight = std::max(link_weight, static_cast<float>(1.5 - 12 * text_share(run.graph())));
+  set_row_lengths(links, weight);
+  const Matrix text = text_components(run, weight);
   return principal_components({&text, &links}, count(run.options().dimensions), 1, run.control());
 }
 

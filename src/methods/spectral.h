@@ -13,8 +13,11 @@ std::int64_t joined_dimensions(const Graph& graph);
 /// The dimensions of each of the parts that are joined into the run's vectors.
 std::size_t part_dimensions(const Graph& graph, const TrainOptions& options);
 
+/// What the links' part weighs against the text's 1, unless it has learnt from the words too.
+inline constexpr float kLinkWeight = 0.3F;
+
 /// The run's vectors: those of the links, joined with the principal components of the words that diffuse
 /// along them, if there are any.
-Matrix joined_with_text(const Run& run, Matrix links);
+Matrix joined_with_text(const Run& run, Matrix links, float link_weight = kLinkWeight);
 
 }  // namespace amble
