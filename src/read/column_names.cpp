@@ -113,6 +113,12 @@ bool name_same_thing(std::string_view one, std::string_view other) {
   return first.text.ends_with('a') && second.text == first.text.substr(0, last) + 'b';
 }
 
+bool describe_nodes(std::span<const std::string> names) {
+  return names.size() >= 2 && is_in(" node node_id nodeid id ", plain_name(names[0])) &&
+         is_in(" type label labels class text title abstract description d_0 ", plain_name(names[1])) &&
+         !named_ends(names);
+}
+
 std::optional<std::pair<std::size_t, std::size_t>> named_ends(std::span<const std::string> names) {
   constexpr std::size_t kMaxColumns = 256;
   std::vector<Stem> stems;

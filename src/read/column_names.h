@@ -32,6 +32,9 @@ bool is_index_name(std::string_view name);
 /// Whether two names are of the same thing, as "protein1" and "protein2" are, and "user" and "item" are not.
 bool name_same_thing(std::string_view one, std::string_view other);
 
+/// Whether the columns are an id and what is known of it, as in a node table or a file of vectors.
+bool describe_nodes(std::span<const std::string> names);
+
 /// The columns of the source and the target, if their names say so.
 std::optional<std::pair<std::size_t, std::size_t>> named_ends(std::span<const std::string> names);
 

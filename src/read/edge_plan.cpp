@@ -46,6 +46,7 @@ class EdgePlanner {
 
   EdgePlan plan(std::string_view extra_column) && {
     if (!extra_column.empty()) plan_.extra = roles_.column_called(extra_column);
+    if (!options_.columns && options_.header != false) refuse_node_table();
     plan_.directed = declared_.directed;
     roles_.assign_by_name(Role::kWeight);
     roles_.assign_by_name(Role::kRelation);
@@ -65,6 +66,17 @@ class EdgePlanner {
  private:
   InputError error(std::string_view problem) const {
     return InputError{fmt::format("{}: {}", table_.name(), problem)};
+  }
+
+  void refuse_node_table() const {
+    // A node table's names are not known as a header of links.
+    const auto& first =
+        layout_.names.empty() && !layout_.sample.empty() ? layout_.sample[0].cells : layout_.names;
+    if (!describe_nodes(first)) return;
+    throw error(
+        fmt::format("the columns {} and {} look like those of a node table or of vectors, not of links; "
+                    "give a node table as --nodes, or name the ends with --columns",
+                    shown(first[0]), shown(first[1])));
   }
 
   void find_ends() {

@@ -67,6 +67,12 @@ void assign_id(const TableSource& table, Roles& roles) {
     throw InputError(
         fmt::format("{}: no column holds the nodes' ids; name it with --node-columns", table.name()));
   }
+  if (const auto ends = named_ends(roles.names()); !named && ends && ends->first == free.front()) {
+    throw InputError(
+        fmt::format("{}: the columns {} and {} look like those of links; give the node table as "
+                    "--nodes, or name its ids with --node-columns node=NAME",
+                    table.name(), roles.describe(ends->first), roles.describe(ends->second)));
+  }
   if (named) roles.assign_by_name(Role::kNode);
   if (!named) roles.assign(free.front(), Role::kNode);
 }

@@ -1,10 +1,12 @@
 #include "amble/read.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "amble/update.h"
+#include "base/shown.h"
 #include "base/threads.h"
 #include "read/adjacency_list.h"
 #include "read/change_plan.h"
@@ -34,6 +36,12 @@ std::exception_ptr read_node_input(const Input& nodes, std::span<const std::stri
   });
 }
 
+/// The same for "7", "007" and "7.0", and for "Ann" and "ann".
+std::string loosely(std::string_view id) {
+  const std::optional<double> number = parse_number(id);
+  return number ? fmt::to_string(*number) : absl::AsciiStrToLower(std::string(id));
+}
+
 class NetworkReader {
  public:
   /// With `known`, the input is a change to that graph.
@@ -56,6 +64,7 @@ class NetworkReader {
     if (draft_.links.empty() && known_ == nullptr) throw no_edges();
     if (nodes_ != nullptr) draft_.report.missing_nodes = draft_.ids.size() - listed_nodes_;
     if (node_header_error_ && !is_linked(0)) std::rethrow_exception(node_header_error_);
+    if (listed_nodes_ > 0 && known_ == nullptr) refuse_other_spelling();
     return {std::move(draft_), std::move(sides_), std::move(extra_)};
   }
 
@@ -69,6 +78,27 @@ class NetworkReader {
     return std::ranges::any_of(draft_.links, [&](const LinkBlock& block) {
       return std::ranges::find(block.ends, node) != block.ends.end();
     });
+  }
+
+  /// A node table that shares no id with the links may list other nodes, or spell the same ones otherwise.
+  void refuse_other_spelling() const {
+    for (const LinkBlock& block : draft_.links) {
+      if (std::ranges::any_of(block.ends, [&](NodeIndex node) { return node < listed_nodes_; })) return;
+    }
+    const auto& ids = draft_.ids.ids();
+    IdIndex linked;
+    for (std::size_t node = listed_nodes_; node < ids.size(); ++node) linked.add(loosely(ids[node]));
+    std::vector<std::size_t> alike;
+    for (std::size_t node = 0; node < listed_nodes_; ++node) {
+      if (linked.find(loosely(ids[node])) != kNoNode) alike.push_back(node);
+    }
+    if (alike.size() < 2) return;
+    std::size_t other = listed_nodes_;
+    while (loosely(ids[other]) != loosely(ids[alike[0]])) ++other;
+    throw InputError(
+        fmt::format("{}: no link names a node of the node table, which has {} where the links have {}; "
+                    "ids are text, so spell them alike",
+                    edges_.name(), shown(ids[alike[0]]), shown(ids[other])));
   }
 
   void set_direction(bool file_says_directed) {

@@ -53,6 +53,24 @@ TEST(NodeTable, RefusesWhatIsAmbiguous) {
   EXPECT_THAT(with("node,label\neve,a\nEnd of list\n"), refuses_with("line 3"));
 }
 
+TEST(NodeTable, IsNotMistakenForLinksNorLinksForIt) {
+  const std::string nodes = "node,type,label,text\neve,user,red,hi\nmax,user,blue,ho\n";
+  const std::string links = "source,target\n1,2\n";
+  expect_errors(
+      {{nodes, "give a node table as --nodes"}, {"node,d0,d1\neve,0.5,1\nmax,2,1\n", "of vectors"}});
+  EXPECT_EQ(read_text("node,label\neve,red\n", {.header = true, .columns = "node,label"}).graph->node_count(),
+            2);
+  EXPECT_THAT([&] { read_texts(links, links); }, refuses_with("look like those of links"));
+  EXPECT_EQ(read_texts(links, links, {.node_columns = "node=target"}).graph->ids[0], "2");
+}
+
+TEST(NodeTable, MustSpellIdsAsTheLinksDo) {
+  EXPECT_THAT([] { read_texts("1 2\n", "node,text\n2.0,red\n1.0,blue\n"); },
+              refuses_with("has '2.0' where the links have '2'"));
+  EXPECT_THAT([] { read_texts("from,to\neve,max\n", "node\nEve\nMax\n"); }, refuses_with("spell them alike"));
+  EXPECT_EQ(read_texts("1 2\n", "node\n3\n4\n").graph->node_count(), 4);
+}
+
 TEST(NodeTable, ReadsLinqsContent) {
   const std::string content = "p7\t0\t1\t0\t1\tAI\n12\t1\t0\t0\t0\tDB\n";
   const auto graph = read_texts("12 p7\n", content).graph;
