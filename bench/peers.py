@@ -45,7 +45,7 @@ def fastnode2vec_model(given: argparse.Namespace) -> Any:
 
     edges = [tuple(line.split()) for line in given.input.read_text().splitlines()]
     graph = Graph(edges, directed=False, weighted=False, verbose=False)
-    model = Node2Vec(graph, 128, 80, 10, p=given.p, q=given.q, workers=given.threads, seed=given.seed, sg=1)
+    model = Node2Vec(graph, 128, 80, 10, p=given.p, q=given.q, workers=given.threads, seed=given.seed)
     model.train(epochs=given.num_walks, verbose=False)
     return model
 

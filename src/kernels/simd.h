@@ -20,6 +20,19 @@ inline void prefetch_row(const void* row, std::size_t width) {
   }
 }
 
+/// Also takes the lines from other cores' caches, which is slow between the chiplets of a large processor.
+inline void prefetch_for_writing(const void* values, std::size_t count) {
+  for (std::size_t at = 0; at < count; at += kLineFloats) {
+    const float* line = static_cast<const float*>(values) + at;
+#ifdef __x86_64__
+    // Compilers emit this only when told of a processor newer than the first x86-64.
+    asm("prefetchw %0" : : "m"(*line));
+#else
+    __builtin_prefetch(line, 1);
+#endif
+  }
+}
+
 /// The instruction sets that both this build and this processor have, best first.
 std::vector<std::string> simd_targets();
 

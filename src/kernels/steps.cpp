@@ -52,7 +52,7 @@ void bounded_steps(const RowGradients& batch, std::size_t width, const StepRule&
   std::size_t fetched = 0;
   for (std::size_t index = 0; index < batch.rows.size(); ++index) {
     const std::size_t ahead = HWY_MIN(index + kAhead, batch.rows.size() - 1);
-    prefetch_row(batch.rows[ahead], width);
+    prefetch_for_writing(batch.rows[ahead], width);
     for (; fetched < batch.starts[ahead + 1]; ++fetched) prefetch_row(batch.gradients[fetched], width / 2);
 
     const std::size_t count = batch.starts[index + 1] - batch.starts[index];

@@ -118,6 +118,7 @@ void side_gradients(std::span<const std::uint32_t> starts, const TileLink* links
     for (const std::size_t end = HWY_MIN(fetched + fetches, upcoming.size()); fetched < end; ++fetched) {
       prefetch_row(upcoming[fetched], width);
     }
+    if (group + 2 < groups) prefetch_for_writing(packed + (group + 2) * kGroup * words, kGroup * words);
     for_each_block(width, GroupGradient<Own>{{links + starts[group], links + starts[group + 1]},
                                              slopes,
                                              other_side.data(),
