@@ -76,7 +76,9 @@ SparseMatrix log_transitions(const Graph& graph) {
   SparseMatrix matrix = adjacency(graph, 0);
   const std::vector<double> degrees = row_sums(matrix);
   std::vector<double> noise(degrees.size());
-  for_each_entry(matrix, [&](std::size_t row, std::size_t column, float value) { noise[column] += value / degrees[row]; });
+  for_each_entry(matrix, [&](std::size_t row, std::size_t column, float value) {
+    noise[column] += value / degrees[row];
+  });
   for (double& value : noise) value = std::pow(value, 0.75);
   const double total = std::accumulate(noise.begin(), noise.end(), 0.0);
   for_each_entry(matrix, [&](std::size_t row, std::size_t column, float& value) {

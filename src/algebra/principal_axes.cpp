@@ -90,14 +90,16 @@ Matrix orthonormalised(const Matrix& matrix, const Control& control) {
 
 }  // namespace
 
-Matrix principal_components(const Parts& parts, std::size_t dimensions, double power, const Control& control) {
+Matrix principal_components(const Parts& parts, std::size_t dimensions, double power,
+                            const Control& control) {
   const Eigen::SelfAdjointEigenSolver<Square> solver(gram_matrix(parts, control));
   const Eigen::Index last = solver.eigenvalues().size() - 1;
   Square axes = Square::Zero(last + 1, std::min(signed_size(dimensions), last + 1));
   for (Eigen::Index axis = 0; axis < axes.cols(); ++axis) {
     const double share = solver.eigenvalues()[last - axis] / solver.eigenvalues()[last];
     // Below this, an axis is rounding error.
-    if (share > 1e-6) axes.col(axis) = solver.eigenvectors().col(last - axis) * std::pow(share, (power - 1) / 2);
+    if (share > 1e-6)
+      axes.col(axis) = solver.eigenvectors().col(last - axis) * std::pow(share, (power - 1) / 2);
   }
   return multiply(parts, axes, dimensions);
 }

@@ -29,15 +29,18 @@ class NodeMeans {
       relations_.push_back(first->first);
       means_.resize(means_.size() + table_.columns());
       for (const auto& [relation, arc] : std::span(first, last)) {
-        kernels::add_scaled(table_.row(graph_.targets[arc]).data(), static_cast<float>(graph_.weight(arc) / total),
-                            table_.columns(), &means_[means_.size() - table_.columns()]);
+        kernels::add_scaled(table_.row(graph_.targets[arc]).data(),
+                            static_cast<float>(graph_.weight(arc) / total), table_.columns(),
+                            &means_[means_.size() - table_.columns()]);
       }
     }
   }
 
   std::size_t size() const { return relations_.size(); }
   RelationIndex relation(std::size_t index) const { return relations_[index]; }
-  std::span<const float> mean(std::size_t index) const { return {&means_[index * table_.columns()], table_.columns()}; }
+  std::span<const float> mean(std::size_t index) const {
+    return {&means_[index * table_.columns()], table_.columns()};
+  }
 
  private:
   const Graph& graph_;

@@ -8,8 +8,8 @@
 namespace amble {
 
 SparseMatrix SparseMatrix::transposed() const {
-  SparseMatrix result = {row_count(), Array<std::uint64_t>(column_count + 2), Array<std::uint32_t>(columns.size()),
-                         Array<float>(columns.size())};
+  SparseMatrix result = {row_count(), Array<std::uint64_t>(column_count + 2),
+                         Array<std::uint32_t>(columns.size()), Array<float>(columns.size())};
   for (const std::uint32_t column : columns) ++result.offsets[std::size_t{column} + 2];
   std::partial_sum(result.offsets.begin(), result.offsets.end(), result.offsets.begin());
   for (std::uint32_t row = 0; row < row_count(); ++row) {
@@ -28,8 +28,9 @@ void SparseMatrix::multiply(const Matrix& dense, Matrix& result, const Control& 
   parallel_blocks(row_count(), 256, [&](std::size_t begin, std::size_t end) {
     if (begin % 16384 == 0) control.throw_if_cancelled();
     const std::span<float> block(result.row(begin).data(), (end - begin) * result.columns());
-    kernels::multiply_sparse({std::span(offsets).subspan(begin, end - begin + 1), columns.data(), values.data()},
-                             dense.data(), dense.columns(), block.data());
+    kernels::multiply_sparse(
+        {std::span(offsets).subspan(begin, end - begin + 1), columns.data(), values.data()}, dense.data(),
+        dense.columns(), block.data());
     if (share != 1) {
       for (float& value : block) value *= share;
     }

@@ -33,7 +33,8 @@ void Standardiser::settle() {
     if (sums.count == 0) continue;
     const double square = sums.squares / sums.count;
     const double spread =
-        square - std::inner_product(sums.rows.begin(), sums.rows.end(), sums.rows.begin(), 0.0) / (sums.count * sums.count);
+        square - std::inner_product(sums.rows.begin(), sums.rows.end(), sums.rows.begin(), 0.0) /
+                     (sums.count * sums.count);
     // Centring one or two rows, or rows that are all alike, would leave nothing of them.
     const bool centred = sums.count > 2 && spread > 1e-6 * square;
     scales_[group] = static_cast<float>(1 / std::sqrt(std::max(centred ? spread : square, 1e-30)));
@@ -43,11 +44,13 @@ void Standardiser::settle() {
   }
 }
 
-void Standardiser::add(std::span<const float> row, std::size_t group, float weight, std::span<float> to) const {
+void Standardiser::add(std::span<const float> row, std::size_t group, float weight,
+                       std::span<float> to) const {
   if (is_zero(row)) return;
   const std::span<const float> mean = means_.row(group);
   const float scale = scales_[group] * weight;
-  for (std::size_t column = 0; column < row.size(); ++column) to[column] += (row[column] - mean[column]) * scale;
+  for (std::size_t column = 0; column < row.size(); ++column)
+    to[column] += (row[column] - mean[column]) * scale;
 }
 
 void standardise(Matrix& table, std::span<const TypeIndex> kinds, float weight) {
@@ -75,7 +78,8 @@ void set_row_lengths(Matrix& table, float length) {
 
 Array<TypeIndex> node_kinds(const Graph& graph) {
   constexpr std::size_t kMostKinds = 16;
-  if (!graph.node_types.empty() || graph.relations.empty() || graph.relations.size() > kMostKinds * kMostKinds) {
+  if (!graph.node_types.empty() || graph.relations.empty() ||
+      graph.relations.size() > kMostKinds * kMostKinds) {
     return graph.node_types;
   }
   // Each relation has two ends, and ends that meet in a node are one class.
