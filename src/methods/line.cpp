@@ -9,6 +9,7 @@
 #include <array>
 #include <numeric>
 
+#include "algebra/standardiser.h"
 #include "methods/skip_gram.h"
 #include "sampling/edge_sampler.h"
 #include "train/node_tables.h"
@@ -88,17 +89,21 @@ Matrix& train(Run& run) {
   }
   const std::array<Order, 2> orders = {Order{"first_order", false, 0, (dimensions + 1) / 2},
                                        Order{"second_order", true, (dimensions + 1) / 2, dimensions / 2}};
-  std::vector<const Matrix*> halves;
+  std::vector<Matrix*> halves;
   for (const Order& order : orders) {
     if (order.dimensions > 0) halves.push_back(&train_order(run, run.options(), edges, order));
   }
   if (!run.keeps_parameters()) run.drop("contexts");
-  return run.table(
-      kNodeTable, run.graph().node_count(), kernels::padded_width(dimensions), [&](Matrix& joined) {
-        for (std::size_t half = 0; half < halves.size(); ++half) {
-          copy_unit_rows(*halves[half], orders[half].dimensions, joined, orders[half].first_column);
-        }
-      });
+  return run.table(kNodeTable, run.graph().node_count(), kernels::padded_width(dimensions),
+                   [&](Matrix& joined) {
+                     for (std::size_t half = 0; half < halves.size(); ++half) {
+                       set_row_lengths(*halves[half], 1);
+                       for (std::size_t node = 0; node < joined.rows(); ++node) {
+                         std::ranges::copy(halves[half]->row(node).first(orders[half].dimensions),
+                                           &joined.row(node)[orders[half].first_column]);
+                       }
+                     }
+                   });
 }
 
 }  // namespace

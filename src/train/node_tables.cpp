@@ -1,10 +1,9 @@
 #include "train/node_tables.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/threads.h"
-#include "kernels/dense.h"
+#include "kernels/simd.h"
 
 namespace amble {
 
@@ -33,17 +32,6 @@ Matrix& node_table(Run& run, const std::string& name, std::size_t dimensions,
         }
       }
     });
-  });
-}
-
-void copy_unit_rows(const Matrix& from, std::size_t dimensions, Matrix& to, std::size_t first_column) {
-  parallel_blocks(from.rows(), 4096, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) {
-      const std::span<const float> row = from.row(index).first(dimensions);
-      const float length = std::sqrt(kernels::dot(row.data(), row.data(), row.size()));
-      const float scale = length > 0 ? 1 / length : 0;
-      std::ranges::transform(row, &to.row(index)[first_column], [&](float value) { return value * scale; });
-    }
   });
 }
 

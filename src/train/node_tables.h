@@ -15,8 +15,4 @@ std::vector<bool> linked_nodes(const Graph& graph);
 Matrix& node_table(Run& run, const std::string& name, std::size_t dimensions,
                    const std::vector<bool>& trained, std::size_t first_column = 0);
 
-/// Copies the first `dimensions` columns to those of `to` from `first_column` on, with each row scaled to
-/// length 1 unless it is zero.
-void copy_unit_rows(const Matrix& from, std::size_t dimensions, Matrix& to, std::size_t first_column);
-
 }  // namespace amble
