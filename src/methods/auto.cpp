@@ -1,7 +1,9 @@
 // The default: no one method, but parts that each see something else, joined by their principal components.
 // LINE's first order sees a node's own links, and DeepWalk its wider surroundings; both are smoothed. In a
-// typed network each relation then adds a part of equal weight. Text comes from `spectral`. Memory: three
-// rows a node, or with text five and two a distinct word.
+// typed network each relation then adds a part of equal weight. Text comes from `spectral`, and short texts
+// also from DWLTI in DeepWalk's place.
+//
+// Memory: three rows a node, or with text five and two a distinct word.
 
 #include <fmt/format.h>
 
