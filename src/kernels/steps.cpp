@@ -1,5 +1,6 @@
 #include "kernels/steps.h"
 
+#include <bit>
 #include <cmath>
 
 #include "kernels/targets.h"
@@ -9,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "kernels/steps.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/block-inl.h"
+#include "kernels/half-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace amble::kernels::HWY_NAMESPACE {
@@ -45,14 +46,38 @@ HWY_INLINE float sum_gradients(std::span<const std::uint32_t* const> gradients, 
   return std::sqrt(sum_of(squares));
 }
 
-}  // namespace
+struct FullRows {
+  static constexpr std::size_t kPerFloat = 1;
+  static HWY_INLINE Vec load(const float* row, std::size_t column) {
+    return hn::LoadU(kFloats, row + column);
+  }
+  static HWY_INLINE void store(Vec values, float* row, std::size_t column) {
+    hn::StoreU(values, kFloats, row + column);
+  }
+};
 
-void bounded_steps(const RowGradients& batch, std::size_t width, const StepRule& rule, float* scratch) {
+struct HalfRows {
+  static constexpr std::size_t kPerFloat = 2;
+  std::uint64_t key;
+
+  static HWY_INLINE Vec load(const float* row, std::size_t column) { return load_half(row, column); }
+  HWY_INLINE void store(Vec values, float* row, std::size_t column) const {
+    // A multiplicative hash, whose offset makes it uniform over the keys for any one value.
+    const auto spread =
+        hn::Mul(hn::BitCast(kWords, values), hn::Set(kWords, static_cast<std::uint32_t>(key) | 1U));
+    const auto hash = hn::Add(spread, hn::Set(kWords, static_cast<std::uint32_t>(key >> 32U)));
+    store_half(values, hn::ShiftRight<std::countl_zero(kDroppedBits)>(hash), row, column);
+  }
+};
+
+template <class Storage>
+void step_rows(const RowGradients& batch, std::size_t width, const Storage& storage, const StepRule& rule,
+               float* scratch) {
   constexpr std::size_t kAhead = 8;
   std::size_t fetched = 0;
   for (std::size_t index = 0; index < batch.rows.size(); ++index) {
     const std::size_t ahead = HWY_MIN(index + kAhead, batch.rows.size() - 1);
-    prefetch_for_writing(batch.rows[ahead], width);
+    prefetch_for_writing(batch.rows[ahead], width / Storage::kPerFloat);
     for (; fetched < batch.starts[ahead + 1]; ++fetched) prefetch_row(batch.gradients[fetched], width / 2);
 
     const std::size_t count = batch.starts[index + 1] - batch.starts[index];
@@ -62,9 +87,20 @@ void bounded_steps(const RowGradients& batch, std::size_t width, const StepRule&
     const Vec keep = hn::Set(kFloats, 1 / (1 + share * rule.shrink * static_cast<float>(count)));
     float* row = batch.rows[index];
     for (std::size_t column = 0; column < width; column += kLanes) {
-      const Vec kept = hn::Mul(hn::LoadU(kFloats, row + column), keep);
-      hn::StoreU(hn::MulAdd(hn::LoadU(kFloats, scratch + column), step, kept), kFloats, row + column);
+      const Vec kept = hn::Mul(storage.load(row, column), keep);
+      storage.store(hn::MulAdd(hn::LoadU(kFloats, scratch + column), step, kept), row, column);
     }
+  }
+}
+
+}  // namespace
+
+void bounded_steps(const RowGradients& batch, const RowStorage& storage, const StepRule& rule,
+                   float* scratch) {
+  if (storage.precision == Precision::kHalf) {
+    step_rows(batch, storage.width, HalfRows{storage.rounding_key}, rule, scratch);
+  } else {
+    step_rows(batch, storage.width, FullRows(), rule, scratch);
   }
 }
 
@@ -98,8 +134,9 @@ namespace amble::kernels {
 HWY_EXPORT(bounded_steps);
 HWY_EXPORT(adam_step);
 
-void bounded_steps(const RowGradients& batch, std::size_t width, const StepRule& rule, float* scratch) {
-  HWY_DYNAMIC_DISPATCH(bounded_steps)(batch, width, rule, scratch);
+void bounded_steps(const RowGradients& batch, const RowStorage& storage, const StepRule& rule,
+                   float* scratch) {
+  HWY_DYNAMIC_DISPATCH(bounded_steps)(batch, storage, rule, scratch);
 }
 
 void adam_step(const float* descent, std::size_t count, const AdamRule& rule, float* values, float* means,

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <span>
 
+#include "kernels/half.h"
+
 namespace amble::kernels {
 
 /// Rows with their packed gradients: rows[i] has gradients[starts[i], starts[i + 1]), at least one.
@@ -20,8 +22,17 @@ struct StepRule {
   float shrink;
 };
 
+struct RowStorage {
+  std::size_t width;
+  Precision precision = Precision::kFull;
+  /// Half precision rounds up or down at random, so that steps too small for it still count on average. The
+  /// draw depends on this key and the number being rounded, and so not on the thread or the address.
+  std::uint64_t rounding_key = 0;
+};
+
 /// Moves each row along the sum of its gradients. `scratch` holds 2 * packed_words(width) floats.
-void bounded_steps(const RowGradients& batch, std::size_t width, const StepRule& rule, float* scratch);
+void bounded_steps(const RowGradients& batch, const RowStorage& storage, const StepRule& rule,
+                   float* scratch);
 
 struct AdamRule {
   /// With the bias correction of the current step applied.

@@ -78,26 +78,48 @@ HWY_INLINE Vec clamped(Vec scores) {
   return hn::Min(hn::Max(scores, hn::Set(kFloats, -30.0F)), hn::Set(kFloats, 30.0F));
 }
 
-template <Side Own>
+// Spreads the fetching of rows evenly over the steps of a loop.
+class Fetcher {
+ public:
+  Fetcher(Upcoming upcoming, std::size_t steps) : upcoming_(upcoming), steps_(steps) {}
+  HWY_INLINE void step() {
+    for (owed_ += upcoming_.rows.size(); owed_ >= steps_; owed_ -= steps_) {
+      prefetch_row(upcoming_.rows[fetched_++], upcoming_.width);
+    }
+  }
+
+ private:
+  Upcoming upcoming_;
+  std::size_t steps_;
+  std::size_t owed_ = 0;
+  std::size_t fetched_ = 0;
+};
+
 struct GroupGradient {
-  std::span<const TileLink> links;
+  std::span<const TileLink> as_left;
+  std::span<const TileLink> as_right;
   const Cells* slopes;
-  const float* const* other_side;
+  const float* const* rows;
   std::uint32_t* packed;
   std::size_t words;
 
-  template <std::size_t Vectors>
-  HWY_INLINE void run(std::size_t column) const {
-    constexpr std::size_t kOwnStep = Own == Side::kLeft ? 1 : kGroup;
-    constexpr std::size_t kOtherStep = Own == Side::kLeft ? kGroup : 1;
-    Block<Vectors> block;
+  // The steps are those between the slopes of the group's own rows, and of the other group's.
+  template <std::size_t OwnStep, std::size_t OtherStep, std::size_t Vectors>
+  HWY_INLINE void add(std::span<const TileLink> links, std::size_t column, Block<Vectors>& block) const {
     for (const TileLink link : links) {
       AMBLE_UNROLL for (std::size_t other = 0; other < kGroup; ++other) {
-        const float* slope = floats(slopes[link.tile]) + other * kOtherStep;
-        block.add(other_side[link.other_group * kGroup + other] + column, slope[0], slope[kOwnStep],
-                  slope[2 * kOwnStep], slope[3 * kOwnStep]);
+        const float* slope = floats(slopes[link.tile]) + other * OtherStep;
+        block.add(rows[link.other_group * kGroup + other] + column, slope[0], slope[OwnStep],
+                  slope[2 * OwnStep], slope[3 * OwnStep]);
       }
     }
+  }
+
+  template <std::size_t Vectors>
+  HWY_INLINE void run(std::size_t column) const {
+    Block<Vectors> block;
+    add<1, kGroup>(as_left, column, block);
+    add<kGroup, 1>(as_right, column, block);
     AMBLE_UNROLL for (std::size_t row = 0; row < kGroup; ++row) {
       AMBLE_UNROLL for (std::size_t at = 0; at < Vectors; at += 2) {
         store_packed(block.sums[row][at], at + 1 < Vectors ? block.sums[row][at + 1] : hn::Zero(kFloats),
@@ -107,32 +129,15 @@ struct GroupGradient {
   }
 };
 
-template <Side Own>
-void side_gradients(std::span<const std::uint32_t> starts, const TileLink* links, const Cells* slopes,
-                    Rows other_side, std::size_t width, std::uint32_t* packed, Rows upcoming) {
-  const std::size_t groups = starts.size() - 1;
-  const std::size_t words = packed_words(width);
-  const std::size_t fetches = groups == 0 ? 0 : (upcoming.size() + groups - 1) / groups;
-  std::size_t fetched = 0;
-  for (std::size_t group = 0; group < groups; ++group) {
-    for (const std::size_t end = HWY_MIN(fetched + fetches, upcoming.size()); fetched < end; ++fetched) {
-      prefetch_row(upcoming[fetched], width);
-    }
-    if (group + 2 < groups) prefetch_for_writing(packed + (group + 2) * kGroup * words, kGroup * words);
-    for_each_block(width, GroupGradient<Own>{{links + starts[group], links + starts[group + 1]},
-                                             slopes,
-                                             other_side.data(),
-                                             packed + group * kGroup * words,
-                                             words});
-  }
-}
-
 }  // namespace
 
-void score_tiles(Rows left, Rows right, std::span<const Tile> tiles, std::size_t width, Cells* scores) {
+void score_tiles(Rows rows, std::span<const Tile> tiles, std::size_t width, Cells* scores,
+                 Upcoming upcoming) {
+  Fetcher fetcher(upcoming, tiles.size());
   for (const Tile tile : tiles) {
+    fetcher.step();
     for (std::size_t row = 0; row < kGroup; row += kBlockVectors) {
-      score_rows(&left[tile.left * kGroup], &right[tile.right * kGroup + row], width,
+      score_rows(&rows[tile.left * kGroup], &rows[tile.right * kGroup + row], width,
                  floats(*scores) + row * kGroup);
     }
     ++scores;
@@ -166,13 +171,21 @@ void logistic_slopes(std::span<const TileWeights> weights, Cells* scores) {
   }
 }
 
-void tile_gradients(Side side, std::span<const std::uint32_t> starts, const TileLink* links,
-                    const Cells* slopes, Rows other_side, std::size_t width, std::uint32_t* packed,
-                    Rows upcoming) {
-  if (side == Side::kLeft) {
-    side_gradients<Side::kLeft>(starts, links, slopes, other_side, width, packed, upcoming);
-  } else {
-    side_gradients<Side::kRight>(starts, links, slopes, other_side, width, packed, upcoming);
+void tile_gradients(Rows rows, std::span<const std::uint32_t> starts, const TileLink* links,
+                    const Cells* slopes, std::size_t width, std::uint32_t* packed, Upcoming upcoming) {
+  const std::size_t groups = rows.size() / kGroup;
+  const std::size_t words = packed_words(width);
+  Fetcher fetcher(upcoming, groups);
+  for (std::size_t group = 0; group < groups; ++group) {
+    fetcher.step();
+    if (group + 2 < groups) prefetch_for_writing(packed + (group + 2) * kGroup * words, kGroup * words);
+    const std::uint32_t* own = &starts[2 * group];
+    for_each_block(width, GroupGradient{{links + own[0], links + own[1]},
+                                        {links + own[1], links + own[2]},
+                                        slopes,
+                                        rows.data(),
+                                        packed + group * kGroup * words,
+                                        words});
   }
 }
 
@@ -187,8 +200,9 @@ HWY_EXPORT(logistic_loss);
 HWY_EXPORT(logistic_slopes);
 HWY_EXPORT(tile_gradients);
 
-void score_tiles(Rows left, Rows right, std::span<const Tile> tiles, std::size_t width, Cells* scores) {
-  HWY_DYNAMIC_DISPATCH(score_tiles)(left, right, tiles, width, scores);
+void score_tiles(Rows rows, std::span<const Tile> tiles, std::size_t width, Cells* scores,
+                 Upcoming upcoming) {
+  HWY_DYNAMIC_DISPATCH(score_tiles)(rows, tiles, width, scores, upcoming);
 }
 
 double logistic_loss(std::span<const TileWeights> weights, const Cells* scores) {
@@ -199,10 +213,9 @@ void logistic_slopes(std::span<const TileWeights> weights, Cells* scores) {
   HWY_DYNAMIC_DISPATCH(logistic_slopes)(weights, scores);
 }
 
-void tile_gradients(Side side, std::span<const std::uint32_t> starts, const TileLink* links,
-                    const Cells* slopes, Rows other_side, std::size_t width, std::uint32_t* packed,
-                    Rows upcoming) {
-  HWY_DYNAMIC_DISPATCH(tile_gradients)(side, starts, links, slopes, other_side, width, packed, upcoming);
+void tile_gradients(Rows rows, std::span<const std::uint32_t> starts, const TileLink* links,
+                    const Cells* slopes, std::size_t width, std::uint32_t* packed, Upcoming upcoming) {
+  HWY_DYNAMIC_DISPATCH(tile_gradients)(rows, starts, links, slopes, width, packed, upcoming);
 }
 
 }  // namespace amble::kernels

@@ -7,7 +7,7 @@
 #include "kernels/simd.h"
 
 /// Skip-gram and its kin as small matrix products. Rows come in groups of four, and a tile is the sixteen
-/// pairs between one group of left rows (the vectors being learnt) and one of right rows (what they predict).
+/// pairs between one group, its left, and another or the same, its right.
 namespace amble::kernels {
 
 inline constexpr std::size_t kGroup = 4;
@@ -31,15 +31,28 @@ struct TileWeights {
 
 using Rows = std::span<const float* const>;
 
+/// Rows of `width` floats that a kernel fetches from memory while it works, since its caller needs them next.
+struct Upcoming {
+  Rows rows;
+  std::size_t width = 0;
+
+  void fetch() const {
+    for (const float* row : rows) prefetch_row(row, width);
+  }
+  /// For the scores and for the gradients, which take twice as long.
+  std::array<Upcoming, 2> split() const {
+    return {Upcoming{rows.first(rows.size() / 3), width}, Upcoming{rows.subspan(rows.size() / 3), width}};
+  }
+};
+
 /// The dot product of every pair.
-void score_tiles(Rows left, Rows right, std::span<const Tile> tiles, std::size_t width, Cells* scores);
+void score_tiles(Rows rows, std::span<const Tile> tiles, std::size_t width, Cells* scores,
+                 Upcoming upcoming = {});
 
 double logistic_loss(std::span<const TileWeights> weights, const Cells* scores);
 
 /// Replaces each score by the negated derivative of its pair's cost.
 void logistic_slopes(std::span<const TileWeights> weights, Cells* scores);
-
-enum class Side : std::uint8_t { kLeft, kRight };
 
 /// A tile as one of its groups sees it.
 struct TileLink {
@@ -52,10 +65,9 @@ constexpr std::size_t packed_words(std::size_t width) {
   return padded_width(width / 2);
 }
 
-/// Writes the descent direction of every row of one side as a packed row. Group g's tiles are
-/// links[starts[g], starts[g + 1]). Meanwhile it prefetches the rows that the caller will need next.
-void tile_gradients(Side side, std::span<const std::uint32_t> starts, const TileLink* links,
-                    const Cells* slopes, Rows other_side, std::size_t width, std::uint32_t* packed,
-                    Rows upcoming);
+/// Writes the descent direction of every row as a packed row. Group g is on the left of the tiles
+/// links[starts[2g], starts[2g + 1]), and on the right of those from there to starts[2g + 2].
+void tile_gradients(Rows rows, std::span<const std::uint32_t> starts, const TileLink* links,
+                    const Cells* slopes, std::size_t width, std::uint32_t* packed, Upcoming upcoming = {});
 
 }  // namespace amble::kernels

@@ -78,7 +78,8 @@ class TextObjective {
         predictor_(make_predictor(run, options_, "words", word_counts(run.graph(), weights))),
         window_(text_window(options_)) {}
 
-  void add(TileBatch& batch, Matrix& nodes, std::span<const NodeIndex> walk, Random& random) const {
+  void add(TileBatch& batch, Inputs inputs, Matrix& nodes, std::span<const NodeIndex> walk,
+           Random& random) const {
     thread_local std::vector<NodeIndex> stay;
     thread_local std::vector<WordIndex> drawn;
     thread_local std::vector<std::uint32_t> positions;
@@ -87,7 +88,7 @@ class TextObjective {
       // A node with no way out has only its text, and gets half the visits that a walk would give.
       stay.assign(count(options_.walk_length) / 2, walk[0]);
       walk = stay;
-      batch.set_inputs(nodes, walk);
+      inputs = batch.add_inputs(nodes, walk);
     }
     drawn.clear();
     positions.clear();
@@ -96,7 +97,7 @@ class TextObjective {
       positions.insert(positions.end(), count(options_.words), position);
       while (drawn.size() < positions.size()) drawn.push_back(words_.draw(walk[position], random));
     }
-    predictor_->predict(batch, {drawn, positions}, window_, random);
+    predictor_->predict(batch, inputs, {drawn, positions}, window_, random);
   }
 
  private:

@@ -64,7 +64,7 @@ Matrix& train_order(Run& run, const TrainOptions& options, const EdgeSampler& ed
                                  .units_per_item = per_item,
                                  .items_per_round = per_round / per_item,
                                  .epochs = static_cast<double>(options.epochs.value()),
-                                 .width = nodes.columns(),
+                                 .layout = run.layout(order.dimensions),
                                  .rule = step_rule(options, same_position)};
   const Random streams = run.random(training.name);
   train_tiles(run, training, [&](std::uint64_t begin, std::uint64_t end, TileQueue& queue) {
@@ -74,8 +74,8 @@ Matrix& train_order(Run& run, const TrainOptions& options, const EdgeSampler& ed
       Random random = streams.stream(item);
       edges.draw(from, to, random);
       TileBatch& batch = queue.next();
-      batch.set_inputs(nodes, from);
-      predictor->predict(batch, {to, std::span(positions).first(per_item)}, same_position, random);
+      predictor->predict(batch, batch.add_inputs(nodes, from), {to, std::span(positions).first(per_item)},
+                         same_position, random);
     }
   });
   return nodes;

@@ -13,13 +13,17 @@ namespace amble {
 namespace {
 
 // The two tables estimate the same thing with separate noise, so their sum is better than either.
-void add_contexts(Run& run, Matrix& nodes, const std::vector<bool>& trained) {
+void add_contexts(Run& run, const RowLayout& layout, Matrix& nodes, const std::vector<bool>& trained) {
   const Matrix& contexts = run.table("contexts", nodes.rows(), nodes.columns());
   run.once([&] {
     parallel_blocks(nodes.rows(), 4096, [&](std::size_t begin, std::size_t end) {
+      Matrix both(2, layout.width());
       for (std::size_t node = begin; node < end; ++node) {
-        if (trained[node])
-          kernels::add_scaled(contexts.row(node).data(), 1, nodes.columns(), nodes.row(node).data());
+        if (!trained[node]) continue;
+        layout.read(nodes.row(node), both.row(0));
+        layout.read(contexts.row(node), both.row(1));
+        kernels::add_scaled(both.row(1).data(), 1, layout.width(), both.data());
+        layout.write(both.row(0), nodes.row(node));
       }
     });
   });
@@ -59,14 +63,14 @@ WalkPlan plan_walks(const Walker& walker, const Graph& graph, const TrainOptions
 std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options, const std::string& name,
                                           std::span<const std::uint32_t> counts,
                                           std::span<const TypeIndex> classes) {
-  const std::size_t width = kernels::padded_width(count(options.dimensions));
-  if (options.loss == "hs") return hierarchical_softmax(run, name, width, counts);
+  const RowLayout layout = run.layout(count(options.dimensions));
+  if (options.loss == "hs") return hierarchical_softmax(run, name, layout, counts);
   run.state().parameters.arrays[name + ".counts"].assign(counts.begin(), counts.end());
   // A target that was not counted may still turn up, and then its class needs something to draw.
   Array<float> weights(counts.size());
   std::ranges::transform(counts, weights.begin(),
                          [](std::uint32_t count) { return std::max(static_cast<float>(count), 1e-3F); });
-  return negative_sampling(run.table(name, counts.size(), width), weights,
+  return negative_sampling(run.table(name, counts.size(), layout.stored_width()), weights,
                            static_cast<float>(options.negatives.value()), classes);
 }
 
@@ -103,22 +107,23 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
       .units_per_item = plan.length,
       .items_per_round = std::max<std::size_t>(1, visits_per_round(graph) / plan.length),
       .epochs = static_cast<double>(options.epochs.value()),
-      .width = nodes.columns(),
+      .layout = run.layout(count(options.dimensions)),
       .rule = step_rule(options, window)};
   train_tiles(run, training, [&](std::uint64_t begin, std::uint64_t end, TileQueue& queue) {
     WalkBatch walks = plan.make(begin, end);
     for (std::size_t index = 0; index < walks.size(); ++index) {
       const std::span<const NodeIndex> walk = walks[index];
       TileBatch& batch = queue.next();
+      Inputs inputs;
       if (walk.size() > 1) {
-        batch.set_inputs(nodes, walk);
-        contexts->predict(batch, {walk, std::span(positions).first(walk.size())}, window,
+        inputs = batch.add_inputs(nodes, walk);
+        contexts->predict(batch, inputs, {walk, std::span(positions).first(walk.size())}, window,
                           walks.randoms[index]);
       }
-      if (job.also) job.also(batch, nodes, walk, walks.randoms[index]);
+      if (job.also) job.also(batch, inputs, nodes, walk, walks.randoms[index]);
     }
   });
-  if (options.loss == "ns" && !is_paper(options)) add_contexts(run, nodes, job.trained);
+  if (options.loss == "ns" && !is_paper(options)) add_contexts(run, training.layout, nodes, job.trained);
   return nodes;
 }
 

@@ -47,9 +47,8 @@ struct SkipGram {
   const Walker& walker;
   /// For each node, whether training will reach it.
   std::vector<bool> trained;
-  /// A further objective for a walk, whose nodes are the batch's inputs. For a walk of one node, it sets the
-  /// inputs itself.
-  std::function<void(TileBatch&, Matrix& nodes, std::span<const NodeIndex> walk, Random&)> also;
+  /// A further objective for a walk, whose nodes are the inputs. A walk of one node has none.
+  std::function<void(TileBatch&, Inputs, Matrix& nodes, std::span<const NodeIndex> walk, Random&)> also;
 };
 
 /// Trains the table kNodeTable so that each node of a walk predicts those within the window.

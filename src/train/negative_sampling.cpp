@@ -30,11 +30,11 @@ class NegativeSampling : public Predictor {
         negatives_(negatives),
         negative_groups_(static_cast<std::size_t>(1 + std::ceil(negatives / 2))) {}
 
-  void predict(TileBatch& batch, const Targets& targets, const Window& window,
+  void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
     // The weight of each input's targets, class by class.
     thread_local std::vector<Quad> demand;
-    const std::size_t groups = batch.left_groups();
+    const std::size_t groups = inputs.groups;
     demand.assign(noise_.class_count() * groups, Quad{});
     for (std::size_t first = 0; first < targets.indices.size(); first += kGroup) {
       const std::size_t count = std::min(kGroup, targets.indices.size() - first);
@@ -47,10 +47,10 @@ class NegativeSampling : public Predictor {
         positions[at] = targets.positions[first + at];
         if (!classes_.empty()) classes[at] = classes_[target];
       }
-      const std::uint32_t right = batch.add_right({rows.data(), count});
-      window.for_each_tile(batch, positions, count, random,
+      const std::uint32_t right = batch.add_group({rows.data(), count});
+      window.for_each_tile(inputs, positions, count, random,
                            [&](std::uint32_t left, const kernels::Cells& weights) {
-                             batch.add_tile(left, right, weights, {});
+                             batch.add_tile(inputs.first_group + left, right, weights, {});
                              if (classes_.empty()) {
                                demand[left] += (weights[0] + weights[1]) + (weights[2] + weights[3]);
                                return;
@@ -61,13 +61,14 @@ class NegativeSampling : public Predictor {
     }
     if (negatives_ <= 0) return;
     for (std::size_t from_class = 0; from_class < noise_.class_count(); ++from_class) {
-      add_negatives(batch, std::span(demand).subspan(from_class * groups, groups), from_class, random);
+      add_negatives(batch, inputs, std::span(demand).subspan(from_class * groups, groups), from_class,
+                    random);
     }
   }
 
  private:
-  void add_negatives(TileBatch& batch, std::span<const Quad> demand, std::size_t from_class,
-                     Random& random) const {
+  void add_negatives(TileBatch& batch, const Inputs& inputs, std::span<const Quad> demand,
+                     std::size_t from_class, Random& random) const {
     const float share = negatives_ / static_cast<float>(negative_groups_ * kGroup);
     const auto is_wanted = [](Quad weight) { return weight[0] + weight[1] + weight[2] + weight[3] > 0; };
     if (std::ranges::none_of(demand, is_wanted)) return;
@@ -82,15 +83,16 @@ class NegativeSampling : public Predictor {
       if (!is_wanted(weight)) continue;
       if (left >= shared_until) {
         shared_until = left + kSharingGroups;
-        first_right = batch.right_groups();
+        first_right = batch.groups();
         for (std::size_t group = 0; group < negative_groups_; ++group) {
           std::array<float*, kGroup> rows = {};
           for (float*& row : rows) row = table_.row(*next++).data();
-          batch.add_right(rows);
+          batch.add_group(rows);
         }
       }
       for (std::uint32_t group = 0; group < negative_groups_; ++group) {
-        batch.add_tile(left, first_right + group, {}, {{weight, weight, weight, weight}});
+        batch.add_tile(inputs.first_group + left, first_right + group, {},
+                       {{weight, weight, weight, weight}});
       }
     }
   }

@@ -24,7 +24,7 @@ class Predictor {
  public:
   virtual ~Predictor() = default;
   /// Adds the tiles in which each input predicts each target within its window.
-  virtual void predict(TileBatch& batch, const Targets& targets, const Window& window,
+  virtual void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
                        Random& random) const = 0;
 };
 
@@ -35,7 +35,7 @@ std::unique_ptr<Predictor> negative_sampling(Matrix& table, std::span<const floa
                                              std::span<const std::uint16_t> classes = {});
 
 /// Hierarchical softmax over a Huffman tree of `counts`, whose forks are the run's table `name`.
-std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& name, std::size_t width,
+std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& name, const RowLayout& layout,
                                                 std::span<const std::uint32_t> counts);
 
 }  // namespace amble

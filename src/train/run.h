@@ -9,7 +9,9 @@
 
 #include "amble/control.h"
 #include "amble/model.h"
+#include "base/collective.h"
 #include "base/random.h"
+#include "train/row_layout.h"
 
 namespace amble {
 
@@ -60,6 +62,8 @@ class Run {
     const Matrix* start = nullptr;
     /// Whether the caller wants more than the vectors.
     bool keep_parameters = true;
+    /// The other ranks; null if this process is alone.
+    Collective* collective = nullptr;
   };
 
   Run(const Graph& graph, const TrainOptions& options, const Control& control, Hooks hooks, RunState state)
@@ -74,6 +78,9 @@ class Run {
   const Control& control() const { return control_; }
   const Matrix* start() const { return hooks_.start; }
   bool keeps_parameters() const { return hooks_.keep_parameters; }
+  Collective* collective() const { return hooks_.collective; }
+  /// How this process holds a table of so many dimensions.
+  RowLayout layout(std::size_t dimensions) const { return {dimensions}; }
   RunState& state() { return state_; }
   Random random(std::string_view purpose) const;
 

@@ -5,61 +5,70 @@
 namespace amble {
 
 using kernels::kGroup;
-using kernels::Side;
 
 void TileBatch::clear() {
-  left_.clear();
-  right_.clear();
+  rows_.clear();
   tiles_.clear();
 }
 
-void TileBatch::set_inputs(Matrix& table, std::span<const std::uint32_t> rows) {
-  left_.assign((rows.size() + kGroup - 1) / kGroup * kGroup, padding_);
-  for (std::size_t at = 0; at < rows.size(); ++at) left_[at] = table.row(rows[at]).data();
-  inputs_in_.assign(left_groups(), kernels::Quad{1, 1, 1, 1});
-  for (std::size_t at = rows.size(); at < left_.size(); ++at) inputs_in_.back()[at % kGroup] = 0;
+Inputs TileBatch::add_inputs(Matrix& table, std::span<const std::uint32_t> rows) {
+  Inputs inputs = {groups(), static_cast<std::uint32_t>((rows.size() + kGroup - 1) / kGroup), {1, 1, 1, 1}};
+  const std::size_t first = rows_.size();
+  rows_.resize(first + inputs.groups * kGroup, padding_);
+  for (std::size_t at = 0; at < rows.size(); ++at) rows_[first + at] = table.row(rows[at]).data();
+  for (std::size_t at = rows.size(); at % kGroup != 0; ++at) inputs.last_present[at % kGroup] = 0;
+  return inputs;
 }
 
-void TileBatch::prefetch() const {
-  for (const float* row : left_) kernels::prefetch_row(row, width_);
-  for (const float* row : right_) kernels::prefetch_row(row, width_);
+kernels::Rows TileBatch::operands() const {
+  if (layout_.precision == Precision::kFull) return rows_;
+  return std::span(widened_rows_).first(rows_.size());
 }
 
-LossSum TileBatch::write_gradients(GradientLog& log, const TileBatch& next, bool want_loss) {
-  if (tiles_.empty()) return {};
-  if (scores_.size() < tiles_.size()) scores_.resize(weights_.size());
-  kernels::score_tiles(left_, right_, tiles_, width_, scores_.data());
-  LossSum loss;
-  if (want_loss) {
-    loss.total = kernels::logistic_loss(weights(), scores_.data());
-    kernels::Quad total = {};
-    for (const auto& [positive, negative] : weights()) {
-      for (std::size_t row = 0; row < kGroup; ++row) total += positive[row] + negative[row];
+void TileBatch::score(kernels::Cells* scores, kernels::Upcoming upcoming) {
+  const std::size_t width = layout_.width();
+  if (layout_.precision == Precision::kHalf) {
+    if (widened_rows_.size() < rows_.size()) {
+      widened_rows_.resize(rows_.capacity());
+      widened_.resize(widened_rows_.size() * width);
+      for (std::size_t row = 0; row < widened_rows_.size(); ++row)
+        widened_rows_[row] = &widened_[row * width];
     }
-    loss.weight = total[0] + total[1] + total[2] + total[3];
+    kernels::widen_rows(rows_, width, widened_.data());
   }
-  kernels::logistic_slopes(weights(), scores_.data());
-  write_side(Side::kLeft, log, next);
-  write_side(Side::kRight, log, next);
-  return loss;
+  kernels::score_tiles(operands(), tiles_, width, scores, upcoming);
 }
 
-void TileBatch::write_side(Side side, GradientLog& log, const TileBatch& next) {
-  const bool left = side == Side::kLeft;
-  const std::vector<float*>& rows = left ? left_ : right_;
-  const auto own = left ? &kernels::Tile::left : &kernels::Tile::right;
-  const auto other = left ? &kernels::Tile::right : &kernels::Tile::left;
+LossSum TileBatch::loss(const kernels::Cells* scores) const {
+  kernels::Quad total = {};
+  for (const auto& [positive, negative] : weights()) {
+    for (std::size_t row = 0; row < kGroup; ++row) total += positive[row] + negative[row];
+  }
+  return {kernels::logistic_loss(weights(), scores), total[0] + total[1] + total[2] + total[3]};
+}
 
-  starts_.assign(rows.size() / kGroup + 2, 0);
-  for (const kernels::Tile& tile : tiles_) ++starts_[tile.*own + 2];
+void TileBatch::write_gradients(kernels::Cells* scores, GradientLog& log, kernels::Upcoming upcoming) {
+  if (tiles_.empty()) return;
+  kernels::logistic_slopes(weights(), scores);
+  link_tiles();
+  kernels::tile_gradients(operands(), starts_, links_.data(), scores, layout_.width(),
+                          log.append(rows_, padding_), upcoming);
+}
+
+void TileBatch::link_tiles() {
+  starts_.assign(2 * std::size_t{groups()} + 2, 0);
+  for (const kernels::Tile& tile : tiles_) {
+    ++starts_[2 * tile.left + 2];
+    ++starts_[2 * tile.right + 3];
+  }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  links_.resize(tiles_.size());
+  links_.resize(2 * tiles_.size());
   for (std::uint32_t index = 0; index < tiles_.size(); ++index) {
-    links_[starts_[tiles_[index].*own + 1]++] = {index, tiles_[index].*other};
+    const auto [left, right] = tiles_[index];
+    links_[starts_[2 * left + 1]++] = {index, right};
+    links_[starts_[2 * right + 2]++] = {index, left};
   }
   starts_.pop_back();
-  kernels::tile_gradients(side, starts_, links_.data(), scores_.data(), left ? right_ : left_, width_,
-                          log.append(rows, padding_), left ? next.left_ : next.right_);
 }
 
 }  // namespace amble

@@ -6,30 +6,40 @@
 #include "amble/matrix.h"
 #include "kernels/tiles.h"
 #include "train/gradient_log.h"
+#include "train/row_layout.h"
 #include "train/run.h"
 
 namespace amble {
+
+/// Consecutive groups of a batch that hold the rows of one sequence, such as a walk.
+struct Inputs {
+  std::uint32_t first_group = 0;
+  std::uint32_t groups = 0;
+  /// Of the last group.
+  kernels::Quad last_present = {};
+
+  /// 1 for each row of its `group`-th group, and 0 for padding.
+  kernels::Quad present(std::uint32_t group) const {
+    return group + 1 == groups ? last_present : kernels::Quad{1, 1, 1, 1};
+  }
+};
 
 /// The pairs of one work item, such as a walk, laid out for the tile kernels.
 class TileBatch {
  public:
   /// `padding` is a row of zeros that fills up short groups.
-  explicit TileBatch(Matrix& padding) : padding_(padding.data()), width_(padding.columns()) {}
+  TileBatch(const RowLayout& layout, Matrix& padding) : layout_(layout), padding_(padding.data()) {}
 
   void clear();
-  /// The left rows. A row's index here is its position, by which targets refer to it.
-  void set_inputs(Matrix& table, std::span<const std::uint32_t> rows);
-  /// 1 for each input of the group, and 0 for padding.
-  kernels::Quad inputs_in(std::uint32_t group) const { return inputs_in_[group]; }
-  std::uint32_t left_groups() const { return static_cast<std::uint32_t>(left_.size() / kernels::kGroup); }
-
-  /// Adds a group of up to four right rows, and returns its number.
-  std::uint32_t add_right(std::span<float* const> rows) {
+  /// A row's index in `rows` is its position, by which targets refer to it.
+  Inputs add_inputs(Matrix& table, std::span<const std::uint32_t> rows);
+  /// Adds a group of up to four rows, and returns its number.
+  std::uint32_t add_group(std::span<float* const> rows) {
     for (std::size_t at = 0; at < kernels::kGroup; ++at)
-      right_.push_back(at < rows.size() ? rows[at] : padding_);
-    return right_groups() - 1;
+      rows_.push_back(at < rows.size() ? rows[at] : padding_);
+    return groups() - 1;
   }
-  std::uint32_t right_groups() const { return static_cast<std::uint32_t>(right_.size() / kernels::kGroup); }
+  std::uint32_t groups() const { return static_cast<std::uint32_t>(rows_.size() / kernels::kGroup); }
 
   /// The weights of padding are 0.
   void add_tile(std::uint32_t left_group, std::uint32_t right_group, const kernels::Cells& positive,
@@ -43,27 +53,31 @@ class TileBatch {
     }
     tiles_.push_back({left_group, right_group});
   }
-  kernels::Rows right_rows() const { return right_; }
+  kernels::Rows rows() const { return rows_; }
   std::span<const kernels::Tile> tiles() const { return tiles_; }
   kernels::TileWeights& tile_weights(std::size_t tile) { return weights_[tile]; }
   std::span<const kernels::TileWeights> weights() const { return {weights_.data(), tiles_.size()}; }
 
-  void prefetch() const;
-  /// Appends every row's gradient to `log` as a packed row, and meanwhile prefetches the rows of `next`.
-  /// Returns the loss if it is wanted, which takes longer.
-  LossSum write_gradients(GradientLog& log, const TileBatch& next, bool want_loss);
+  /// The rows, for fetching while another batch is worked on.
+  kernels::Upcoming upcoming() const { return {rows_, layout_.stored_width()}; }
+  /// One block of `scores` for each tile, over this process's columns.
+  void score(kernels::Cells* scores, kernels::Upcoming upcoming = {});
+  LossSum loss(const kernels::Cells* scores) const;
+  /// After score(): appends every row's gradient to `log` as a packed row. It uses up the scores.
+  void write_gradients(kernels::Cells* scores, GradientLog& log, kernels::Upcoming upcoming = {});
 
  private:
-  void write_side(kernels::Side side, GradientLog& log, const TileBatch& next);
+  kernels::Rows operands() const;
+  void link_tiles();
 
+  RowLayout layout_;
   float* padding_;
-  std::size_t width_;
-  std::vector<kernels::Quad> inputs_in_;
-  std::vector<float*> left_;
-  std::vector<float*> right_;
+  std::vector<float*> rows_;
+  /// Under half precision, the kernels work on these copies of the rows.
+  Array<float> widened_;
+  std::vector<const float*> widened_rows_;
   std::vector<kernels::Tile> tiles_;
   std::vector<kernels::TileWeights> weights_;
-  std::vector<kernels::Cells> scores_;
   std::vector<std::uint32_t> starts_;
   std::vector<kernels::TileLink> links_;
 };

@@ -28,10 +28,10 @@ class Window {
   /// The positions of a group of targets, in rising order.
   using Positions = std::array<std::uint32_t, kernels::kGroup>;
 
-  /// Calls `visit(left_group, weights)` for the tiles between the batch's inputs and the first `count`
-  /// targets.
+  /// Calls `visit(left_group, weights)` for the tiles between the inputs and the first `count` targets.
+  /// Groups are counted from the inputs' first.
   template <class Visit>
-  void for_each_tile(const TileBatch& batch, Positions positions, std::size_t count, Random& random,
+  void for_each_tile(const Inputs& inputs, Positions positions, std::size_t count, Random& random,
                      const Visit& visit) const;
 
   /// The weights of a target for one group of inputs.
@@ -43,8 +43,8 @@ class Window {
   std::uint32_t first_group(std::int64_t position) const {
     return static_cast<std::uint32_t>(std::max<std::int64_t>(position - reach_, 0) / kGroup);
   }
-  std::uint32_t end_group(const TileBatch& batch, std::int64_t position) const {
-    return std::min(static_cast<std::uint32_t>((position + reach_) / kGroup + 1), batch.left_groups());
+  std::uint32_t end_group(const Inputs& inputs, std::int64_t position) const {
+    return std::min(static_cast<std::uint32_t>((position + reach_) / kGroup + 1), inputs.groups);
   }
 
  private:
@@ -66,18 +66,18 @@ class Window {
 };
 
 template <class Visit>
-void Window::for_each_tile(const TileBatch& batch, Positions positions, std::size_t count, Random& random,
+void Window::for_each_tile(const Inputs& inputs, Positions positions, std::size_t count, Random& random,
                            const Visit& visit) const {
   const float sure = sure_weight_ * static_cast<float>(count);
   const float bar = random.unit() * sure;
-  const std::uint32_t end = end_group(batch, positions[count - 1]);
+  const std::uint32_t end = end_group(inputs, positions[count - 1]);
   // Missing targets lie out of every input's reach.
   for (std::size_t row = count; row < positions.size(); ++row) positions[row] = ~0U;
   for (std::uint32_t group = first_group(positions[0]); group < end; ++group) {
     float weight = 0;
     for (const std::uint32_t position : positions) weight += group_weights_[index_of(group, position)];
     if (weight <= bar) continue;
-    const kernels::Quad boost = batch.inputs_in(group) * std::max(1.0F, sure / weight);
+    const kernels::Quad boost = inputs.present(group) * std::max(1.0F, sure / weight);
     const auto row = [&](std::size_t at) { return weights(group, positions[at]) * boost; };
     visit(group, kernels::Cells{{row(0), row(1), row(2), row(3)}});
   }

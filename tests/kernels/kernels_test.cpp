@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "kernels/dense.h"
+#include "kernels/half.h"
 #include "kernels/neural.h"
 #include "kernels/steps.h"
 #include "kernels/tiles.h"
@@ -54,31 +55,76 @@ class Kernels : public testing::TestWithParam<std::size_t> {
 INSTANTIATE_TEST_SUITE_P(Dimensions, Kernels, testing::Values(1, 17, 37, 100, 131));
 
 TEST_P(Kernels, ScoreTiles) {
-  Matrix left = random(8, 1);
-  Matrix right = random(4, 2);
+  Matrix rows = random(12, 1);
   on_every_target([&] {
     Cells scores = {};
-    const std::array<Tile, 1> tiles = {Tile{1, 0}};
-    score_tiles(rows_of(left), rows_of(right), tiles, width(), &scores);
+    const std::array<Tile, 1> tiles = {Tile{2, 0}};
+    score_tiles(rows_of(rows), tiles, width(), &scores, {rows_of(rows), width()});
     for (std::size_t cell = 0; cell < 16; ++cell) {
-      EXPECT_NEAR(scores[cell / 4][cell % 4], plain_dot(right.row(cell / 4), left.row(4 + cell % 4)), 1e-4);
+      EXPECT_NEAR(scores[cell / 4][cell % 4], plain_dot(rows.row(cell / 4), rows.row(8 + cell % 4)), 1e-4);
     }
   });
 }
 
-// Two groups of the same four rows, so that each row sums two packed gradients.
-Matrix stepped(Side side, const Cells& slopes, Matrix& other, const StepRule& rule, Matrix rows) {
+enum class Side : std::uint8_t { kLeft, kRight };
+
+// Two groups that meet the same four `other` rows, and whose gradients both go to `rows`.
+Matrix stepped(Side side, const Cells& slopes, Matrix& other, const StepRule& rule, Matrix rows,
+               RowStorage storage = {}) {
+  storage.width = other.columns();
   const std::size_t words = packed_words(other.columns());
   std::vector<std::uint32_t> packed(8 * words);
   const std::array<TileLink, 2> links = {};
-  tile_gradients(side, std::array{0U, 1U, 2U}, links.data(), &slopes, rows_of(other), other.columns(),
-                 packed.data(), rows_of(rows));
+  std::vector<float*> groups = rows_of(other);
+  groups.resize(8, other.data());
+  tile_gradients(groups,
+                 side == Side::kLeft ? std::array{0U, 1U, 1U, 2U, 2U} : std::array{0U, 0U, 1U, 1U, 2U},
+                 links.data(), &slopes, other.columns(), packed.data());
   std::vector<const std::uint32_t*> gradients;
   for (const std::size_t slot : {0, 4, 1, 5, 2, 6, 3, 7}) gradients.push_back(&packed[slot * words]);
   std::vector<float> scratch(2 * words);
   const std::array starts = {0U, 2U, 4U, 6U, 8U};
-  bounded_steps({rows_of(rows), starts.data(), gradients}, other.columns(), rule, scratch.data());
+  bounded_steps({rows_of(rows), starts.data(), gradients}, storage, rule, scratch.data());
   return rows;
+}
+
+Matrix widened(Matrix stored) {
+  Matrix values(stored.rows(), 2 * stored.columns());
+  widen_rows(rows_of(stored), values.columns(), values.data());
+  return values;
+}
+
+Matrix narrowed(const Matrix& values) {
+  Matrix stored(values.rows(), values.columns() / 2);
+  narrow(values.data(), values.size(), stored.data());
+  return stored;
+}
+
+TEST_P(Kernels, HalvesAreTheNearestWithinTheirRange) {
+  Matrix values = random(3, 1);
+  values.row(2)[0] = -1e9F;
+  on_every_target([&] {
+    // Half the gap between the halves in [0.5, 1).
+    expect_cells(widened(narrowed(values)), 0x1p-12,
+                 [&](std::size_t row, std::size_t at) { return std::max(values.row(row)[at], -65504.0F); });
+  });
+}
+
+TEST_P(Kernels, StepsTooSmallForAHalfCountOnAverage) {
+  Matrix other = random(4, 1);
+  const Cells slopes = {{Quad{1, 0, 0, 0}, Quad{0, 1, 0, 0}, Quad{0, 0, 1, 0}, Quad{0, 0, 0, 1}}};
+  constexpr std::uint64_t kSteps = 400;
+  on_every_target([&] {
+    Matrix rows = narrowed(random(4, 2));
+    const Matrix start = widened(rows.copy());
+    for (std::uint64_t step = 0; step < kSteps; ++step) {
+      rows = stepped(Side::kLeft, slopes, other, {1e-4F, 1e9F, 0}, std::move(rows),
+                     {.precision = Precision::kHalf, .rounding_key = Random(step).bits()});
+    }
+    expect_cells(widened(std::move(rows)), 0.03, [&](std::size_t row, std::size_t at) {
+      return start.row(row)[at] + kSteps * 2e-4 * other.row(row)[at];
+    });
+  });
 }
 
 TEST_P(Kernels, GradientsAndSteps) {

@@ -34,10 +34,12 @@ class Predictors : public testing::Test {
   LossSum weigh(const Predictor& predictor, const Window& window, std::uint64_t seed = 1) {
     Random random(seed);
     batch_.clear();
-    batch_.set_inputs(inputs_, walk_);
-    predictor.predict(batch_, {targets_, positions_}, window, random);
+    predictor.predict(batch_, batch_.add_inputs(inputs_, walk_), {targets_, positions_}, window, random);
     log_.reset(kernels::packed_words(kWidth));
-    const LossSum loss = batch_.write_gradients(log_, batch_, true);
+    std::vector<kernels::Cells> scores(batch_.tiles().size());
+    batch_.score(scores.data());
+    const LossSum loss = batch_.loss(scores.data());
+    batch_.write_gradients(scores.data(), log_);
     log_.seal(4);
     return loss;
   }
@@ -48,7 +50,7 @@ class Predictors : public testing::Test {
     const Matrix other_before = other.copy();
     GradientSorter().for_each_shard({&log_, 1}, [](const kernels::RowGradients& gradients) {
       std::vector<float> scratch(2 * kWidth);
-      kernels::bounded_steps(gradients, kWidth, {1, 1e9F, 0}, scratch.data());
+      kernels::bounded_steps(gradients, {kWidth}, {1, 1e9F, 0}, scratch.data());
     });
     Matrix descent(table.rows(), kWidth);
     std::ranges::transform(table.values(), before.values(), descent.data(), std::minus());
@@ -80,7 +82,7 @@ class Predictors : public testing::Test {
 
   std::unique_ptr<Predictor> tree_predictor() {
     run_.state().parameters.tables["forks"] = random_matrix(kRows - 1, kDimensions, 3);
-    return hierarchical_softmax(run_, "forks", kWidth, counts_);
+    return hierarchical_softmax(run_, "forks", {kDimensions}, counts_);
   }
   Matrix& forks() { return run_.table("forks", kRows - 1, kWidth); }
 
@@ -93,7 +95,7 @@ class Predictors : public testing::Test {
   Matrix inputs_ = random_matrix(kRows, kDimensions, 1);
   Matrix contexts_ = random_matrix(kRows, kDimensions, 2);
   Matrix padding_{1, kWidth};
-  TileBatch batch_{padding_};
+  TileBatch batch_{{kDimensions}, padding_};
   GradientLog log_;
   Graph graph_;
   TrainOptions options_;
@@ -147,7 +149,7 @@ TEST_F(Predictors, NegativesFollowTheCountsWithinTheTargetsClass) {
   std::uint64_t seed = 0;
   const auto draw = [&] {
     weigh(*predictor, Window(std::array{1.0F}, 0), ++seed);
-    return (batch_.right_rows().back() - contexts_.data()) / static_cast<std::ptrdiff_t>(kWidth);
+    return (batch_.rows().back() - contexts_.data()) / static_cast<std::ptrdiff_t>(kWidth);
   };
   EXPECT_TRUE(follows(odds, draw, 5000));
 }
