@@ -3,6 +3,7 @@ project(amble VERSION 0.1.0 DESCRIPTION "Turns a network's nodes into vectors" L
 
 option(AMBLE_BUILD_PYTHON "Build the Python module" OFF)
 option(AMBLE_BUILD_TESTS "Build the tests" OFF)
+option(AMBLE_MPI "Also build the command for several machines, as mpi/amble" OFF)
 option(AMBLE_FUZZ "Build the fuzzers, with clang" OFF)
 option(AMBLE_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -23,6 +24,10 @@ amble_find(libcli11-dev CLI11)
 if(AMBLE_BUILD_PYTHON)
   amble_find(python3-dev Python 3.10 COMPONENTS Interpreter Development.Module)
 endif()
+if(AMBLE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  amble_find(libopenmpi-dev MPI COMPONENTS CXX)
+endif()
 amble_stop_if_missing()
 
 file(GLOB_RECURSE amble_sources CONFIGURE_DEPENDS src/*.cpp)
@@ -36,6 +41,9 @@ amble_precompile(amble <fmt/format.h>)
 
 include(cmake/install.cmake)
 add_subdirectory(cli)
+if(AMBLE_MPI)
+  add_subdirectory(mpi)
+endif()
 if(AMBLE_BUILD_PYTHON)
   add_subdirectory(python)
 endif()

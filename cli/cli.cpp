@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <thread>
 
 #include "amble/error.h"
 #include "command.h"
@@ -52,8 +53,11 @@ InputError unknown_command(std::span<const Usage> usages, Words words) {
                                 suggestion(words[0], names), fmt::join(names, ", "))};
 }
 
-void dispatch(Words words, const Storage& storage, const std::optional<ReportPage>& report_page) {
-  Context context(storage, report_page);
+void dispatch(Words words, const Storage& storage, const std::optional<ReportPage>& report_page, Job* job) {
+  Context context(storage, report_page, job);
+  const auto show = [&](std::string_view text) {
+    if (context.leads()) save_text(text, "-");
+  };
   const auto commands = all_commands();
   std::vector<Usage> usages;
   for (const auto& command : commands)
@@ -65,37 +69,66 @@ void dispatch(Words words, const Storage& storage, const std::optional<ReportPag
   for (std::size_t i = 0; i < commands.size(); ++i) {
     const std::size_t length = name_length(usages[i], words);
     if (length == 0) continue;
-    if (help) return save_text(command_help(usages[i]), "-");
+    if (help) return show(command_help(usages[i]));
+    if (job != nullptr && usages[i].name != "train") {
+      throw InputError(
+          fmt::format("amble {} runs as one process; only amble train uses several ranks", usages[i].name));
+    }
     parse(usages[i], words.subspan(length));
+    context.settle();
     return commands[i]->run(context);
   }
-  if (help) return save_text(overview(usages), "-");
-  if (words[0] == "--version") return save_text("amble " AMBLE_VERSION "\n", "-");
-  if (words[0] == "--reference") return save_text(reference_page(usages), "-");
+  if (help) return show(overview(usages));
+  if (words[0] == "--version") return show("amble " AMBLE_VERSION "\n");
+  if (words[0] == "--reference") return show(reference_page(usages));
   throw unknown_command(usages, words);
 }
 
-int fail(const char* message, int status) {
-  std::fprintf(stderr, "amble: %s\n", message);
+int print(const Failure& failure) {
+  std::fprintf(stderr, "amble: %s\n", failure.message.c_str());
+  return failure.status;
+}
+
+int fail(const char* message, int status, Job* job) {
   // A signal can surface as any error, such as a pipe that its writer left early.
-  return Interrupts::received() != 0 ? 128 + Interrupts::received() : status;
+  const Failure own = {Interrupts::received() != 0 ? 128 + Interrupts::received() : status, message};
+  return print(job == nullptr ? own : job->settle(own));
+}
+
+// Each would train on its own, and all would write the same file.
+int refuse_to_be_a_rank(const Launch& launch) {
+  // Rank 0 speaks first, and a launcher then ends the others.
+  if (launch.rank != 0) std::this_thread::sleep_for(std::chrono::seconds(3));
+  return print(
+      {kBadInput,
+       fmt::format(
+           "this process is one of several ranks, but has no MPI to reach the others. Build one that has "
+           "with `./run build mpi`, and give srun --mpi=pmix. For separate runs, unset {}.",
+           launch.variable)});
 }
 
 }  // namespace
 
-int run(Words words, const Storage& storage, const std::optional<ReportPage>& report_page) {
+int run(Words words, const Storage& storage, const std::optional<ReportPage>& report_page, Job* job) {
+  if (const auto launch = Launch::of_this_process(); job == nullptr && launch && launch->several)
+    return refuse_to_be_a_rank(*launch);
   const Interrupts interrupts;
   // Past `ulimit -f`, a write then fails like any other, and the unfinished file is removed.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    dispatch(words, storage, report_page);
+    dispatch(words, storage, report_page, job);
+    // No rank leaves as a success before all have succeeded.
+    if (job != nullptr) job->exchange({});
     return 0;
   } catch (const InputError& error) {
-    return fail(error.what(), kBadInput);
+    return fail(error.what(), kBadInput, job);
+  } catch (const Cancelled& error) {
+    const bool for_another = job != nullptr && Interrupts::received() == 0;
+    return for_another ? print(job->settle({})) : fail(error.what(), kFailure, job);
   } catch (const std::bad_alloc&) {
-    return fail("out of memory", kFailure);
+    return fail("out of memory", kFailure, job);
   } catch (const std::exception& error) {
-    return fail(error.what(), kFailure);
+    return fail(error.what(), kFailure, job);
   }
 }
 

@@ -6,15 +6,22 @@
 
 namespace amble::cli {
 
-Context::Context(const Storage& storage, const std::optional<ReportPage>& report_page)
-    : storage_(storage), report_page_(report_page) {
+Context::Context(const Storage& storage, const std::optional<ReportPage>& report_page, Job* job)
+    : storage_(storage), report_page_(report_page), job_(job) {
   control_.on_progress = [this](const Progress& progress) {
     if (!quiet_) display_.update(progress);
   };
   control_.on_note = [this](std::string_view text) {
     if (!quiet_) display_.note(text);
   };
-  control_.cancelled = [] { return Interrupts::received() != 0; };
+  control_.cancelled = [job] { return Interrupts::received() != 0 || (job != nullptr && job->is_lost()); };
+}
+
+void Context::settle() {
+  if (job_ != nullptr && control_.threads == 0) control_.threads = job_->threads();
+  if (leads()) return;
+  quiet_ = true;
+  json_ = false;
 }
 
 OptionGroup Context::options() {

@@ -6,6 +6,7 @@
 
 #include "amble/control.h"
 #include "amble/read.h"
+#include "job.h"
 #include "progress_display.h"
 #include "record.h"
 #include "report.h"
@@ -17,16 +18,23 @@ namespace amble::cli {
 /// What every command runs in: its threads, its files, and where results and progress go.
 class Context {
  public:
-  Context(const Storage& storage, const std::optional<ReportPage>& report_page);
+  Context(const Storage& storage, const std::optional<ReportPage>& report_page, Job* job);
 
   /// --threads, --json and --quiet.
   OptionGroup options();
+
+  /// Once the options are set: gives a rank its share of the cores, and silences all but rank 0.
+  void settle();
 
   const Control& control() const { return control_; }
   const Storage& storage() const { return storage_; }
   /// Empty in the stand-alone command.
   const std::optional<ReportPage>& report_page() const { return report_page_; }
   bool json() const { return json_; }
+  /// Null if this process is alone.
+  Job* job() const { return job_; }
+  /// Whether this is the process that prints and writes.
+  bool leads() const { return job_ == nullptr || job_->rank() == 0; }
 
   /// To standard output: as `text` says it, or with --json as an object.
   void print(const Record& record, std::string_view text) const;
@@ -39,6 +47,7 @@ class Context {
  private:
   const Storage& storage_;
   const std::optional<ReportPage>& report_page_;
+  Job* job_;
   bool json_ = false;
   bool quiet_ = false;
   ProgressDisplay display_;

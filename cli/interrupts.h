@@ -5,8 +5,8 @@
 
 namespace amble::cli {
 
-/// While it lives, Ctrl-C and SIGTERM ask the work to stop, so that a checkpoint can be saved. Another one,
-/// a second or more later, ends the process at once.
+/// While it lives, Ctrl-C, SIGTERM and SIGUSR1 (which mpirun passes on) ask the work to stop, so that a
+/// checkpoint can be saved. Another one, a second or more later, ends the process at once.
 class Interrupts {
  public:
   Interrupts();
@@ -28,7 +28,7 @@ class Interrupts {
   };
 
  private:
-  static constexpr std::array kSignals = {SIGINT, SIGTERM};
+  static constexpr std::array kSignals = {SIGINT, SIGTERM, SIGUSR1};
   std::array<struct sigaction, kSignals.size()> previous_{};
 };
 

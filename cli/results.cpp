@@ -61,10 +61,12 @@ Record to_record(TrainOptions options) {
   return record;
 }
 
+Record to_record(std::size_t nodes, std::size_t dimensions, const TrainOptions& options) {
+  return {{"nodes", count(nodes)}, {"dimensions", count(dimensions)}, {"options", to_record(options)}};
+}
+
 Record to_record(const Model& model) {
-  return {{"nodes", count(model.vectors.rows())},
-          {"dimensions", count(model.vectors.columns())},
-          {"options", to_record(model.options)}};
+  return to_record(model.vectors.rows(), model.vectors.columns(), model.options);
 }
 
 Record to_record(const LossRecord& loss) {

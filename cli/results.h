@@ -18,6 +18,7 @@ Record to_record(const Summary& summary);
 Record to_record(TrainOptions options);
 /// The shape of its vectors, and its options.
 Record to_record(const Model& model);
+Record to_record(std::size_t nodes, std::size_t dimensions, const TrainOptions& options);
 Record to_record(const LossRecord& loss);
 Record to_record(const Classification& result);
 Record to_record(const Clustering& result);

@@ -27,19 +27,33 @@ void Storage::save(const Model& model, const fs::path& path, const Control& cont
   provides(path) ? parquet_->save(model, path) : amble::save(model, path, control);
 }
 
-Model Storage::train(std::shared_ptr<const Graph> graph, const TrainOptions& options, const Control& control,
-                     TrainFiles files, Keep keep) const {
-  if (!files.init || !provides(*files.init))
-    return amble::train(std::move(graph), options, control, files, keep);
-  // The library reads its starting vectors from a path: here that of a file which vanishes when closed.
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
+// The library reads its starting vectors from a path: here that of a file which vanishes when closed.
+Storage::File Storage::make_start_readable(TrainFiles& files) const {
+  if (!files.init || !provides(*files.init)) return {nullptr, std::fclose};
+  File file(std::tmpfile(), std::fclose);
   const std::string bytes = to_bytes(parquet_->load(*files.init));
   if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) < bytes.size() ||
       std::fflush(file.get()) != 0) {
     throw Error(*files.init + ": cannot be copied to a temporary file. Convert it with amble export.");
   }
   files.init = "/dev/fd/" + std::to_string(fileno(file.get()));
+  return file;
+}
+
+Model Storage::train(std::shared_ptr<const Graph> graph, const TrainOptions& options, const Control& control,
+                     TrainFiles files, Keep keep) const {
+  const File start = make_start_readable(files);
   return amble::train(std::move(graph), options, control, files, keep);
+}
+
+TrainOptions Storage::train_to_file(std::shared_ptr<const Graph> graph, const fs::path& path,
+                                    const TrainOptions& options, const Control& control, TrainFiles files,
+                                    Collective* ranks) const {
+  const File start = make_start_readable(files);
+  if (!provides(path)) return amble::train_to_file(std::move(graph), path, options, control, files, ranks);
+  const Model model = amble::train(std::move(graph), options, control, files, Keep::kVectorsOnly);
+  parquet_->save(model, path);
+  return model.options;
 }
 
 Keep Storage::kept_by(const fs::path& path) const {
@@ -50,10 +64,6 @@ void Storage::check_save(const fs::path& path, std::span<const fs::path> inputs)
   if (!provides(path)) return amble::check_save(path, inputs);
   parquet_->check_installed();
   check_output(path, inputs);
-}
-
-void Storage::check_ids(const fs::path& path, const StringList& ids) const {
-  if (!provides(path)) amble::check_ids(path, ids);
 }
 
 }  // namespace amble::cli

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -34,12 +36,19 @@ class Storage {
   Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, const Control& control,
               TrainFiles files, Keep keep) const;
 
+  /// amble::train_to_file(), in the same way.
+  TrainOptions train_to_file(std::shared_ptr<const Graph> graph, const std::filesystem::path& path,
+                             const TrainOptions& options, const Control& control, TrainFiles files,
+                             Collective* ranks) const;
+
   Keep kept_by(const std::filesystem::path& path) const;
   void check_save(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs) const;
-  void check_ids(const std::filesystem::path& path, const StringList& ids) const;
 
  private:
+  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
   bool provides(const std::filesystem::path& path) const;
+  File make_start_readable(TrainFiles& files) const;
 
   std::optional<Parquet> parquet_;
 };

@@ -15,11 +15,14 @@ Option VectorOutput::option() {
 
 void VectorOutput::write(const Model& model, const Context& context, const Record& more) const {
   context.storage().save(model, path, context.control());
-  Record record = to_record(model);
+  tell(model.vectors.rows(), model.vectors.columns(), model.options, context, more);
+}
+
+void VectorOutput::tell(std::size_t nodes, std::size_t dimensions, const TrainOptions& options,
+                        const Context& context, const Record& more) const {
+  Record record = to_record(nodes, dimensions, options);
   record.insert(record.end(), more.begin(), more.end());
-  context.wrote(path,
-                fmt::format("{} vectors of {} dimensions", model.vectors.rows(), model.vectors.columns()),
-                record);
+  context.wrote(path, fmt::format("{} vectors of {} dimensions", nodes, dimensions), record);
 }
 
 }  // namespace amble::cli

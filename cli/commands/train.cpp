@@ -29,20 +29,37 @@ class Train : public Command {
 
   void run(const Context& context) override {
     const Storage& storage = context.storage();
-    check_outputs(storage);
+    if (context.job() != nullptr) refuse_standard_input();
+    if (context.leads()) check_outputs(storage);
     const Network network = input_.read_and_tell(context);
-    storage.check_ids(output_.path, network.graph->ids);
-    const Model model =
-        storage.train(network.graph, options_, context.control(), files_, storage.kept_by(output_.path));
+    if (context.job() != nullptr) {
+      context.control().note(fmt::format("{} ranks share the work; the threads of rank 0: {}",
+                                         context.job()->size(), context.control().threads));
+    }
+    const TrainOptions used = storage.train_to_file(network.graph, output_.path, options_, context.control(),
+                                                    files_, context.job());
     Record more;
     if (context.json()) more.push_back({"network", to_record(summarize(*network.graph, network.report))});
-    output_.write(model, context, more);
+    output_.tell(network.graph->node_count(), static_cast<std::size_t>(used.dimensions.value()), used,
+                 context, more);
   }
 
  private:
+  std::vector<std::filesystem::path> inputs() const {
+    std::vector<std::filesystem::path> paths = input_.paths();
+    if (files_.init) paths.emplace_back(*files_.init);
+    return paths;
+  }
+
+  void refuse_standard_input() const {
+    for (const std::filesystem::path& path : inputs()) {
+      if (path == "-" || path == "/dev/stdin")
+        throw InputError("standard input reaches only one rank; give a file that every rank can read");
+    }
+  }
+
   void check_outputs(const Storage& storage) const {
-    std::vector<std::filesystem::path> taken = input_.paths();
-    if (files_.init) taken.emplace_back(*files_.init);
+    const std::vector<std::filesystem::path> taken = inputs();
     if (files_.checkpoint) {
       check_output(*files_.checkpoint, taken);
       if (resolved(*files_.checkpoint) == resolved(output_.path)) {

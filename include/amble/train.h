@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "amble/collective.h"
 #include "amble/control.h"
 #include "amble/model.h"
 #include "amble/train_options.h"
@@ -33,6 +34,13 @@ enum class Keep : std::uint8_t { kEverything, kVectorsOnly, kRelations };
 /// When cancelled, saves the checkpoint if there is one, and throws Cancelled.
 Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options = {}, const Control& control = {},
             const TrainFiles& files = {}, Keep keep = Keep::kEverything);
+
+/// The same file as train() and then save(), in less memory: the vectors are written as they are worked out.
+/// Returns the options that the method used. With `ranks`, all of them make this call with the same graph and
+/// options, each holds a slice of every table, and rank 0 writes. The bytes then depend on their number.
+TrainOptions train_to_file(std::shared_ptr<const Graph> graph, const std::filesystem::path& path,
+                           const TrainOptions& options = {}, const Control& control = {},
+                           const TrainFiles& files = {}, Collective* ranks = nullptr);
 
 /// Walks laid end to end: walk i is nodes[offsets[i], offsets[i + 1]).
 struct Walks {

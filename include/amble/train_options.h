@@ -42,6 +42,7 @@ struct TrainOptions {
   std::optional<std::string> sampler;
   std::optional<std::string> table;
   std::optional<std::int64_t> smooth;
+  std::optional<std::string> precision;
   std::optional<std::int64_t> seed;
 
   bool operator==(const TrainOptions&) const = default;

@@ -268,6 +268,9 @@ class TrainOptions(WalkOptions, total=False):
     """Whose vectors an adversarial method returns. One of discriminator, generator."""
     smooth: int | None
     """Steps over which each vector is blended with its neighbours'; 0 turns it off."""
+    precision: Literal["full", "half"] | None
+    """half: train with 16 bits a number, in half the memory; the vectors are still float32. One of full,
+    half."""
     init: str | PathLike[str] | None
     """A file of vectors to start from."""
     checkpoint: str | PathLike[str] | None

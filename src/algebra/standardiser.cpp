@@ -13,18 +13,45 @@ namespace amble {
 Standardiser::Standardiser(std::size_t groups, std::size_t width)
     : sums_(groups, {std::vector<double>(width)}), means_(groups, width), scales_(groups) {}
 
-Standardiser::Standardiser(const Matrix& table, std::span<const TypeIndex> kinds)
-    : Standardiser(kinds.empty() ? 1 : std::ranges::max(kinds) + 1U, table.columns()) {
-  for (std::size_t row = 0; row < table.rows(); ++row) see(table.row(row), kind_of(kinds, row));
+// Stretches of rows take turns among some lanes, each with sums of its own. Threads share the lanes, and
+// neither their number nor the size of a block changes what is added to what.
+Standardiser::Standardiser(const RowSource& table, std::span<const TypeIndex> kinds, const Control& control)
+    : Standardiser(kinds.empty() ? 1 : std::ranges::max(kinds) + 1U, table.columns) {
+  constexpr std::size_t kMostSums = std::size_t{1} << 20U;
+  const std::size_t stretch = rows_in_task(table.columns);
+  std::vector<std::vector<Sums>> lanes(std::clamp<std::size_t>(kMostSums / means_.size(), 1, 64), sums_);
+  table.for_each_block([&](std::size_t first, std::span<const float> values) {
+    control.throw_if_cancelled();
+    const std::size_t rows = values.size() / table.columns;
+    parallel_for(lanes.size(), [&](std::size_t turn) {
+      std::vector<Sums>& lane = lanes[(first / stretch + turn) % lanes.size()];
+      for (std::size_t begin = turn * stretch; begin < rows; begin += lanes.size() * stretch) {
+        for (std::size_t row = begin; row < std::min(rows, begin + stretch); ++row)
+          lane[kind_of(kinds, first + row)].see(values.subspan(row * table.columns, table.columns));
+      }
+    });
+  });
+  for (const std::vector<Sums>& lane : lanes) {
+    for (std::size_t group = 0; group < sums_.size(); ++group) sums_[group].add(lane[group]);
+  }
   settle();
 }
 
-void Standardiser::see(std::span<const float> row, std::size_t group) {
+void Standardiser::Sums::see(std::span<const float> row) {
   if (is_zero(row)) return;
-  Sums& sums = sums_[group];
-  std::ranges::transform(sums.rows, row, sums.rows.begin(), std::plus());
-  sums.squares += kernels::dot(row.data(), row.data(), row.size());
-  ++sums.count;
+  std::ranges::transform(rows, row, rows.begin(), std::plus());
+  squares += kernels::dot(row.data(), row.data(), row.size());
+  ++count;
+}
+
+void Standardiser::Sums::add(const Sums& other) {
+  std::ranges::transform(rows, other.rows, rows.begin(), std::plus());
+  squares += other.squares;
+  count += other.count;
+}
+
+void Standardiser::see(std::span<const float> row, std::size_t group) {
+  sums_[group].see(row);
 }
 
 void Standardiser::settle() {
@@ -54,7 +81,7 @@ void Standardiser::add(std::span<const float> row, std::size_t group, float weig
 }
 
 void standardise(Matrix& table, std::span<const TypeIndex> kinds, float weight) {
-  const Standardiser standardiser(table, kinds);
+  const Standardiser standardiser(RowSource::of(table), kinds);
   parallel_blocks(table.rows(), 1024, [&](std::size_t begin, std::size_t end) {
     std::vector<float> kept;
     for (std::size_t row = begin; row < end; ++row) {

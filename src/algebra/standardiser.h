@@ -3,8 +3,10 @@
 #include <span>
 #include <vector>
 
+#include "amble/control.h"
 #include "amble/graph.h"
 #include "amble/matrix.h"
+#include "base/row_source.h"
 
 namespace amble {
 
@@ -14,7 +16,7 @@ class Standardiser {
  public:
   Standardiser(std::size_t groups, std::size_t width);
   /// Has seen the table, whose row i is in group kinds[i], or in group 0 if there are no `kinds`.
-  Standardiser(const Matrix& table, std::span<const TypeIndex> kinds);
+  Standardiser(const RowSource& table, std::span<const TypeIndex> kinds, const Control& control = {});
 
   void see(std::span<const float> row, std::size_t group);
   /// To be called between the last see() and the first add().
@@ -23,10 +25,13 @@ class Standardiser {
   void add(std::span<const float> row, std::size_t group, float weight, std::span<float> to) const;
 
  private:
-  struct Sums {
+  struct alignas(64) Sums {
     std::vector<double> rows;
     double squares = 0;
     double count = 0;
+
+    void see(std::span<const float> row);
+    void add(const Sums& other);
   };
   std::vector<Sums> sums_;
   Matrix means_;

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "amble/error.h"
+#include "base/threads.h"
 #include "io/tensor_file.h"
 
 namespace amble {
@@ -15,31 +16,54 @@ namespace {
 
 constexpr const char* kProgress = "progress";
 
+// This rank's columns of a table that was saved whole.
+Matrix read_slice(const TensorReader& reader, const std::string& tensor, const RowLayout& layout) {
+  const std::size_t columns = reader.shape_of(tensor)[1];
+  if (layout.dimensions == 0 || layout.dimensions > columns)
+    throw reader.damaged(fmt::format("'{}' is narrower than its dimensions", tensor));
+  Matrix table(reader.shape_of(tensor)[0], layout.stored_width());
+  reader.scan(tensor, [&](std::size_t first, std::span<const float> values) {
+    parallel_blocks(values.size() / columns, rows_in_task(columns), [&](std::size_t begin, std::size_t end) {
+      std::vector<float> slice(layout.width());
+      for (std::size_t row = begin; row < end; ++row) {
+        std::ranges::copy(values.subspan(row * columns + layout.first, layout.count), slice.begin());
+        layout.write(slice, table.row(first + row));
+      }
+    });
+  });
+  return table;
+}
+
 }  // namespace
 
-Checkpoint::Checkpoint(std::filesystem::path path, const Graph& graph, TrainOptions options,
-                       const Matrix& start)
-    : path_(std::move(path)),
-      identity_{{"network", fmt::to_string(fingerprint(graph))},
-                {"--init", fmt::to_string(fingerprint(start))},
-                {"version of amble", AMBLE_VERSION}} {
-  for (const Option& option : options_of(options)) identity_[option.flag()] = to_text(option.get());
+Identity identity_of(const Graph& graph) {
+  return {{"network", fmt::to_string(fingerprint(graph))}, {"version of amble", AMBLE_VERSION}};
 }
 
-void Checkpoint::save(const RunState& state) const {
+Identity identity_of(TrainOptions options) {
+  Identity identity;
+  for (const Option& option : options_of(options)) identity[option.flag()] = to_text(option.get());
+  return identity;
+}
+
+void Checkpoint::save(Run& run) const {
+  const RunState& state = run.state();
   nlohmann::json history = nlohmann::json::array();
   for (const LossRecord& record : state.history) history.push_back({record.name, record.epoch, record.loss});
-  std::map<std::string, std::string> metadata = identity_;
-  metadata[kProgress] = nlohmann::json{
-      {"stage", state.stage},
-      {"round", state.round},
-      {"history", history},
-      {"open",
-       state.open_losses}}.dump();
-  save_state(path_, state.parameters, metadata);
+  Metadata metadata = identity_;
+  const nlohmann::json progress = {{"stage", state.stage},
+                                   {"round", state.round},
+                                   {"history", history},
+                                   {"open", state.open_losses},
+                                   {"dimensions", state.dimensions}};
+  metadata[kProgress] = progress.dump();
+  RowGatherer gatherer(run.collective());
+  TableSources tables;
+  for (const auto& [name, table] : state.parameters.tables) tables[name] = run.rows_of(name, gatherer);
+  gatherer.on_rank_zero([&] { save_state(path_, tables, state.parameters.arrays, metadata); });
 }
 
-void Checkpoint::check_identity(const std::map<std::string, std::string>& saved) const {
+void Checkpoint::check_identity(const Identity& saved) const {
   std::vector<std::string> changed;
   for (const auto& [name, value] : identity_) {
     const auto found = saved.find(name);
@@ -55,12 +79,14 @@ void Checkpoint::check_identity(const std::map<std::string, std::string>& saved)
                   path_.string(), fmt::join(changed, ", ")));
 }
 
-RunState Checkpoint::load() const {
-  State saved = load_state(path_);
-  check_identity(saved.metadata);
-  RunState state = {std::move(saved.parameters)};
+void Checkpoint::load(Run& run) const {
+  const TensorReader reader = open_state(path_);
+  Metadata saved = read_metadata(reader);
+  check_identity(saved);
+  RunState& state = run.state();
   try {
-    const nlohmann::json progress = nlohmann::json::parse(saved.metadata[kProgress]);
+    const nlohmann::json progress = nlohmann::json::parse(saved[kProgress]);
+    progress.at("dimensions").get_to(state.dimensions);
     progress.at("stage").get_to(state.stage);
     progress.at("round").get_to(state.round);
     progress.at("open").get_to(state.open_losses);
@@ -70,7 +96,16 @@ RunState Checkpoint::load() const {
   } catch (const nlohmann::json::exception& error) {
     throw InputError(fmt::format("{} is damaged: {}", path_.string(), error.what()));
   }
-  return state;
+  state.parameters.arrays = read_arrays(reader);
+  for (const std::string& name : reader.names_under(kTablePrefix)) {
+    // It is done with, and would double the memory.
+    if (run.start() != nullptr) run.start()->tables.erase(name);
+    if (const auto layout = run.layout_of(name)) {
+      state.parameters.tables[name] = read_slice(reader, kTablePrefix + name, *layout);
+    } else {
+      reader.read(kTablePrefix + name, state.parameters.tables[name]);
+    }
+  }
 }
 
 }  // namespace amble

@@ -8,21 +8,29 @@
 
 namespace amble {
 
-/// The checkpoint file of one run, which it knows by its graph, its options and its starting vectors.
+/// What makes a run the same as another, by what an error message calls each entry.
+using Identity = std::map<std::string, std::string>;
+
+Identity identity_of(const Graph& graph);
+Identity identity_of(TrainOptions options);
+
+/// The checkpoint file of one run. It holds whole rows of floats, so any number of ranks can resume from it.
 class Checkpoint {
  public:
-  Checkpoint(std::filesystem::path path, const Graph& graph, TrainOptions options, const Matrix& start);
+  Checkpoint(std::filesystem::path path, Identity identity)
+      : path_(std::move(path)), identity_(std::move(identity)) {}
 
-  void save(const RunState& state) const;
-  /// Throws InputError if the file is of another run.
-  RunState load() const;
+  /// All ranks call it, and rank 0 writes.
+  void save(Run& run) const;
+  /// Gives the run its state, of which each rank reads its own columns. Throws InputError if the file is of
+  /// another run.
+  void load(Run& run) const;
 
  private:
-  void check_identity(const std::map<std::string, std::string>& saved) const;
+  void check_identity(const Identity& saved) const;
 
   std::filesystem::path path_;
-  /// By what an error message calls each entry.
-  std::map<std::string, std::string> identity_;
+  Identity identity_;
 };
 
 }  // namespace amble

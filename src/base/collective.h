@@ -1,22 +1,41 @@
 #pragma once
 
-#include <cstddef>
-#include <span>
+#include <map>
+#include <string>
+#include <type_traits>
+#include <vector>
 
+#include "amble/collective.h"
+#include "amble/error.h"
+
+/// What is built on a Collective. A null one stands for a process that is alone.
 namespace amble {
 
-/// The processes that share one run, each with a slice of every table's columns. All of them make the same
-/// calls in the same order, from the thread that started the run.
-class Collective {
- public:
-  virtual ~Collective() = default;
-  virtual std::size_t rank() const = 0;
-  virtual std::size_t size() const = 0;
+inline std::size_t rank_in(const Collective* ranks) {
+  return ranks == nullptr ? 0 : ranks->rank();
+}
 
-  /// Starts to replace each value by its sum over the ranks, which is the same bytes on all of them.
-  virtual void start_sum(std::span<float> values) = 0;
-  /// Waits for the oldest sum that is under way. Its values are not to be touched until then.
-  virtual void finish_sum() = 0;
-};
+inline std::size_t size_of(const Collective* ranks) {
+  return ranks == nullptr ? 1 : ranks->size();
+}
+
+/// Every rank's values end to end, on every rank. All give equally many.
+template <class T>
+std::vector<T> exchanged(Collective* ranks, const std::vector<T>& values) {
+  static_assert(std::is_trivially_copyable_v<T>);
+  if (ranks == nullptr) return values;
+  const std::string_view own(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+  std::vector<T> all(values.size() * ranks->size());
+  char* end = reinterpret_cast<char*>(all.data());
+  for (const std::string& message : ranks->exchange(own)) {
+    if (message.size() != own.size()) throw Error("the ranks are out of step; give them all one command");
+    end += message.copy(end, message.size());
+  }
+  return all;
+}
+
+/// Throws InputError on all ranks unless they have the same facts, which are named as a message would:
+/// "network".
+void require_agreement(Collective* ranks, const std::map<std::string, std::string>& facts);
 
 }  // namespace amble

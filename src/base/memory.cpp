@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -45,34 +47,56 @@ std::uint64_t left_in_address_space() {
   return left(limit.rlim_cur, figure("/proc/self/status", "VmSize:").value_or(0) * 1024);
 }
 
-/// The least that is left in a control group or any above it. Cached files make way, so do not count.
-std::uint64_t left_in_group(const fs::path& root, fs::path group, const char* limit_file,
-                            const char* usage_file) {
-  std::uint64_t least = kUnlimited;
+/// Memory that several processes may draw on.
+struct Pool {
+  /// The same for all of them, and for no other pool of the machine.
+  std::string name;
+  std::uint64_t left;
+};
+
+/// A control group and those above it, where they have a limit. Cached files make way, so do not count.
+void add_groups(const fs::path& root, fs::path group, const char* limit_file, const char* usage_file,
+                std::vector<Pool>& pools) {
   for (;; group = group.parent_path()) {
     const fs::path folder = root / group;
-    if (const auto limit = figure(folder / limit_file)) {
+    struct stat status {};
+    if (const auto limit = figure(folder / limit_file); limit && stat(folder.c_str(), &status) == 0) {
       const std::uint64_t cached = figure(folder / "memory.stat", "inactive_file").value_or(0) +
                                    figure(folder / "memory.stat", "active_file").value_or(0);
-      least = std::min(least, left(*limit, left(figure(folder / usage_file).value_or(0), cached)));
+      // Containers see their groups under the same path, but not as the same inode.
+      pools.push_back({std::to_string(status.st_ino),
+                       left(*limit, left(figure(folder / usage_file).value_or(0), cached))});
     }
-    if (group.empty()) return least;
+    if (group.empty()) return;
   }
 }
 
-std::uint64_t left_in_groups() {
+std::vector<Pool> memory_pools() {
+  std::vector<Pool> pools = {{"machine", left_on_machine()}};
   std::ifstream groups("/proc/self/cgroup");
-  std::uint64_t least = kUnlimited;
   for (std::string line; std::getline(groups, line);) {
     const fs::path group = fs::path(line.substr(line.find('/') + 1)).relative_path();
     if (line.starts_with("0::")) {
-      least = std::min(least, left_in_group("/sys/fs/cgroup", group, "memory.max", "memory.current"));
+      add_groups("/sys/fs/cgroup", group, "memory.max", "memory.current", pools);
     } else if (line.find(":memory:") != std::string::npos) {
-      least = std::min(least, left_in_group("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes",
-                                            "memory.usage_in_bytes"));
+      add_groups("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes", "memory.usage_in_bytes", pools);
     }
   }
-  return least;
+  return pools;
+}
+
+/// Leaves each pool with one rank's share of it.
+void share_out(std::vector<Pool>& pools, Collective& ranks) {
+  std::string machine;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> machine;
+  const auto entry = [&](const Pool& pool) { return fmt::format("({} {})", machine, pool.name); };
+  std::string own;
+  for (const Pool& pool : pools) own += entry(pool);
+  const std::vector<std::string> all = ranks.exchange(own);
+  for (Pool& pool : pools) {
+    pool.left /= std::ranges::count_if(
+        all, [&](const std::string& entries) { return entries.find(entry(pool)) != std::string::npos; });
+  }
 }
 
 std::string size_text(std::uint64_t bytes) {
@@ -83,13 +107,30 @@ std::string size_text(std::uint64_t bytes) {
 }  // namespace
 
 void require_memory(std::uint64_t bytes, std::string_view what) {
-  if (bytes <= kAlwaysFits) return;
-  const std::uint64_t available = std::min({left_on_machine(), left_in_address_space(), left_in_groups()});
+  require_shared_memory(bytes, what, "make the job smaller or give it more memory", nullptr);
+}
+
+void require_shared_memory(std::uint64_t bytes, std::string_view what, std::string_view remedy,
+                           Collective* ranks) {
+  if (bytes <= kAlwaysFits && ranks == nullptr) return;
+  std::vector<Pool> pools = memory_pools();
+  if (ranks != nullptr) share_out(pools, *ranks);
+  const std::uint64_t available =
+      std::min(left_in_address_space(), std::ranges::min(pools, {}, &Pool::left).left);
   if (bytes <= available) return;
-  throw InputError(
-      fmt::format("{} would need {} of memory, and only {} is available; make the job smaller or give it "
-                  "more memory",
-                  what, size_text(bytes), size_text(available)));
+  throw InputError(fmt::format("{} would need {} of memory{}, and only {} is available; {}", what,
+                               size_text(bytes), ranks == nullptr ? "" : " on each rank",
+                               size_text(available), remedy));
+}
+
+void release_pages(std::span<float> values, std::size_t begin, std::size_t end) {
+  constexpr std::uintptr_t kHugePage = std::uintptr_t{2} << 20U;
+  const auto start = reinterpret_cast<std::uintptr_t>(values.data());
+  const auto page_of = [&](std::size_t index) {
+    return (start + index * sizeof(float)) / kHugePage * kHugePage;
+  };
+  const std::uintptr_t first = page_of(begin) < start ? page_of(begin) + kHugePage : page_of(begin);
+  if (first < page_of(end)) madvise(reinterpret_cast<void*>(first), page_of(end) - first, MADV_DONTNEED);
 }
 
 void release_free_memory() {

@@ -20,6 +20,8 @@ class Random {
   }
 
   std::uint64_t bits() { return mix(state_ += kGoldenRatio); }
+  /// As if so many numbers had been drawn.
+  void skip(std::uint64_t draws) { state_ += draws * kGoldenRatio; }
   /// Uniform in [0, bound).
   std::uint64_t below(std::uint64_t bound) {
     return static_cast<std::uint64_t>((static_cast<__uint128_t>(bits()) * bound) >> 64U);

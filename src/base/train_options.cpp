@@ -40,6 +40,8 @@ std::vector<Option> options_of(TrainOptions& options) {
        {.choices = {"local", "tree"}}},
       {options.table, "table", "Whose vectors an adversarial method returns", {.choices = {"discriminator", "generator"}}},
       {options.smooth, "smooth", "Steps over which each vector is blended with its neighbours'; 0 turns it off", {0, 1000}},
+      {options.precision, "precision", "half: train with 16 bits a number, in half the memory; the vectors are still float32",
+       {.choices = {"full", "half"}}},
       {options.seed, "seed", "The same seed gives the same vectors", {0, 9e18}},
   };
   // clang-format on

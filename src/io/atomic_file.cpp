@@ -105,6 +105,12 @@ void AtomicFile::write(std::string_view bytes) {
 #endif
 }
 
+void AtomicFile::rewrite(std::uint64_t offset, std::string_view bytes) {
+  if (lseek(file_.get(), static_cast<off_t>(offset), SEEK_SET) < 0) fail();
+  write(bytes);
+  if (lseek(file_.get(), 0, SEEK_END) < 0) fail();
+}
+
 void AtomicFile::sync() {
   if (!target_.empty() && fsync(file_.get()) != 0) fail();
 }

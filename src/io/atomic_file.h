@@ -22,6 +22,9 @@ class AtomicFile {
 
   /// Unbuffered: give it large pieces.
   void write(std::string_view bytes);
+  bool can_rewrite() const { return !target_.empty(); }
+  /// Replaces bytes that have been written.
+  void rewrite(std::uint64_t offset, std::string_view bytes);
   /// Does all of commit() that takes time or room, so that several files can then appear together.
   void sync();
   void commit();

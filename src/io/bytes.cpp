@@ -13,22 +13,49 @@
 namespace amble {
 
 std::uint64_t checksum(std::string_view bytes) {
-  std::vector<std::uint64_t> sums((bytes.size() + kChecksumBlock - 1) / kChecksumBlock);
-  parallel_blocks(bytes.size(), kChecksumBlock, [&](std::size_t begin, std::size_t end) {
-    sums[begin / kChecksumBlock] = XXH3_64bits(bytes.data() + begin, end - begin);
+  RunningChecksum sum;
+  sum.add(bytes);
+  return std::move(sum).finish();
+}
+
+void RunningChecksum::add(std::string_view bytes) {
+  if (!rest_.empty()) {
+    const std::string_view missing = bytes.substr(0, kChecksumBlock - rest_.size());
+    rest_ += missing;
+    bytes.remove_prefix(missing.size());
+    if (rest_.size() < kChecksumBlock) return;
+    sums_.push_back(XXH3_64bits(rest_.data(), rest_.size()));
+  }
+  const std::size_t done = sums_.size();
+  const std::size_t blocks = bytes.size() / kChecksumBlock;
+  sums_.resize(done + blocks);
+  parallel_for(blocks, [&](std::size_t block) {
+    sums_[done + block] = XXH3_64bits(bytes.data() + block * kChecksumBlock, kChecksumBlock);
   });
-  return XXH3_64bits(sums.data(), bytes_of(sums).size());
+  rest_ = bytes.substr(blocks * kChecksumBlock);
+}
+
+std::uint64_t RunningChecksum::finish() && {
+  if (!rest_.empty()) sums_.push_back(XXH3_64bits(rest_.data(), rest_.size()));
+  return XXH3_64bits(sums_.data(), bytes_of(sums_).size());
+}
+
+std::uint64_t keyed_hash(std::string_view bytes, std::uint64_t key) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), key);
+}
+
+bool all_finite(std::span<const float> values) {
+  constexpr std::uint32_t kExponent = 0x7F800000;
+  std::uint32_t any = 0;  // Without an early exit the loop vectorises.
+  for (const float value : values)
+    any |= static_cast<std::uint32_t>((std::bit_cast<std::uint32_t>(value) & kExponent) == kExponent);
+  return any == 0;
 }
 
 std::size_t find_not_finite(std::span<const float> values) {
-  constexpr std::uint32_t kExponent = 0x7F800000;
   std::atomic<bool> found = false;
   parallel_blocks(values.size(), kChecksumBlock, [&](std::size_t begin, std::size_t end) {
-    std::uint32_t any = 0;  // Without an early exit the loop vectorises.
-    for (const float value : values.subspan(begin, end - begin)) {
-      any |= static_cast<std::uint32_t>((std::bit_cast<std::uint32_t>(value) & kExponent) == kExponent);
-    }
-    if (any != 0) found = true;
+    if (!all_finite(values.subspan(begin, end - begin))) found = true;
   });
   if (!found) return values.size();
   return static_cast<std::size_t>(

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <ranges>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace amble {
 
@@ -24,6 +26,23 @@ std::span<char> writable_bytes_of(Values&& values) {
 std::uint64_t checksum(std::string_view bytes);
 
 inline constexpr std::size_t kChecksumBlock = std::size_t{1} << 20U;
+
+/// checksum() of bytes that come in pieces.
+class RunningChecksum {
+ public:
+  void add(std::string_view bytes);
+  std::uint64_t finish() &&;
+
+ private:
+  std::vector<std::uint64_t> sums_;
+  /// The start of the next block.
+  std::string rest_;
+};
+
+/// For a few bytes.
+std::uint64_t keyed_hash(std::string_view bytes, std::uint64_t key);
+
+bool all_finite(std::span<const float> values);
 
 /// The index of the first value that is not finite, or values.size().
 std::size_t find_not_finite(std::span<const float> values);

@@ -1,4 +1,4 @@
-
+#include "io/load.h"
 
 #include <algorithm>
 
@@ -48,14 +48,14 @@ void refuse_other_models(std::string_view start, const std::string& name) {
   }
 }
 
-Model read_streamed_model(ByteSource& source, Keep keep, const Control& control) {
+std::string read_to_end(ByteSource& source, const Control& control) {
   std::string bytes;
   std::string piece(kChecksumBlock, '\0');
   while (const std::size_t count = source.read(piece)) {
     control.throw_if_cancelled();
     bytes.append(piece, 0, count);
   }
-  return read_model(TensorReader(RandomAccess::of_memory(source.name(), bytes), FileKind::kModel), keep);
+  return bytes;
 }
 
 bool is_tensor_file(const fs::path& path) {
@@ -66,32 +66,41 @@ bool is_tensor_file(const fs::path& path) {
   return starts_like_safetensors(start);
 }
 
-Model read_any(const fs::path& path, Keep keep, const Control& control) {
+Model read_any(const fs::path& path, Keep keep, const Control& control, const VectorConsumer& consume) {
+  const auto read_tensors = [&](RandomAccess file) {
+    const TensorReader reader(std::move(file), FileKind::kModel);
+    if (!consume) return read_model(reader, keep);
+    scan_vectors(reader, consume);
+    return Model();
+  };
   const std::optional<FileFormat> named = file_format_of(path);
-  if (is_tensor_file(path))
-    return read_model(TensorReader(RandomAccess::of_file(path), FileKind::kModel), keep);
+  if (is_tensor_file(path)) return read_tensors(RandomAccess::of_file(path));
   ByteSource source(path, control.cancelled);
   const std::string start(source.peek(kStartBytes));
   if (starts_like_safetensors(start) || named == FileFormat::kModel)
-    return read_streamed_model(source, keep, control);
+    return read_tensors(RandomAccess::of_memory(source.name(), read_to_end(source, control)));
   if (start.starts_with("\x93NUMPY")) {
     const bool packed = named != FileFormat::kNpy && content_extension(path) == ".npy";
     return read_npy_vectors(std::move(source), ids_beside(packed ? fs::path(path).replace_extension() : path),
-                            control);
+                            control, consume);
   }
   refuse_other_models(start, source.name());
   if (is_binary_word2vec(start, content_extension(path) == ".bin")) {
-    return read_binary_vectors(std::move(source), control);
+    return read_binary_vectors(std::move(source), control, consume);
   }
-  return read_text_vectors(std::move(source), control);
+  return read_text_vectors(std::move(source), control, consume);
 }
 
 }  // namespace
 
 Model load(const fs::path& path, const Control& control, Keep keep) {
   Model model;
-  with_threads(control, [&] { model = read_any(path, keep, control); });
+  with_threads(control, [&] { model = read_any(path, keep, control, {}); });
   return model;
+}
+
+void for_each_vector(const fs::path& path, const Control& control, const VectorConsumer& consume) {
+  read_any(path, Keep::kVectorsOnly, control, consume);
 }
 
 Model from_bytes(std::string_view bytes) {

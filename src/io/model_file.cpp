@@ -4,8 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/model_parts.h"
-
 namespace amble {
 namespace {
 
@@ -84,17 +82,29 @@ std::vector<LossRecord> read_history(const TensorReader& reader) {
   return records;
 }
 
+void check_vector_shape(const TensorReader& reader, std::size_t nodes) {
+  const Shape& shape = reader.shape_of("vectors");
+  if (shape[0] != nodes || shape[1] == 0 || shape[1] > kMaxDimensions)
+    throw reader.damaged("it has not one vector for each node");
+}
+
 }  // namespace
 
-void write_model(const Model& model, absl::FunctionRef<void(std::string_view)> sink) {
+ModelRows ModelRows::of(const Model& model) {
+  ModelRows rows = {RowSource::of(model.vectors)};
+  for (const auto& [name, table] : model.parameters.tables) rows.tables[name] = RowSource::of(table);
+  return rows;
+}
+
+void write_model(const Model& model, const ModelRows& rows, const ByteSink& sink) {
   TensorWriter writer(FileKind::kModel);
   const auto add = [&](const std::string& name, const auto& tensor) { writer.add(name, tensor); };
   writer.set("options", options_as_json(checked(model.options)));
-  add("vectors", model.vectors);
+  add("vectors", rows.vectors);
   for_each_array(*model.graph, add);
   Schema schema = Schema::of(*model.graph);
   schema.for_each_array(add);
-  add_parameters(writer, model.parameters);
+  add_parameters(writer, rows.tables, model.parameters.arrays);
   History history;
   for (const LossRecord& record : model.history) {
     history.names.push_back(record.name);
@@ -107,15 +117,23 @@ void write_model(const Model& model, absl::FunctionRef<void(std::string_view)> s
   writer.write(sink);
 }
 
+void scan_vectors(const TensorReader& reader, const VectorConsumer& consume) {
+  StringList ids;
+  reader.read("graph.ids", ids);
+  check_vector_shape(reader, ids.size());
+  const std::size_t columns = reader.shape_of("vectors")[1];
+  reader.scan("vectors", [&](std::size_t first, std::span<const float> values) {
+    for (std::size_t row = 0; row < values.size() / columns; ++row)
+      consume(ids[first + row], values.subspan(row * columns, columns));
+  });
+}
+
 Model read_model(const TensorReader& reader, Keep keep) {
   Model model;
   model.options = read_options(reader);
   model.graph = std::make_shared<const Graph>(read_graph_tensors(reader));
+  check_vector_shape(reader, model.graph->node_count());
   reader.read("vectors", model.vectors);
-  if (model.vectors.rows() != model.graph->node_count() || model.vectors.columns() == 0 ||
-      model.vectors.columns() > kMaxDimensions) {
-    throw reader.damaged("it has not one vector for each node");
-  }
   if (keep == Keep::kEverything) model.parameters = read_parameters(reader);
   if (keep == Keep::kRelations) model.parameters = read_relation_matrices(reader);
   model.history = read_history(reader);

@@ -3,11 +3,23 @@
 #include "amble/control.h"
 #include "amble/model.h"
 #include "amble/train.h"
-#include "io/safetensors.h"
+#include "io/load.h"
+#include "io/model_parts.h"
 
 namespace amble {
 
-void write_model(const Model& model, absl::FunctionRef<void(std::string_view)> sink);
+/// The large parts of a model, which need not be in memory.
+struct ModelRows {
+  RowSource vectors;
+  TableSources tables;
+
+  static ModelRows of(const Model& model);
+};
+
+/// With `rows` in the place of the model's own vectors and tables.
+void write_model(const Model& model, const ModelRows& rows, const ByteSink& sink);
+
+void scan_vectors(const TensorReader& reader, const VectorConsumer& consume);
 
 /// The result keeps every invariant of Graph and Model.
 Model read_model(const TensorReader& reader, Keep keep);

@@ -11,7 +11,6 @@
 namespace amble {
 namespace {
 
-constexpr const char* kTablePrefix = "tables/";
 constexpr const char* kArrayPrefix = "arrays/";
 constexpr std::size_t kNodesPerTask = 16384;
 
@@ -116,18 +115,22 @@ Graph read_graph_tensors(const TensorReader& reader) {
   return graph;
 }
 
-void add_parameters(TensorWriter& writer, const Parameters& parameters) {
-  for (const auto& [name, table] : parameters.tables) writer.add(kTablePrefix + name, table);
-  for (const auto& [name, array] : parameters.arrays) writer.add(kArrayPrefix + name, array);
+void add_parameters(TensorWriter& writer, const TableSources& tables, const NamedArrays& arrays) {
+  for (const auto& [name, table] : tables) writer.add(kTablePrefix + name, table);
+  for (const auto& [name, array] : arrays) writer.add(kArrayPrefix + name, array);
+}
+
+NamedArrays read_arrays(const TensorReader& reader) {
+  NamedArrays arrays;
+  for (const std::string& name : reader.names_under(kArrayPrefix))
+    reader.read(kArrayPrefix + name, arrays[name]);
+  return arrays;
 }
 
 Parameters read_parameters(const TensorReader& reader) {
-  Parameters parameters;
+  Parameters parameters = {.arrays = read_arrays(reader)};
   for (const std::string& name : reader.names_under(kTablePrefix)) {
     reader.read(kTablePrefix + name, parameters.tables[name]);
-  }
-  for (const std::string& name : reader.names_under(kArrayPrefix)) {
-    reader.read(kArrayPrefix + name, parameters.arrays[name]);
   }
   return parameters;
 }

@@ -44,7 +44,14 @@ struct Schema {
 /// Throws InputError unless the graph keeps the invariants that Graph states.
 Graph read_graph_tensors(const TensorReader& reader);
 
-void add_parameters(TensorWriter& writer, const Parameters& parameters);
+using TableSources = std::map<std::string, RowSource>;
+using NamedArrays = decltype(Parameters::arrays);
+
+/// What comes before a table's name in its tensor's.
+inline constexpr const char* kTablePrefix = "tables/";
+
+void add_parameters(TensorWriter& writer, const TableSources& tables, const NamedArrays& arrays);
+NamedArrays read_arrays(const TensorReader& reader);
 Parameters read_parameters(const TensorReader& reader);
 /// kRelationTable and kDiscriminatorTable alone, if the file has both.
 Parameters read_relation_matrices(const TensorReader& reader);

@@ -11,7 +11,7 @@
 
 namespace amble {
 
-Model read_binary_vectors(ByteSource source, const Control& control) {
+Model read_binary_vectors(ByteSource source, const Control& control, const VectorConsumer& consume) {
   constexpr std::size_t kReadBytes = std::size_t{256} << 10U;
   const std::string& name = source.name();
   const std::string_view start = source.peek(kLongestCounts);
@@ -23,8 +23,7 @@ Model read_binary_vectors(ByteSource source, const Control& control) {
   source.read(buffer);
   buffer.clear();
 
-  StringList ids;
-  FloatChunks values;
+  VectorList vectors(name, counts->dimensions, consume);
   std::vector<float> vector(counts->dimensions);
   const std::span<char> vector_bytes = writable_bytes_of(vector);
   for (bool more = true; more;) {
@@ -43,24 +42,23 @@ Model read_binary_vectors(ByteSource source, const Control& control) {
         throw InputError(
             fmt::format("{}: vector {} is longer than the first line promises. The file is damaged, or that "
                         "id holds a blank.",
-                        name, ids.size()));
+                        name, vectors.size()));
       }
-      ids.push_back(rest.substr(0, space));
       rest.copy(vector_bytes.data(), vector_bytes.size(), space + 1);
-      values.append(vector);
+      vectors.add(rest.substr(0, space), vector);
       rest.remove_prefix(space + 1 + vector_bytes.size());
     }
     buffer = std::string(rest);
   }
   // Unlike in text, a wrong count may be the only sign that the bytes were misread.
-  if (!buffer.empty() || ids.size() != counts->vectors) {
+  if (!buffer.empty() || vectors.size() != counts->vectors) {
     throw InputError(
         fmt::format("{}: its first line promises {} vectors, but {} follow{}. The file is cut short or "
                     "damaged, or an id holds "
                     "a blank.",
-                    name, counts->vectors, ids.size(), buffer.empty() ? "" : ", and part of another"));
+                    name, counts->vectors, vectors.size(), buffer.empty() ? "" : ", and part of another"));
   }
-  return plain_model(std::move(ids), std::move(values).to_matrix(vector.size()), name);
+  return std::move(vectors).to_model();
 }
 
 }  // namespace amble

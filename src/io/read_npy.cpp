@@ -9,6 +9,7 @@
 #include <array>
 
 #include "amble/error.h"
+#include "base/row_source.h"
 #include "io/bytes.h"
 #include "io/vector_readers.h"
 #include "read/text_source.h"
@@ -55,28 +56,30 @@ NpyHeader read_header(ByteSource& source) {
   return header;
 }
 
+using RunConsumer = absl::FunctionRef<void(std::span<const float>)>;
+
+// In the order of the file, in runs as long as a row.
 template <class Stored>
-FloatChunks read_values(ByteSource& source, std::uint64_t count, const Control& control) {
-  constexpr std::uint64_t kRun = 65536;
-  FloatChunks values;
+void read_values(ByteSource& source, const NpyHeader& header, const Control& control, RunConsumer consume) {
+  const std::size_t block = rows_in_task(header.columns);
   std::vector<Stored> stored;
   std::vector<float> floats;
-  while (values.size() < count) {
+  for (std::uint64_t first = 0; first < header.rows; first += block) {
     control.throw_if_cancelled();
-    stored.resize(std::min(kRun, count - values.size()));
+    stored.resize(std::min(block, header.rows - first) * header.columns);
     if (source.read(writable_bytes_of(stored)) != stored.size() * sizeof(Stored)) {
       throw InputError(
           fmt::format("{}: the file is cut short. Copy it again from its source.", source.name()));
     }
     floats.resize(stored.size());
     std::ranges::transform(stored, floats.begin(), [](Stored value) { return static_cast<float>(value); });
-    values.append(floats);
+    for (std::size_t at = 0; at < floats.size(); at += header.columns)
+      consume(std::span(floats).subspan(at, header.columns));
   }
   source.verify();
-  return values;
 }
 
-Matrix read_array(ByteSource& source, const NpyHeader& header, const Control& control) {
+void read_rows(ByteSource& source, const NpyHeader& header, const Control& control, RunConsumer consume) {
   const auto read = header.dtype == "<f4"   ? read_values<float>
                     : header.dtype == "<f8" ? read_values<double>
                     : header.dtype == "<f2" ? read_values<Eigen::half>
@@ -85,15 +88,16 @@ Matrix read_array(ByteSource& source, const NpyHeader& header, const Control& co
     throw InputError(fmt::format("{}: the array has the dtype {}. Save array.astype('float32').",
                                  source.name(), shown(header.dtype)));
   }
-  Matrix stored = read(source, header.rows * header.columns, control).to_matrix(header.columns);
-  if (!header.by_column) return stored;
-  Matrix vectors(header.rows, header.columns);
+  if (!header.by_column) return read(source, header, control, consume);
+  FloatChunks values;
+  read(source, header, control, [&](std::span<const float> run) { values.append(run); });
+  const Matrix stored = std::move(values).to_matrix(header.columns);
+  std::vector<float> vector(header.columns);
   for (std::size_t row = 0; row < header.rows; ++row) {
-    for (std::size_t column = 0; column < header.columns; ++column) {
-      vectors.row(row)[column] = stored.values()[column * header.rows + row];
-    }
+    for (std::size_t column = 0; column < header.columns; ++column)
+      vector[column] = stored.values()[column * header.rows + row];
+    consume(vector);
   }
-  return vectors;
 }
 
 StringList read_lines(const std::filesystem::path& path) {
@@ -109,20 +113,24 @@ StringList read_lines(const std::filesystem::path& path) {
 
 }  // namespace
 
-Model read_npy_vectors(ByteSource source, const std::filesystem::path& ids_path, const Control& control) {
-  Matrix vectors = read_array(source, read_header(source), control);
+Model read_npy_vectors(ByteSource source, const std::filesystem::path& ids_path, const Control& control,
+                       const VectorConsumer& consume) {
+  const NpyHeader header = read_header(source);
   if (std::error_code ignored; !std::filesystem::exists(ids_path, ignored)) {
     throw InputError(
         fmt::format("{}: its ids are missing. List them in {}, one a line; if they are row numbers, `seq 0 "
                     "{}` prints them.",
-                    source.name(), ids_path.string(), static_cast<std::int64_t>(vectors.rows()) - 1));
+                    source.name(), ids_path.string(), static_cast<std::int64_t>(header.rows) - 1));
   }
-  StringList ids = read_lines(ids_path);
-  if (ids.size() != vectors.rows()) {
+  const StringList ids = read_lines(ids_path);
+  if (ids.size() != header.rows) {
     throw InputError(fmt::format("{}: has {} rows, but {} lists {} ids. It needs one a line, and no header.",
-                                 source.name(), vectors.rows(), ids_path.string(), ids.size()));
+                                 source.name(), header.rows, ids_path.string(), ids.size()));
   }
-  return plain_model(std::move(ids), std::move(vectors), source.name());
+  VectorList vectors(source.name(), header.columns, consume);
+  read_rows(source, header, control,
+            [&](std::span<const float> row) { vectors.add(ids[vectors.size()], row); });
+  return std::move(vectors).to_model();
 }
 
 }  // namespace amble

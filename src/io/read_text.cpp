@@ -57,7 +57,7 @@ void parse_piece(Piece piece, const VectorLayout& layout, const std::string& nam
 
 }  // namespace
 
-Model read_text_vectors(ByteSource source, const Control& control) {
+Model read_text_vectors(ByteSource source, const Control& control, const VectorConsumer& consume) {
   constexpr std::size_t kBatchBytes = std::size_t{4} << 20U;
   RowReader reader{TextSource(std::move(source))};
   const std::string& name = reader.name();
@@ -65,8 +65,8 @@ Model read_text_vectors(ByteSource source, const Control& control) {
   reader.skip_to(layout.first_line);
   reader.set_dialect(layout.dialect);
 
-  StringList ids;
-  FloatChunks values;
+  const std::size_t dimensions = layout.value_columns.size();
+  VectorList vectors(name, dimensions, consume);
   bool ends_in_line_end = true;
   for (std::vector<Piece> pieces = reader.next_pieces(kBatchBytes / 16), next; !pieces.empty();
        pieces.swap(next)) {
@@ -90,13 +90,13 @@ Model read_text_vectors(ByteSource source, const Control& control) {
         reader.verify();
         std::rethrow_exception(piece.error);
       }
-      for (std::size_t index = 0; index < piece.ids.size(); ++index) ids.push_back(piece.ids[index]);
-      values.append(piece.values);
+      for (std::size_t index = 0; index < piece.ids.size(); ++index)
+        vectors.add(piece.ids[index], std::span(piece.values).subspan(index * dimensions, dimensions));
     }
     ends_in_line_end = pieces.back().text.ends_with('\n');
   }
-  Model model = plain_model(std::move(ids), std::move(values).to_matrix(layout.value_columns.size()), name);
-  const std::size_t count = model.vectors.rows();
+  const std::size_t count = vectors.size();
+  Model model = std::move(vectors).to_model();
   if (layout.counts && count != layout.counts->vectors) {
     const std::string mismatch = fmt::format("{}: its first line promises {} vectors, but {} follow", name,
                                              layout.counts->vectors, count);

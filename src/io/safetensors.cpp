@@ -10,6 +10,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "amble/array.h"
 #include "base/memory.h"
 #include "base/threads.h"
 #include "io/descriptor.h"
@@ -39,15 +40,21 @@ std::uint64_t element_size(const std::string& dtype) {
 
 }  // namespace
 
+ByteSink ByteSink::of(AtomicFile& file, const Control& control) {
+  ByteSink sink = {[&](std::string_view bytes) {
+    control.throw_if_cancelled();
+    file.write(bytes);
+  }};
+  if (file.can_rewrite()) sink.rewrite = std::bind_front(&AtomicFile::rewrite, &file);
+  return sink;
+}
+
 TensorWriter::TensorWriter(FileKind kind)
     : metadata_{{"kind", name_of(kind)}, {"format_version", std::to_string(kFormatVersion)}} {}
 
-void TensorWriter::add(std::string name, const Matrix& matrix) {
-  if (find_not_finite(matrix.values()) < matrix.size()) {
-    throw Error(fmt::format("'{}' holds a value that is not finite, so nothing was written", name));
-  }
+void TensorWriter::add(std::string name, RowSource matrix) {
   tensors_.push_back(
-      {std::move(name), dtype_of<float>(), {matrix.rows(), matrix.columns()}, bytes_of(matrix.values())});
+      {std::move(name), dtype_of<float>(), {matrix.rows, matrix.columns}, {}, std::move(matrix)});
 }
 
 void TensorWriter::add(const std::string& name, const StringList& strings) {
@@ -60,34 +67,60 @@ std::string TensorWriter::header_of(const std::vector<Tensor>& tensors) const {
   json[kMetadataKey] = metadata_;
   std::uint64_t offset = 0;
   for (const Tensor& tensor : tensors) {
-    json[tensor.name] = {{"dtype", tensor.dtype},
-                         {"shape", tensor.shape},
-                         {"data_offsets", {offset, offset + tensor.bytes.size()}}};
-    offset += tensor.bytes.size();
+    json[tensor.name] = {
+        {"dtype", tensor.dtype}, {"shape", tensor.shape}, {"data_offsets", {offset, offset + tensor.size()}}};
+    offset += tensor.size();
   }
   std::string header = json.dump();
   while ((kLengthBytes + header.size()) % kAlignment != 0) header += ' ';
   return header;
 }
 
-void TensorWriter::write(absl::FunctionRef<void(std::string_view)> sink) const {
+std::uint64_t TensorWriter::Tensor::pour(absl::FunctionRef<void(std::string_view)> consume) const {
+  RunningChecksum sum;
+  const auto pass_on = [&](std::string_view piece) {
+    sum.add(piece);
+    consume(piece);
+  };
+  for (std::size_t done = 0; done < bytes.size(); done += kLongestWrite)
+    pass_on(bytes.substr(done, kLongestWrite));
+  matrix.for_each_block([&](std::size_t /*first_row*/, std::span<const float> values) {
+    if (find_not_finite(values) < values.size())
+      throw Error(fmt::format("'{}' holds a value that is not finite, so nothing was written", name));
+    pass_on(bytes_of(values));
+  });
+  return std::move(sum).finish();
+}
+
+void TensorWriter::write(const ByteSink& sink) const {
   std::vector<Tensor> tensors = tensors_;
   std::ranges::sort(tensors, {}, &Tensor::name);
-  std::vector<std::uint64_t> checksums = {0};
-  for (const Tensor& tensor : tensors) checksums.push_back(checksum(tensor.bytes));
+  std::vector<std::uint64_t> checksums(tensors.size() + 1);
+  std::map<std::string, std::uint64_t*> checksum_of;
+  for (std::size_t index = 0; index < tensors.size(); ++index) {
+    checksum_of[tensors[index].name] = &checksums[index + 1];
+    if (!sink.rewrite) checksums[index + 1] = tensors[index].pour([](std::string_view /*bytes*/) {});
+  }
   tensors.push_back({kChecksums, dtype_of<std::uint64_t>(), {checksums.size()}, bytes_of(checksums)});
   // safetensors allows no padding between tensors; with the widest elements first, none is needed.
   std::ranges::stable_sort(tensors, std::greater(), [](const Tensor& t) { return element_size(t.dtype); });
   const std::string header = header_of(tensors);
   checksums[0] = checksum(header);
 
-  sink(bytes_of(std::array<std::uint64_t, 1>{header.size()}));
-  sink(header);
+  sink.write(bytes_of(std::array<std::uint64_t, 1>{header.size()}));
+  sink.write(header);
+  std::uint64_t written = kLengthBytes + header.size();
+  std::uint64_t checksums_at = 0;
   for (const Tensor& tensor : tensors) {
-    for (std::size_t done = 0; done < tensor.bytes.size(); done += kLongestWrite) {
-      sink(tensor.bytes.substr(done, kLongestWrite));
+    const std::uint64_t sum = tensor.pour(sink.write);
+    if (tensor.name == kChecksums) {
+      checksums_at = written;
+    } else {
+      *checksum_of[tensor.name] = sum;
     }
+    written += tensor.size();
   }
+  if (sink.rewrite) sink.rewrite(checksums_at, bytes_of(checksums));
 }
 
 RandomAccess RandomAccess::of_file(const std::filesystem::path& path) {
@@ -261,9 +294,17 @@ void TensorReader::fill(const std::string& name, const Entry& entry, std::span<c
   parallel_blocks(into.size(), 8 * kChecksumBlock, [&](std::size_t begin, std::size_t end) {
     source_.read(data_start_ + entry.begin + begin, into.subspan(begin, end - begin));
   });
-  if (checksums_ == Checksums::kVerify && checksum(bytes_of(into)) != entry.checksum) {
+  verify(name, entry, checksum(bytes_of(into)));
+}
+
+void TensorReader::verify(const std::string& name, const Entry& entry, std::uint64_t found) const {
+  if (checksums_ == Checksums::kVerify && found != entry.checksum)
     throw damaged(fmt::format("'{}' does not match its checksum", name));
-  }
+}
+
+void TensorReader::require_finite(const std::string& name, std::span<const float> values) const {
+  if (find_not_finite(values) < values.size())
+    throw damaged(fmt::format("'{}' holds a value that is not finite", name));
 }
 
 void TensorReader::read(const std::string& name, Matrix& matrix) const {
@@ -271,9 +312,24 @@ void TensorReader::read(const std::string& name, Matrix& matrix) const {
   require_memory(found.end - found.begin, fmt::format("{}: the table '{}'", source_.name, name));
   matrix = Matrix(found.shape[0], found.shape[1]);
   fill(name, found, writable_bytes_of(matrix.values()));
-  if (find_not_finite(matrix.values()) < matrix.size()) {
-    throw damaged(fmt::format("'{}' holds a value that is not finite", name));
-  }
+  require_finite(name, matrix.values());
+}
+
+void TensorReader::scan(const std::string& name,
+                        absl::FunctionRef<void(std::size_t, std::span<const float>)> consume) const {
+  const Entry& found = entry(name, dtype_of<float>(), 2);
+  const std::size_t columns = found.shape[1];
+  RunningChecksum sum;
+  Array<float> block;
+  const auto read_rows = [&](std::size_t begin, std::size_t end) {
+    block.resize((end - begin) * columns);
+    source_.read(data_start_ + found.begin + begin * columns * sizeof(float), writable_bytes_of(block));
+    sum.add(bytes_of(block));
+    require_finite(name, block);
+    return std::span<const float>(block);
+  };
+  RowSource{columns == 0 ? 0 : found.shape[0], columns, read_rows}.for_each_block(consume);
+  verify(name, found, std::move(sum).finish());
 }
 
 void TensorReader::read(const std::string& name, StringList& strings) const {

@@ -11,9 +11,12 @@
 #include <type_traits>
 #include <vector>
 
+#include "amble/control.h"
 #include "amble/error.h"
 #include "amble/matrix.h"
 #include "amble/string_list.h"
+#include "base/row_source.h"
+#include "io/atomic_file.h"
 #include "io/bytes.h"
 
 // The container of models and checkpoints: a safetensors file (github.com/huggingface/safetensors) with a
@@ -34,6 +37,17 @@ std::string dtype_of() {
   return std::string(std::is_floating_point_v<T> ? "F" : "U").append(std::to_string(sizeof(T) * 8));
 }
 
+/// Where a file's bytes go.
+struct ByteSink {
+  std::function<void(std::string_view)> write;
+  /// Replaces some that were written. Without it, each tensor is read once more, for the checksums at the
+  /// start.
+  std::function<void(std::uint64_t offset, std::string_view)> rewrite;
+
+  /// Both must outlive the result.
+  static ByteSink of(AtomicFile& file, const Control& control);
+};
+
 /// Collects views of tensors, which must outlive it, and writes them.
 class TensorWriter {
  public:
@@ -45,18 +59,24 @@ class TensorWriter {
   void add(std::string name, const std::vector<T, Allocator>& values) {
     tensors_.push_back({std::move(name), dtype_of<T>(), {values.size()}, bytes_of(values)});
   }
-  /// Throws Error if a value is not finite.
-  void add(std::string name, const Matrix& matrix);
+  void add(std::string name, RowSource matrix);
   void add(const std::string& name, const StringList& strings);
 
-  void write(absl::FunctionRef<void(std::string_view)> sink) const;
+  /// Throws Error if a matrix has a value that is not finite.
+  void write(const ByteSink& sink) const;
 
  private:
   struct Tensor {
     std::string name;
     std::string dtype;
     Shape shape;
+    /// One of the two holds the values.
     std::string_view bytes;
+    RowSource matrix;
+
+    std::uint64_t size() const { return bytes.size() + matrix.rows * matrix.columns * sizeof(float); }
+    /// Returns their checksum.
+    std::uint64_t pour(absl::FunctionRef<void(std::string_view)> consume) const;
   };
   std::string header_of(const std::vector<Tensor>& tensors) const;
 
@@ -101,6 +121,11 @@ class TensorReader {
   }
   void read(const std::string& name, Matrix& matrix) const;
   void read(const std::string& name, StringList& strings) const;
+  /// The rows and columns of a matrix.
+  const Shape& shape_of(const std::string& name) const { return entry(name, dtype_of<float>(), 2).shape; }
+  /// Hands over a matrix a block of rows at a time. Its checksum is verified only after the last.
+  void scan(const std::string& name,
+            absl::FunctionRef<void(std::size_t first_row, std::span<const float>)> consume) const;
 
   InputError damaged(std::string_view cause) const;
 
@@ -119,6 +144,8 @@ class TensorReader {
   void read_checksums(const std::string& header);
   const Entry& entry(const std::string& name, const std::string& dtype, std::size_t rank) const;
   void fill(const std::string& name, const Entry& entry, std::span<char> into) const;
+  void verify(const std::string& name, const Entry& entry, std::uint64_t found) const;
+  void require_finite(const std::string& name, std::span<const float> values) const;
 
   RandomAccess source_;
   Checksums checksums_;

@@ -1,3 +1,5 @@
+#include "io/save.h"
+
 #include <fmt/format.h>
 
 #include <array>
@@ -7,7 +9,6 @@
 #include "base/threads.h"
 #include "io/atomic_file.h"
 #include "io/formats.h"
-#include "io/model_file.h"
 #include "io/text_writer.h"
 
 namespace amble {
@@ -39,84 +40,85 @@ void check_vectors(const Model& model) {
   }
 }
 
-void write_word2vec(AtomicFile& file, const Model& model, bool binary, const Control& control) {
-  const Matrix& vectors = model.vectors;
-  file.write(fmt::format("{} {}\n", vectors.rows(), vectors.columns()));
-  const std::size_t row_bytes = vectors.columns() * (binary ? sizeof(float) : kUsualNumberBytes);
-  write_rows(file, vectors.rows(), row_bytes, control, [&](std::size_t node, std::string& text) {
-    text += model.graph->ids[node];
-    if (binary) {
-      text += ' ';
-      text += bytes_of(vectors.row(node));
-    } else {
-      append_numbers(text, vectors.row(node), ' ');
-    }
-    text += '\n';
-  });
+void write_word2vec(AtomicFile& file, const StringList& ids, const RowSource& vectors, bool binary,
+                    const Control& control) {
+  file.write(fmt::format("{} {}\n", vectors.rows, vectors.columns));
+  write_rows(file, vectors, vectors.columns * (binary ? sizeof(float) : kUsualNumberBytes), control,
+             [&](std::size_t node, std::span<const float> vector, std::string& text) {
+               text += ids[node];
+               if (binary) {
+                 text += ' ';
+                 text += bytes_of(vector);
+               } else {
+                 append_numbers(text, vector, ' ');
+               }
+               text += '\n';
+             });
 }
 
-void write_table(AtomicFile& file, const Model& model, char delimiter, const Control& control) {
-  const Matrix& vectors = model.vectors;
+void write_table(AtomicFile& file, const StringList& ids, const RowSource& vectors, char delimiter,
+                 const Control& control) {
   std::string header = "node";
-  for (std::size_t column = 0; column < vectors.columns(); ++column) {
+  for (std::size_t column = 0; column < vectors.columns; ++column) {
     header += fmt::format("{}d{}", delimiter, column);
   }
   file.write(header + '\n');
-  const std::size_t row_bytes = vectors.columns() * kUsualNumberBytes;
-  write_rows(file, vectors.rows(), row_bytes, control, [&](std::size_t node, std::string& text) {
-    append_cell(text, model.graph->ids[node], delimiter);
-    append_numbers(text, vectors.row(node), delimiter);
-    text += '\n';
-  });
+  write_rows(file, vectors, vectors.columns * kUsualNumberBytes, control,
+             [&](std::size_t node, std::span<const float> vector, std::string& text) {
+               append_cell(text, ids[node], delimiter);
+               append_numbers(text, vector, delimiter);
+               text += '\n';
+             });
 }
 
-std::string npy_header(const Matrix& vectors) {
+std::string npy_header(const RowSource& vectors) {
   constexpr std::string_view kMagicAndVersion("\x93NUMPY\x01\x00", 8);
   constexpr std::uint16_t kLength = 118;  // The data then starts at 128, which is aligned.
   const std::string fields = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}",
-                                         vectors.rows(), vectors.columns());
+                                         vectors.rows, vectors.columns);
   return fmt::format("{}{}{:<{}}\n", kMagicAndVersion, bytes_of(std::array{kLength}), fields, kLength - 1);
 }
 
-void write_npy(AtomicFile& file, const fs::path& path, const Model& model, const Control& control) {
-  const Matrix& vectors = model.vectors;
-  AtomicFile ids(ids_beside(path));
-  write_rows(ids, vectors.rows(), kUsualIdBytes, control, [&](std::size_t node, std::string& text) {
-    text += model.graph->ids[node];
+void write_npy(AtomicFile& file, const fs::path& path, const StringList& ids, const RowSource& vectors,
+               const Control& control) {
+  AtomicFile ids_file(ids_beside(path));
+  write_rows(ids_file, vectors.rows, kUsualIdBytes, control, [&](std::size_t node, std::string& text) {
+    text += ids[node];
     text += '\n';
   });
   file.write(npy_header(vectors));
-  write_rows(file, vectors.rows(), vectors.columns() * sizeof(float), control,
-             [&](std::size_t node, std::string& text) { text += bytes_of(vectors.row(node)); });
+  vectors.for_each_block([&](std::size_t /*first_row*/, std::span<const float> values) {
+    control.throw_if_cancelled();
+    file.write(bytes_of(values));
+  });
   file.sync();
-  ids.commit();
+  ids_file.commit();
 }
 
-void write_as(FileFormat format, const fs::path& path, const Model& model, const Control& control) {
+}  // namespace
+
+void save_rows(const Model& model, const ModelRows& rows, const fs::path& path, const Control& control) {
+  const FileFormat format = output_format(path);
+  const StringList& ids = model.graph->ids;
   AtomicFile file(path);
   switch (format) {
     case FileFormat::kModel:
-      write_model(model, [&](std::string_view bytes) {
-        control.throw_if_cancelled();
-        file.write(bytes);
-      });
+      write_model(model, rows, ByteSink::of(file, control));
       break;
     case FileFormat::kWord2VecText:
     case FileFormat::kWord2VecBinary:
-      write_word2vec(file, model, format == FileFormat::kWord2VecBinary, control);
+      write_word2vec(file, ids, rows.vectors, format == FileFormat::kWord2VecBinary, control);
       break;
     case FileFormat::kCsv:
     case FileFormat::kTsv:
-      write_table(file, model, format == FileFormat::kCsv ? ',' : '\t', control);
+      write_table(file, ids, rows.vectors, format == FileFormat::kCsv ? ',' : '\t', control);
       break;
     case FileFormat::kNpy:
-      write_npy(file, path, model, control);
+      write_npy(file, path, ids, rows.vectors, control);
       break;
   }
   file.commit();
 }
-
-}  // namespace
 
 Keep kept_by(const fs::path& path) {
   return output_format(path) == FileFormat::kModel ? Keep::kEverything : Keep::kVectorsOnly;
@@ -143,17 +145,19 @@ void check_ids(const fs::path& path, const StringList& ids) {
 
 void save(const Model& model, const fs::path& path, const Control& control) {
   with_threads(control, [&] {
-    const FileFormat format = output_format(path);
     check_vectors(model);
     check_ids(path, model.graph->ids);
-    write_as(format, path, model, control);
+    save_rows(model, ModelRows::of(model), path, control);
   });
 }
 
 std::string to_bytes(const Model& model) {
   check_vectors(model);
   std::string bytes;
-  write_model(model, [&](std::string_view piece) { bytes += piece; });
+  write_model(model, ModelRows::of(model),
+              {.write = [&](std::string_view piece) { bytes += piece; },
+               .rewrite = [&](std::uint64_t offset,
+                              std::string_view piece) { bytes.replace(offset, piece.size(), piece); }});
   return bytes;
 }
 

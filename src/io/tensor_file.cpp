@@ -1,25 +1,20 @@
 #include "io/tensor_file.h"
 
-#include <array>
-
-#include "io/atomic_file.h"
-#include "io/model_parts.h"
-
 namespace amble {
 
-void save_state(const std::filesystem::path& path, const Parameters& parameters, const Metadata& metadata) {
+void save_state(const std::filesystem::path& path, const TableSources& tables, const NamedArrays& arrays,
+                const Metadata& metadata) {
   TensorWriter writer(FileKind::kCheckpoint);
   const StringList strings = flattened(metadata);
   writer.add(kMetadataTensor, strings);
-  add_parameters(writer, parameters);
+  add_parameters(writer, tables, arrays);
   AtomicFile file(path);
-  writer.write([&](std::string_view bytes) { file.write(bytes); });
+  writer.write(ByteSink::of(file, {}));
   file.commit();
 }
 
-State load_state(const std::filesystem::path& path) {
-  const TensorReader reader(RandomAccess::of_file(path), FileKind::kCheckpoint);
-  return {read_parameters(reader), read_metadata(reader)};
+TensorReader open_state(const std::filesystem::path& path) {
+  return {RandomAccess::of_file(path), FileKind::kCheckpoint};
 }
 
 std::uint64_t fingerprint(const Graph& graph) {
@@ -34,12 +29,6 @@ std::uint64_t fingerprint(const Graph& graph) {
   };
   for_each_array(graph, add);
   Schema::of(graph).for_each_array(add);
-  return checksum(bytes_of(sums));
-}
-
-std::uint64_t fingerprint(const Matrix& matrix) {
-  const std::array<std::uint64_t, 3> sums = {matrix.rows(), matrix.columns(),
-                                             checksum(bytes_of(matrix.values()))};
   return checksum(bytes_of(sums));
 }
 

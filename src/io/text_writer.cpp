@@ -10,8 +10,12 @@
 
 namespace amble {
 
-void write_rows(AtomicFile& file, std::size_t count, std::size_t row_bytes, const Control& control,
-                absl::FunctionRef<void(std::size_t, std::string&)> format) {
+namespace {
+
+// `prepare` is called between the parallel loops, with the rows that the next one formats.
+void write_batches(AtomicFile& file, std::size_t count, std::size_t row_bytes, const Control& control,
+                   absl::FunctionRef<void(std::size_t, std::size_t)> prepare,
+                   absl::FunctionRef<void(std::size_t, std::string&)> format) {
   constexpr std::size_t kPieceBytes = std::size_t{3} << 19U;
   const std::size_t piece_rows = kPieceBytes / std::max<std::size_t>(row_bytes, 1) + 1;
   std::vector<std::string> filling(std::min<std::size_t>(4 * worker_count(), 64));
@@ -21,6 +25,7 @@ void write_rows(AtomicFile& file, std::size_t count, std::size_t row_bytes, cons
   };
   for (std::size_t first = 0; first < count; first += piece_rows * filling.size()) {
     control.throw_if_cancelled();
+    prepare(first, std::min(count, first + piece_rows * filling.size()));
     // One task writes the previous pieces while the others format the next.
     parallel_for(filling.size() + 1, [&](std::size_t task) {
       if (task == 0) {
@@ -37,6 +42,27 @@ void write_rows(AtomicFile& file, std::size_t count, std::size_t row_bytes, cons
     filling.swap(ready);
   }
   write_ready();
+}
+
+}  // namespace
+
+void write_rows(AtomicFile& file, std::size_t count, std::size_t row_bytes, const Control& control,
+                absl::FunctionRef<void(std::size_t, std::string&)> format) {
+  write_batches(
+      file, count, row_bytes, control, [](std::size_t /*begin*/, std::size_t /*end*/) {}, format);
+}
+
+void write_rows(AtomicFile& file, const RowSource& source, std::size_t row_bytes, const Control& control,
+                absl::FunctionRef<void(std::size_t, std::span<const float>, std::string&)> format) {
+  std::size_t first = 0;
+  std::span<const float> values;
+  const auto prepare = [&](std::size_t begin, std::size_t end) {
+    first = begin;
+    values = source.read(begin, end);
+  };
+  write_batches(file, source.rows, row_bytes, control, prepare, [&](std::size_t row, std::string& text) {
+    format(row, values.subspan((row - first) * source.columns, source.columns), text);
+  });
 }
 
 bool has_outer_blank(std::string_view cell) {

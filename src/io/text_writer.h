@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "amble/control.h"
+#include "base/row_source.h"
 #include "io/atomic_file.h"
 
 namespace amble {
@@ -15,6 +16,10 @@ namespace amble {
 /// parallel, in pieces sized by `row_bytes`, an estimate.
 void write_rows(AtomicFile& file, std::size_t count, std::size_t row_bytes, const Control& control,
                 absl::FunctionRef<void(std::size_t row, std::string& text)> format);
+
+/// The same for rows of numbers, which are read as they are needed.
+void write_rows(AtomicFile& file, const RowSource& source, std::size_t row_bytes, const Control& control,
+                absl::FunctionRef<void(std::size_t row, std::span<const float>, std::string& text)> format);
 
 /// Whether it starts or ends with a blank, which a reader would drop.
 bool has_outer_blank(std::string_view cell);

@@ -48,28 +48,33 @@ Matrix FloatChunks::to_matrix(std::size_t columns) && {
   return matrix;
 }
 
-Model plain_model(StringList ids, Matrix vectors, const std::string& name) {
-  if (ids.empty()) throw InputError(fmt::format("{}: holds no vectors", name));
-  if (ids.size() >= kNoNode)
-    throw InputError(fmt::format("{}: holds more than {} vectors", name, kNoNode - 1));
-  const std::vector<NodeIndex> firsts = IdIndex().add_all(ids);
-  for (std::size_t node = 0; node < ids.size(); ++node) {
-    if (ids[node].empty() || !is_utf8(ids[node])) {
-      throw InputError(fmt::format("{}: the id of vector {} is empty or not UTF-8 text", name, node + 1));
+void VectorList::add(std::string_view id, std::span<const float> vector) {
+  if (!all_finite(vector)) {
+    throw InputError(
+        fmt::format("{}: the vector of {} holds a value that is not finite. Remove it, or train again.",
+                    name_, shown(id)));
+  }
+  ids_.push_back(id);
+  consume_ ? consume_(id, vector) : values_.append(vector);
+}
+
+Model VectorList::to_model() && {
+  if (ids_.empty()) throw InputError(fmt::format("{}: holds no vectors", name_));
+  if (ids_.size() >= kNoNode)
+    throw InputError(fmt::format("{}: holds more than {} vectors", name_, kNoNode - 1));
+  const std::vector<NodeIndex> firsts = IdIndex().add_all(ids_);
+  for (std::size_t node = 0; node < ids_.size(); ++node) {
+    if (ids_[node].empty() || !is_utf8(ids_[node])) {
+      throw InputError(fmt::format("{}: the id of vector {} is empty or not UTF-8 text", name_, node + 1));
     }
     if (firsts[node] != node) {
-      throw InputError(fmt::format("{}: vectors {} and {} both have the id {}. Keep one of them.", name,
-                                   firsts[node] + 1, node + 1, shown(ids[node])));
+      throw InputError(fmt::format("{}: vectors {} and {} both have the id {}. Keep one of them.", name_,
+                                   firsts[node] + 1, node + 1, shown(ids_[node])));
     }
   }
-  if (const std::size_t index = find_not_finite(vectors.values()); index < vectors.size()) {
-    throw InputError(
-        fmt::format("{}: the vector of {} holds a value that is not finite. Remove it, or train again.", name,
-                    shown(ids[index / vectors.columns()])));
-  }
-  Graph graph{.ids = std::move(ids)};
+  Graph graph{.ids = std::move(ids_)};
   graph.offsets.resize(graph.ids.size() + 1);
-  return {std::make_shared<const Graph>(std::move(graph)), std::move(vectors)};
+  return {std::make_shared<const Graph>(std::move(graph)), std::move(values_).to_matrix(dimensions_)};
 }
 
 }  // namespace amble

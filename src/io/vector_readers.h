@@ -9,16 +9,19 @@
 
 #include "amble/control.h"
 #include "amble/model.h"
+#include "io/load.h"
 #include "read/byte_source.h"
 
 // Readers of plain vectors from any tool. None trusts a count in a header with an allocation.
 
 namespace amble {
 
-/// word2vec text, or a table with any usual delimiter.
-Model read_text_vectors(ByteSource source, const Control& control);
-Model read_binary_vectors(ByteSource source, const Control& control);
-Model read_npy_vectors(ByteSource source, const std::filesystem::path& ids_path, const Control& control);
+/// word2vec text, or a table with any usual delimiter. Given a consumer, these hand it the vectors, and
+/// return only their ids.
+Model read_text_vectors(ByteSource source, const Control& control, const VectorConsumer& consume = {});
+Model read_binary_vectors(ByteSource source, const Control& control, const VectorConsumer& consume = {});
+Model read_npy_vectors(ByteSource source, const std::filesystem::path& ids_path, const Control& control,
+                       const VectorConsumer& consume = {});
 
 inline constexpr std::size_t kLongestCounts = 64;
 
@@ -45,7 +48,25 @@ class FloatChunks {
   std::size_t size_ = 0;
 };
 
-/// Throws InputError if there is no vector, an id is repeated or not text, or a value is not finite.
-Model plain_model(StringList ids, Matrix vectors, const std::string& name);
+/// Collects a file's vectors, or hands them to the consumer if there is one.
+class VectorList {
+ public:
+  /// `name` is the file's, for messages.
+  VectorList(std::string name, std::size_t dimensions, const VectorConsumer& consume)
+      : name_(std::move(name)), dimensions_(dimensions), consume_(consume) {}
+
+  /// Throws InputError if a value is not finite.
+  void add(std::string_view id, std::span<const float> vector);
+  std::size_t size() const { return ids_.size(); }
+  /// Throws InputError if there is no vector, or an id is repeated or not text.
+  Model to_model() &&;
+
+ private:
+  std::string name_;
+  std::size_t dimensions_;
+  const VectorConsumer& consume_;
+  StringList ids_;
+  FloatChunks values_;
+};
 
 }  // namespace amble

@@ -5,7 +5,7 @@
 
 #include "amble/error.h"
 #include "kernels/simd.h"
-#include "methods/method.h"
+#include "methods/skip_gram.h"
 
 namespace amble {
 namespace {
@@ -28,6 +28,9 @@ Fit fit(const Method& method, const Graph& graph, TrainOptions given, bool has_s
   result.options.method = method.name;
   result.options.preset = "tuned";
   result.options.seed = kDefaultSeed;
+  // Full precision is what the other methods have anyway.
+  if (given.precision == "full") given.precision.reset();
+  if (method.slices) result.options.precision = "full";
   const std::vector<Option> wanted = options_of(given);
   const std::vector<Option> used = options_of(result.options);
   for (std::size_t index = 0; index < wanted.size(); ++index) {
@@ -49,8 +52,20 @@ std::string_view obstacle(const Method& method, const Graph& graph) {
   return method.obstacle == nullptr ? std::string_view() : method.obstacle(graph);
 }
 
-Choice choose_named(const Graph& graph, const TrainOptions& given, bool has_start) {
+std::string slicing_methods() {
+  std::vector<std::string_view> names;
+  for (const Method* method : kMethods) {
+    if (method->slices) names.push_back(method->name);
+  }
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
+Choice choose_named(const Graph& graph, const TrainOptions& given, bool has_start, std::size_t ranks) {
   const Method& method = **std::ranges::find(kMethods, given.method.value(), &Method::name);
+  if (ranks > 1 && !method.slices) {
+    throw InputError(fmt::format("{} runs on one machine; start it as one process, or choose one of {}",
+                                 method.name, slicing_methods()));
+  }
   if (const std::string_view why = obstacle(method, graph); !why.empty()) {
     throw InputError(fmt::format("{} cannot run on this network: {}", method.name, why));
   }
@@ -63,16 +78,23 @@ Choice choose_named(const Graph& graph, const TrainOptions& given, bool has_star
   return {method, std::move(result.options)};
 }
 
+// In the order of preference.
+std::vector<const Method*> candidates(const Graph& graph, std::size_t ranks) {
+  std::vector<const Method*> methods(kMethods.begin(), kMethods.end());
+  if (!graph.texts.empty()) methods.insert(methods.begin(), &kDwlti);
+  if (graph.relations.size() > 1) methods.insert(methods.begin(), &kRhgan);
+  if (ranks > 1) std::erase_if(methods, std::not_fn(&Method::slices));
+  return methods;
+}
+
 Choice choose_automatically(const Graph& graph, const TrainOptions& given, bool has_start,
-                            const Control& control) {
+                            const Control& control, std::size_t ranks) {
   Fit recipe = fit(kAuto, graph, given, has_start);
+  if (ranks > 1) recipe.unused.push_back(fmt::format("{} ranks", ranks));
   if (recipe.unused.empty()) return {kAuto, std::move(recipe.options)};
   const std::string narrowing = fmt::to_string(fmt::join(recipe.unused, " and "));
-  std::vector<const Method*> candidates(kMethods.begin(), kMethods.end());
-  if (!graph.texts.empty()) candidates.insert(candidates.begin(), &kDwlti);
-  if (graph.relations.size() > 1) candidates.insert(candidates.begin(), &kRhgan);
   std::string refusal = fmt::format("no method uses {} with the other options; leave some out", narrowing);
-  for (const Method* method : candidates) {
+  for (const Method* method : candidates(graph, ranks)) {
     Fit result = fit(*method, graph, given, has_start);
     if (!result.unused.empty()) continue;
     if (const std::string_view why = obstacle(*method, graph); !why.empty()) {
@@ -106,13 +128,23 @@ std::uint64_t row_bytes(std::uint64_t rows, const TrainOptions& options) {
   return rows * kernels::padded_width(count(options.dimensions)) * sizeof(float);
 }
 
-Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_start, const Control& control) {
+Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_start, const Control& control,
+                     std::size_t ranks) {
   if (graph.arc_count() == 0) throw InputError("the network has no edges to train on");
   Choice choice = given.method.value_or("auto") == "auto"
-                      ? choose_automatically(graph, given, has_start, control)
-                      : choose_named(graph, given, has_start);
+                      ? choose_automatically(graph, given, has_start, control, ranks)
+                      : choose_named(graph, given, has_start, ranks);
   require_learning(choice.options, has_start);
   return choice;
+}
+
+std::vector<VectorPart> vector_parts(const Choice& choice, const Collective* ranks) {
+  if (choice.method.parts == nullptr)
+    return {{kNodeTable, layout_for(count(choice.options.dimensions), choice.options, ranks)}};
+  std::vector<VectorPart> parts;
+  for (const auto& [table, dimensions] : choice.method.parts(choice.options))
+    parts.push_back({table, layout_for(dimensions, choice.options, ranks)});
+  return parts;
 }
 
 }  // namespace amble

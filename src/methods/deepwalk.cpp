@@ -22,6 +22,11 @@ Matrix& train(Run& run) {
 
 }  // namespace
 
-const Method kDeepWalk = {"deepwalk", defaults, nullptr, skip_gram_memory, plain_walker, train};
+const Method kDeepWalk = {.name = "deepwalk",
+                          .defaults = defaults,
+                          .memory = skip_gram_memory,
+                          .walker = plain_walker,
+                          .train = train,
+                          .slices = true};
 
 }  // namespace amble

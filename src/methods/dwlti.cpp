@@ -127,6 +127,12 @@ Matrix& train_dwlti_part(Run& run, std::size_t dimensions) {
   return train_with(run, as_part(run, defaults(run.graph(), {}), dimensions));
 }
 
-const Method kDwlti = {"dwlti", defaults, obstacle, memory, plain_walker, train};
+const Method kDwlti = {.name = "dwlti",
+                       .defaults = defaults,
+                       .obstacle = obstacle,
+                       .memory = memory,
+                       .walker = plain_walker,
+                       .train = train,
+                       .slices = true};
 
 }  // namespace amble

@@ -9,7 +9,6 @@
 #include <array>
 #include <numeric>
 
-#include "algebra/standardiser.h"
 #include "methods/skip_gram.h"
 #include "sampling/edge_sampler.h"
 #include "train/node_tables.h"
@@ -31,24 +30,40 @@ TrainOptions defaults(const Graph& graph, const TrainOptions& given) {
           .smooth = paper ? 0 : 1};
 }
 
-std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
-  return row_bytes(std::uint64_t{graph.node_count()} * (options.order == "1" ? 1 : 2), options);
-}
-
 struct Order {
   std::string name;
   bool has_contexts;
-  std::size_t first_column;
   std::size_t dimensions;
 };
+
+std::vector<Order> orders(const TrainOptions& options) {
+  const std::size_t dimensions = count(options.dimensions);
+  if (options.order != "both") return {{kNodeTable, options.order == "2", dimensions}};
+  if (dimensions == 1) return {{"first_order", false, 1}};
+  return {{"first_order", false, (dimensions + 1) / 2}, {"second_order", true, dimensions / 2}};
+}
+
+std::vector<std::pair<std::string, std::size_t>> parts(const TrainOptions& options) {
+  std::vector<std::pair<std::string, std::size_t>> tables;
+  for (const Order& order : orders(options)) tables.emplace_back(order.name, order.dimensions);
+  return tables;
+}
+
+std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
+  std::uint64_t floats = 0;
+  for (const Order& order : orders(options))
+    floats += kernels::padded_width(order.dimensions) * (order.has_contexts ? 2 : 1);
+  return floats * graph.node_count() * sizeof(float);
+}
 
 Matrix& train_order(Run& run, const TrainOptions& options, const EdgeSampler& edges, const Order& order) {
   const Graph& graph = run.graph();
   std::vector<bool> trained = linked_nodes(graph);
   for (NodeIndex node = 0; node < graph.node_count() && order.has_contexts; ++node)
     trained[node] = graph.degree(node) > 0;
-  Matrix& nodes = node_table(run, order.name, order.dimensions, trained, order.first_column);
-  Matrix& targets = order.has_contexts ? run.table("contexts", nodes.rows(), nodes.columns()) : nodes;
+  Matrix& nodes = node_table(run, order.name, order.dimensions, trained);
+  Matrix& targets =
+      order.has_contexts ? run.table("contexts", nodes.rows(), run.layout(order.dimensions)) : nodes;
   const auto predictor = negative_sampling(targets, strengths(graph, ArcEnd::kTarget),
                                            static_cast<float>(options.negatives.value()));
   const Window same_position(std::array{1.0F}, 0);
@@ -83,27 +98,13 @@ Matrix& train_order(Run& run, const TrainOptions& options, const EdgeSampler& ed
 
 Matrix& train(Run& run) {
   const EdgeSampler edges(run.graph());
-  const std::size_t dimensions = count(run.options().dimensions);
-  if (run.options().order != "both") {
-    return train_order(run, run.options(), edges, {kNodeTable, run.options().order == "2", 0, dimensions});
+  std::vector<Matrix*> tables;
+  for (const Order& order : orders(run.options())) {
+    Matrix& table = *tables.emplace_back(&train_order(run, run.options(), edges, order));
+    if (run.options().order == "both")
+      run.once([&] { set_unit_lengths(run, table, run.layout(order.dimensions)); });
   }
-  const std::array<Order, 2> orders = {Order{"first_order", false, 0, (dimensions + 1) / 2},
-                                       Order{"second_order", true, (dimensions + 1) / 2, dimensions / 2}};
-  std::vector<Matrix*> halves;
-  for (const Order& order : orders) {
-    if (order.dimensions > 0) halves.push_back(&train_order(run, run.options(), edges, order));
-  }
-  if (!run.keeps_parameters()) run.drop("contexts");
-  return run.table(kNodeTable, run.graph().node_count(), kernels::padded_width(dimensions),
-                   [&](Matrix& joined) {
-                     for (std::size_t half = 0; half < halves.size(); ++half) {
-                       set_row_lengths(*halves[half], 1);
-                       for (std::size_t node = 0; node < joined.rows(); ++node) {
-                         std::ranges::copy(halves[half]->row(node).first(orders[half].dimensions),
-                                           &joined.row(node)[orders[half].first_column]);
-                       }
-                     }
-                   });
+  return *tables.front();
 }
 
 }  // namespace
@@ -118,9 +119,10 @@ Matrix& train_first_order(Run& run, std::size_t dimensions, std::int64_t edge_sa
   // Slower and steadier than LINE alone, which has fewer samples to learn from.
   options.learning_rate = 0.06;
   options.negatives = 6;
-  return train_order(run, options, EdgeSampler(run.graph()), {"first_order", false, 0, dimensions});
+  return train_order(run, options, EdgeSampler(run.graph()), {"first_order", false, dimensions});
 }
 
-const Method kLine = {"line", defaults, nullptr, memory, nullptr, train};
+const Method kLine = {
+    .name = "line", .defaults = defaults, .memory = memory, .train = train, .slices = true, .parts = parts};
 
 }  // namespace amble

@@ -57,6 +57,13 @@ Matrix& train(Run& run) {
 
 }  // namespace
 
-const Method kMetapath2vec = {"metapath2vec", defaults, obstacle, skip_gram_memory, walker, train, true};
+const Method kMetapath2vec = {.name = "metapath2vec",
+                              .defaults = defaults,
+                              .obstacle = obstacle,
+                              .memory = skip_gram_memory,
+                              .walker = walker,
+                              .train = train,
+                              .smooths_by_relation = true,
+                              .slices = true};
 
 }  // namespace amble

@@ -8,6 +8,12 @@
 
 namespace amble {
 
+/// A table that holds some of the vectors' dimensions.
+struct VectorPart {
+  std::string table;
+  RowLayout layout;
+};
+
 /// A way to make vectors: a source of samples and an objective. It opens no file.
 struct Method {
   std::string_view name;
@@ -24,6 +30,12 @@ struct Method {
   Matrix& (*train)(Run& run);
   /// Whether smoothing gives each of a node's relations the same weight, as the method's own samples do.
   bool smooths_by_relation = false;
+  /// Whether it makes all its tables through Run::layout(), and so trains on several ranks and in half
+  /// precision.
+  bool slices = false;
+  /// The names and dimensions of the tables that hold the vectors side by side. Null for one table, which
+  /// starts as kNodeTable.
+  std::vector<std::pair<std::string, std::size_t>> (*parts)(const TrainOptions& options) = nullptr;
 };
 
 extern const Method kAuto;
@@ -50,8 +62,12 @@ struct Choice {
   TrainOptions options;
 };
 
-/// The method that was asked for. For `auto`, its own recipe, unless the given options or starting vectors
-/// are for another method, which it notes. Throws InputError if it cannot run, or does not use one of them.
-Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_start, const Control& control);
+/// The method that was asked for. For `auto`, its own recipe, unless the given options, starting vectors or
+/// several ranks are for another method, which it notes. Throws InputError if it cannot run, or does not use
+/// one of them.
+Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_start, const Control& control,
+                     std::size_t ranks = 1);
+
+std::vector<VectorPart> vector_parts(const Choice& choice, const Collective* ranks);
 
 }  // namespace amble

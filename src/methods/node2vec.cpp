@@ -28,6 +28,11 @@ Matrix& train(Run& run) {
 
 }  // namespace
 
-const Method kNode2vec = {"node2vec", defaults, nullptr, skip_gram_memory, walker, train};
+const Method kNode2vec = {.name = "node2vec",
+                          .defaults = defaults,
+                          .memory = skip_gram_memory,
+                          .walker = walker,
+                          .train = train,
+                          .slices = true};
 
 }  // namespace amble

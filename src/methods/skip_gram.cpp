@@ -70,7 +70,7 @@ std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options,
   Array<float> weights(counts.size());
   std::ranges::transform(counts, weights.begin(),
                          [](std::uint32_t count) { return std::max(static_cast<float>(count), 1e-3F); });
-  return negative_sampling(run.table(name, counts.size(), layout.stored_width()), weights,
+  return negative_sampling(run.table(name, counts.size(), layout), weights,
                            static_cast<float>(options.negatives.value()), classes);
 }
 

@@ -121,7 +121,7 @@ std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& nam
                                                 std::span<const std::uint32_t> counts) {
   HuffmanTree tree(counts);
   run.state().parameters.arrays[name + ".tree"] = tree.codes();
-  Matrix& forks = run.table(name, tree.fork_count(), layout.stored_width());
+  Matrix& forks = run.table(name, tree.fork_count(), layout);
   return std::make_unique<HierarchicalSoftmax>(std::move(tree), forks);
 }
 

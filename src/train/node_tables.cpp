@@ -1,9 +1,10 @@
 #include "train/node_tables.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/threads.h"
-#include "kernels/simd.h"
+#include "kernels/dense.h"
 
 namespace amble {
 
@@ -17,22 +18,52 @@ std::vector<bool> linked_nodes(const Graph& graph) {
 }
 
 Matrix& node_table(Run& run, const std::string& name, std::size_t dimensions,
-                   const std::vector<bool>& trained, std::size_t first_column) {
+                   const std::vector<bool>& trained) {
+  const RowLayout layout = run.layout(dimensions);
   const Random streams = run.random(name);
   const float spread = 2 / static_cast<float>(dimensions);
-  return run.table(name, trained.size(), kernels::padded_width(dimensions), [&](Matrix& table) {
+  StartingVectors* start = run.start();
+  return run.table(name, trained.size(), layout, [&](Matrix& table) {
+    if (start != nullptr) table = std::move(start->tables.at(name));
     parallel_blocks(table.rows(), 4096, [&](std::size_t begin, std::size_t end) {
+      std::vector<float> values(layout.width());
       for (std::size_t node = begin; node < end; ++node) {
-        const std::span<float> row = table.row(node).first(dimensions);
-        if (run.start() != nullptr && !is_zero(run.start()->row(node))) {
-          std::ranges::copy(run.start()->row(node).subspan(first_column, dimensions), row.begin());
-        } else if (trained[node]) {
-          Random random = streams.stream(node);
-          for (float& value : row) value = (random.unit() - 0.5F) * spread;
-        }
+        if (!trained[node] || (start != nullptr && start->given[node])) continue;
+        Random random = streams.stream(node);
+        random.skip(layout.first);
+        for (float& value : std::span(values).first(layout.count)) value = (random.unit() - 0.5F) * spread;
+        layout.write(values, table.row(node));
       }
     });
   });
+}
+
+void set_unit_lengths(Run& run, Matrix& table, const RowLayout& layout) {
+  constexpr std::size_t kRowsInMessage = 65536;
+  for (std::size_t first = 0; first < table.rows(); first += kRowsInMessage) {
+    const std::size_t rows = std::min(kRowsInMessage, table.rows() - first);
+    const auto for_each_row = [&](absl::FunctionRef<void(std::size_t, std::span<float>)> visit) {
+      parallel_blocks(rows, 512, [&](std::size_t begin, std::size_t end) {
+        std::vector<float> values(layout.width());
+        for (std::size_t row = begin; row < end; ++row) {
+          layout.read(table.row(first + row), values);
+          visit(row, values);
+        }
+      });
+    };
+    std::vector<float> squares(rows);
+    for_each_row([&](std::size_t row, std::span<float> values) {
+      squares[row] = kernels::dot(values.data(), values.data(), values.size());
+    });
+    squares = exchanged(run.collective(), squares);
+    for_each_row([&](std::size_t row, std::span<float> values) {
+      float square = 0;
+      for (std::size_t at = row; at < squares.size(); at += rows) square += squares[at];
+      const float scale = square > 0 ? 1 / std::sqrt(square) : 0;
+      for (float& value : values) value *= scale;
+      layout.write(values, table.row(first + row));
+    });
+  }
 }
 
 }  // namespace amble

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "amble/error.h"
 #include "kernels/simd.h"
 
@@ -14,6 +17,11 @@ std::uint64_t share_of(std::uint64_t whole, std::uint64_t part, std::uint64_t pa
 
 }  // namespace
 
+RowLayout layout_for(std::size_t dimensions, const TrainOptions& options, const Collective* ranks) {
+  return slice_of(dimensions, rank_in(ranks), size_of(ranks),
+                  options.precision == "half" ? Precision::kHalf : Precision::kFull);
+}
+
 Random Run::random(std::string_view purpose) const {
   return Random(static_cast<std::uint64_t>(options_.seed.value())).stream(purpose);
 }
@@ -23,6 +31,7 @@ Matrix& Run::table(const std::string& name, std::size_t rows, std::size_t width,
   const auto [entry, is_new] = state_.parameters.tables.try_emplace(name);
   Matrix& table = entry->second;
   if (is_new) {
+    state_.dimensions.erase(name);
     table = Matrix(rows, width);
     if (fill) fill(table);
   } else if (table.rows() != rows || table.columns() != width) {
@@ -30,6 +39,25 @@ Matrix& Run::table(const std::string& name, std::size_t rows, std::size_t width,
         fmt::format("the checkpoint's table '{}' has another shape; train without --resume", name));
   }
   return table;
+}
+
+Matrix& Run::table(const std::string& name, std::size_t rows, const RowLayout& layout,
+                   const std::function<void(Matrix&)>& fill) {
+  Matrix& held = table(name, rows, layout.stored_width(), fill);
+  state_.dimensions[name] = layout.dimensions;
+  return held;
+}
+
+std::optional<RowLayout> Run::layout_of(const std::string& name) const {
+  const auto found = state_.dimensions.find(name);
+  return found == state_.dimensions.end() ? std::nullopt : std::optional(layout(found->second));
+}
+
+RowSource Run::rows_of(const std::string& name, RowGatherer& gatherer) const {
+  const Matrix& held = state_.parameters.tables.at(name);
+  if (hooks_.collective == nullptr && options_.precision != "half") return RowSource::of(held);
+  const RowLayout sliced = layout_of(name).value();
+  return gatherer.whole(held.rows(), kernels::padded_width(sliced.dimensions), {Slice::of(held, sliced)});
 }
 
 void Run::stage(const Stage& stage, absl::FunctionRef<void(std::uint64_t)> round) {
@@ -87,14 +115,31 @@ Matrix& Run::finished(const std::string& name, absl::FunctionRef<Matrix()> make)
 }
 
 void Run::save() {
-  if (hooks_.save) hooks_.save(state_);
+  if (hooks_.save) hooks_.save();
   saved_at_ = Clock::now();
 }
 
+// Ranks must stop and save after the same round. Asking costs a round trip, so they do it ten times a second.
+Run::Vote Run::agreed(Vote own) {
+  const std::chrono::duration<double> taken = Clock::now() - std::exchange(voted_at_, Clock::now());
+  const double wanted = hooks_.save ? std::min(0.1, hooks_.save_every.count()) : 0.1;
+  own.rounds_to_next = static_cast<std::uint32_t>(std::clamp(
+      rounds_between_votes_ * wanted / std::max(taken.count(), 1e-9), 1.0, 2.0 * rounds_between_votes_));
+  for (const Vote& vote : exchanged(hooks_.collective, std::vector{own})) {
+    own = {own.stop || vote.stop, own.save || vote.save, std::min(own.rounds_to_next, vote.rounds_to_next)};
+  }
+  rounds_between_votes_ = own.rounds_to_next;
+  rounds_since_vote_ = 0;
+  return own;
+}
+
 void Run::save_if_due() {
-  const bool cancelled = control_.cancelled && control_.cancelled();
-  if (cancelled || Clock::now() - saved_at_ >= hooks_.save_every) save();
-  if (cancelled) throw Cancelled();
+  if (hooks_.collective != nullptr && ++rounds_since_vote_ < rounds_between_votes_) return;
+  Vote vote = {.stop = control_.cancelled && control_.cancelled(),
+               .save = Clock::now() - saved_at_ >= hooks_.save_every};
+  if (hooks_.collective != nullptr) vote = agreed(vote);
+  if (vote.stop || vote.save) save();
+  if (vote.stop) throw Cancelled();
 }
 
 }  // namespace amble

@@ -11,7 +11,7 @@
 #include "amble/model.h"
 #include "base/collective.h"
 #include "base/random.h"
-#include "train/row_layout.h"
+#include "train/row_gatherer.h"
 
 namespace amble {
 
@@ -28,6 +28,8 @@ struct LossSum {
 /// All that changes while a method trains, and so all that a checkpoint holds.
 struct RunState {
   Parameters parameters;
+  /// The dimensions of each table that is held in the run's layout.
+  std::map<std::string, std::size_t> dimensions;
   std::vector<LossRecord> history;
   /// The losses since the last record.
   std::map<std::string, LossSum> open_losses;
@@ -35,6 +37,18 @@ struct RunState {
   std::uint64_t stage = 0;
   std::uint64_t round = 0;
 };
+
+/// The user's starting vectors.
+struct StartingVectors {
+  /// The tables that they start, in the run's layout, until node_table() takes them.
+  std::map<std::string, Matrix> tables;
+  /// For each node, whether it has one.
+  std::vector<bool> given;
+  std::uint64_t fingerprint = 0;
+};
+
+/// How a process holds a table of so many dimensions.
+RowLayout layout_for(std::size_t dimensions, const TrainOptions& options, const Collective* ranks);
 
 /// A stretch of training made of like rounds.
 struct Stage {
@@ -56,10 +70,10 @@ class Run {
  public:
   struct Hooks {
     /// Called between rounds: every `save_every`, and on cancellation.
-    std::function<void(const RunState&)> save;
+    std::function<void()> save;
     std::chrono::duration<double> save_every{};
-    /// The user's starting vectors: a row for each node, all zeros where there is none.
-    const Matrix* start = nullptr;
+    /// Null if the user gave none.
+    StartingVectors* start = nullptr;
     /// Whether the caller wants more than the vectors.
     bool keep_parameters = true;
     /// The other ranks; null if this process is alone.
@@ -76,18 +90,27 @@ class Run {
   const Graph& graph() const { return graph_; }
   const TrainOptions& options() const { return options_; }
   const Control& control() const { return control_; }
-  const Matrix* start() const { return hooks_.start; }
+  StartingVectors* start() const { return hooks_.start; }
   bool keeps_parameters() const { return hooks_.keep_parameters; }
   Collective* collective() const { return hooks_.collective; }
   /// How this process holds a table of so many dimensions.
-  RowLayout layout(std::size_t dimensions) const { return {dimensions}; }
+  RowLayout layout(std::size_t dimensions) const {
+    return layout_for(dimensions, options_, hooks_.collective);
+  }
   RunState& state() { return state_; }
   Random random(std::string_view purpose) const;
 
   /// The table of this name. If it is new, it is zeros that `fill` may change.
   Matrix& table(const std::string& name, std::size_t rows, std::size_t width,
                 const std::function<void(Matrix&)>& fill = {});
+  /// The same for a table that may be sliced or of half precision: `layout` is one of layout()'s.
+  Matrix& table(const std::string& name, std::size_t rows, const RowLayout& layout,
+                const std::function<void(Matrix&)>& fill = {});
   void drop(const std::string& name) { state_.parameters.tables.erase(name); }
+  /// Empty for a table that was made without one.
+  std::optional<RowLayout> layout_of(const std::string& name) const;
+  /// A table as one process of full precision would hold it.
+  RowSource rows_of(const std::string& name, RowGatherer& gatherer) const;
 
   /// The table of this name, which `make` works out in one go unless the checkpoint has it.
   Matrix& finished(const std::string& name, absl::FunctionRef<Matrix()> make);
@@ -104,6 +127,13 @@ class Run {
   using Clock = std::chrono::steady_clock;
   void record_losses(double epoch);
   void report(const Stage& stage, std::uint64_t rounds_done) const;
+  /// What a rank wants to do after a round.
+  struct Vote {
+    bool stop;
+    bool save;
+    std::uint32_t rounds_to_next;
+  };
+  Vote agreed(Vote own);
   void save_if_due();
 
   const Graph& graph_;
@@ -114,6 +144,9 @@ class Run {
   std::uint64_t stages_begun_ = 0;
   std::optional<double> shown_loss_;
   Clock::time_point saved_at_ = Clock::now();
+  Clock::time_point voted_at_ = Clock::now();
+  std::uint32_t rounds_between_votes_ = 1;
+  std::uint32_t rounds_since_vote_ = 0;
 };
 
 }  // namespace amble

@@ -130,31 +130,34 @@ TEST(Checkpoint, RoundTripsAndIsNoModel) {
   const Folder folder;
   const Model model = shop_model();
   const Metadata metadata = {{"round", "7"}, {"bytes", std::string("\0\xFF", 2)}};
-  save_state(folder / "state", model.parameters, metadata);
-  const State state = load_state(folder / "state");
-  EXPECT_EQ(state.parameters, model.parameters);
-  EXPECT_EQ(state.metadata, metadata);
+  save_state(folder / "state", ModelRows::of(model).tables, model.parameters.arrays, metadata);
+  const TensorReader state = open_state(folder / "state");
+  EXPECT_EQ(read_parameters(state), model.parameters);
+  EXPECT_EQ(read_metadata(state), metadata);
 
   save(model, folder / "m.amble");
   EXPECT_THAT([&] { load(folder / "state"); }, refuses_with("a checkpoint, not a model"));
-  EXPECT_THAT([&] { load_state(folder / "m.amble"); }, refuses_with("a model, not a checkpoint"));
+  EXPECT_THAT([&] { open_state(folder / "m.amble"); }, refuses_with("a model, not a checkpoint"));
 }
 
 TEST(Checkpoint, SurvivesAStateThatIsNotFinite) {
   const Folder folder;
   Model model = shop_model();
-  save_state(folder / "state", model.parameters, {});
+  save_state(folder / "state", ModelRows::of(model).tables, model.parameters.arrays, {});
   model.parameters.tables["context"].row(1)[1] = NAN;
-  EXPECT_THROW(save_state(folder / "state", model.parameters, {}), Error);
-  EXPECT_EQ(load_state(folder / "state").parameters, shop_model().parameters);
+  EXPECT_THROW(save_state(folder / "state", ModelRows::of(model).tables, model.parameters.arrays, {}), Error);
+  EXPECT_EQ(read_parameters(open_state(folder / "state")), shop_model().parameters);
 }
 
-TEST(Fingerprint, SeesAMatrixsShapeAndValues) {
-  Matrix matrix(2, 3);
-  EXPECT_EQ(fingerprint(matrix), fingerprint(Matrix(2, 3)));
-  EXPECT_NE(fingerprint(matrix), fingerprint(Matrix(3, 2)));
-  matrix.row(1)[2] = 1;
-  EXPECT_NE(fingerprint(matrix), fingerprint(Matrix(2, 3)));
+TEST(Checksum, IsTheSameHoweverTheBytesAreCut) {
+  std::string bytes(3 * kChecksumBlock + 5, 'a');
+  for (std::size_t at = 0; at < bytes.size(); at += 1000) bytes[at] = static_cast<char>(at / 1000);
+  for (const std::size_t piece : {std::size_t{70'000}, kChecksumBlock, 2 * kChecksumBlock + 1}) {
+    RunningChecksum sum;
+    for (std::size_t at = 0; at < bytes.size(); at += piece)
+      sum.add(std::string_view(bytes).substr(at, piece));
+    EXPECT_EQ(std::move(sum).finish(), checksum(bytes));
+  }
 }
 
 }  // namespace

@@ -163,7 +163,8 @@ TEST(LoadVectors, ReadsNumPysFloatsInEitherOrder) {
   const std::array<std::uint16_t, 4> halves = {0x3C00, 0x4000, 0x4200, 0x4400};
   EXPECT_EQ(read(npy("<f2", "False", "(2, 2)", bytes_of(halves))), expected);
   EXPECT_THAT([&] { read(npy("<f2", "False", "(1, 4)", bytes_of(halves))); }, refuses_with("lists 2 ids"));
-  EXPECT_THAT([&] { read(npy("<f4", "False", "(4000000000, 9999)", "")); }, refuses_with("cut short"));
+  EXPECT_THAT([&] { read(npy("<f4", "False", "(4000000000, 9999)", "")); }, refuses_with("lists 2 ids"));
+  EXPECT_THAT([&] { read(npy("<f4", "False", "(2, 9999)", "")); }, refuses_with("cut short"));
   EXPECT_THAT([&] { read(npy("<f4", "False", "(4,)", "")); }, refuses_with("shape"));
   EXPECT_THAT([&] { read(npy("|O", "False", "(2, 2)", "")); }, refuses_with("astype"));
 }

@@ -71,8 +71,10 @@ TEST(Smoothing, AddsTheStandardisedMeanOfTheNeighbours) {
   // The neighbours' means are 2, 2.5 and 2.
   const double own = std::sqrt(1.5);
   const double around = std::sqrt(0.5);
-  EXPECT_THAT(column_of(smoothed(graph, graph.weights, table, 1, {}), 0),
-              Pointwise(FloatNear(1e-4F), {-own - around, 2 * around, own - around, 0.0}));
+  RowGatherer gatherer(nullptr);
+  const std::array held = {HeldTable{table, {1}}};
+  const RowSource result = smoothed(graph, graph.weights, held, 1, gatherer, {});
+  EXPECT_THAT(result.read(0, 4), Pointwise(FloatNear(1e-4F), {-own - around, 2 * around, own - around, 0.0}));
 }
 
 TEST(NodeKinds, FollowFromRelationsThatKeepClassesApart) {

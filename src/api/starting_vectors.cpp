@@ -1,0 +1,46 @@
+#include "api/starting_vectors.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "amble/error.h"
+#include "graph/id_index.h"
+#include "io/bytes.h"
+#include "io/load.h"
+
+namespace amble {
+
+StartingVectors read_starting_vectors(const Graph& graph, const std::string& path,
+                                      absl::FunctionRef<std::vector<VectorPart>(std::size_t)> tables_for,
+                                      const Control& control) {
+  const IdIndex index(graph.ids);
+  StartingVectors start = {.given = std::vector<bool>(graph.node_count())};
+  std::vector<VectorPart> parts;
+  std::vector<float> slice;
+  std::size_t found = 0;
+  for_each_vector(path, control, [&](std::string_view id, std::span<const float> vector) {
+    if (parts.empty()) {
+      parts = tables_for(vector.size());
+      for (const auto& [name, layout] : parts)
+        start.tables[name] = Matrix(graph.node_count(), layout.stored_width());
+    }
+    const NodeIndex node = index.find(id);
+    if (node == kNoNode) return;
+    ++found;
+    start.given[node] = !is_zero(vector);
+    start.fingerprint += keyed_hash(bytes_of(vector), node);
+    for (const auto& [name, layout] : parts) {
+      slice.assign(layout.width(), 0);
+      std::ranges::copy(vector.subspan(layout.first, layout.count), slice.begin());
+      layout.write(slice, start.tables[name].row(node));
+      vector = vector.subspan(layout.dimensions);
+    }
+  });
+  if (found == 0)
+    throw InputError(fmt::format("{} has none of this network's ids; give another --init", path));
+  control.note(fmt::format("{} of {} nodes start from {}", found, graph.node_count(), path));
+  return start;
+}
+
+}  // namespace amble

@@ -1,0 +1,168 @@
+// Training on slices of the columns, and in half precision.
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+
+#include "amble/files.h"
+#include "io/support.h"
+#include "methods/recipes.h"
+#include "support/random_matrix.h"
+#include "support/thread_ranks.h"
+
+namespace amble {
+namespace {
+
+using support::Folder;
+using support::refuses_with;
+using testing::FloatNear;
+using testing::HasSubstr;
+using testing::Pointwise;
+
+Model on_ranks(std::size_t size, const TrainOptions& options, const TrainFiles& files = {},
+               Control control = {}) {
+  const Folder folder;
+  control.threads = std::max<std::int64_t>(control.threads, 1);
+  ThreadRanks::run(size, [&](Collective& ranks) {
+    train_to_file(rich_network(), folder / "m.amble", options, control, files, &ranks);
+  });
+  return load(folder / "m.amble");
+}
+
+float largest_difference(const Matrix& first, const Matrix& second) {
+  if (first.rows() != second.rows() || first.columns() != second.columns()) return INFINITY;
+  float largest = 0;
+  for (std::size_t at = 0; at < first.size(); ++at)
+    largest = std::max(largest, std::abs(first.data()[at] - second.data()[at]));
+  return largest;
+}
+
+std::vector<Recipe> slicing_recipes() {
+  std::vector<Recipe> all = recipes();
+  std::erase_if(all, [](const Recipe& recipe) {
+    const std::array<std::string, 6> chosen = {"deepwalk_paper", "node2vec",          "line",
+                                               "line_second",    "metapath2vec_plus", "dwlti"};
+    return std::ranges::count(chosen, recipe.name) == 0;
+  });
+  return all;
+}
+
+class Slices : public testing::TestWithParam<Recipe> {};
+
+INSTANTIATE_TEST_SUITE_P(Recipes, Slices, testing::ValuesIn(slicing_recipes()),
+                         testing::PrintToStringParamName());
+
+TEST_P(Slices, FindCommunitiesInHalfPrecisionWithTheTablesOfOneProcess) {
+  TrainOptions options = GetParam().options;
+  options.precision = "half";
+  const Model alone = train(rich_network(), options, {.threads = 2});
+  EXPECT_GE(community_accuracy(alone.vectors), 0.9);
+  EXPECT_TRUE(to_bytes(on_ranks(1, options)) == to_bytes(alone));
+
+  const Model sliced = on_ranks(2, options);
+  EXPECT_GE(community_accuracy(sliced.vectors), 0.9);
+  EXPECT_EQ(sliced.options, alone.options);
+  EXPECT_EQ(sliced.parameters.arrays, alone.parameters.arrays);
+  ASSERT_EQ(sliced.parameters.tables.size(), alone.parameters.tables.size());
+  for (const auto& [name, table] : alone.parameters.tables)
+    EXPECT_LT(largest_difference(sliced.parameters.tables.at(name), table), INFINITY) << name;
+}
+
+// Vectors for every other node, of which some have zeros in all columns of one rank.
+std::string write_start(const Folder& folder, const std::string& name, std::size_t dimensions) {
+  Graph some;
+  for (NodeIndex node = 0; node < rich_network()->node_count(); node += 2)
+    some.ids.push_back(rich_network()->ids[node]);
+  some.offsets.resize(some.ids.size() + 1);
+  Matrix vectors = random_matrix(some.ids.size(), dimensions, 1);
+  vectors.keep_columns(dimensions);
+  std::ranges::fill(vectors.row(3).first(dimensions - 1), 0.0F);
+  save({std::make_shared<const Graph>(std::move(some)), std::move(vectors)}, folder / name);
+  return folder / name;
+}
+
+TEST(Ranks, StartJoinAndSmoothAsOneProcessDoes) {
+  const Folder folder;
+  for (const auto& [dimensions, name] :
+       {std::pair{37, "v.npy"}, {3, "v.bin"}, {1, "v.csv"}, {20, "v.amble"}}) {
+    const TrainFiles files = {.init = write_start(folder, name, dimensions)};
+    for (const TrainOptions& options : {TrainOptions{.method = "line", .epochs = 0, .smooth = 3},
+                                        TrainOptions{.method = "deepwalk", .epochs = 0}}) {
+      const Model alone = train(rich_network(), options, {}, files);
+      EXPECT_LT(largest_difference(on_ranks(4, options, files).vectors, alone.vectors), 1e-5) << name;
+    }
+  }
+}
+
+TEST(Ranks, KeepStartingVectorsInEitherPrecision) {
+  const Folder folder;
+  const TrainFiles files = {.init = write_start(folder, "v.emb", 21)};
+  const Model start = load(*files.init);
+  TrainOptions options = {.method = "deepwalk", .epochs = 0, .smooth = 0};
+  EXPECT_THAT(on_ranks(3, options, files).vectors.row(6), testing::ElementsAreArray(start.vectors.row(3)));
+  options.precision = "half";
+  EXPECT_THAT(on_ranks(3, options, files).vectors.row(8), Pointwise(FloatNear(1e-3F), start.vectors.row(4)));
+}
+
+TEST(Ranks, ResumeToTheSameBytesAndOnAnotherNumberOfThem) {
+  const Folder folder;
+  for (const char* precision : {"full", "half"}) {
+    const TrainOptions options = {.method = "line", .dimensions = 21, .precision = precision};
+    const TrainFiles files = {.checkpoint = folder / precision, .checkpoint_every = 0, .resume = true};
+    std::atomic<int> polls = 0;
+    EXPECT_THROW(on_ranks(2, options, files, {.cancelled = [&] { return ++polls == 40; }}), Cancelled);
+    const TrainFiles copy = {.checkpoint = folder / "copy", .resume = true};
+    std::filesystem::copy(*files.checkpoint, *copy.checkpoint,
+                          std::filesystem::copy_options::overwrite_existing);
+    EXPECT_GE(community_accuracy(on_ranks(3, options, copy).vectors), 0.9);
+    EXPECT_TRUE(to_bytes(on_ranks(2, options, {.checkpoint = files.checkpoint, .resume = true},
+                                  {.threads = 2})) == to_bytes(on_ranks(2, options)));
+    // The checkpoint is now of a finished run, which one process has only to smooth.
+    EXPECT_EQ(train(rich_network(), options, {}, files).vectors, on_ranks(2, options, files).vectors);
+  }
+}
+
+TEST(Ranks, RefuseToDiffer) {
+  const Folder folder;
+  const auto differ = [&] {
+    ThreadRanks::run(3, [&](Collective& ranks) {
+      const bool last = ranks.rank() == 2;
+      train_to_file(last ? planted({}) : rich_network(), folder / "v.emb", {.seed = last ? 2 : 1}, {}, {},
+                    &ranks);
+    });
+  };
+  EXPECT_THAT(differ, refuses_with("rank 2 has another --seed, network than rank 0"));
+}
+
+TEST(Choice, OnlySomeMethodsSlice) {
+  EXPECT_THAT([] { on_ranks(2, {.method = "rhgan"}); }, refuses_with("rhgan runs on one machine"));
+  EXPECT_THAT([] { on_ranks(2, {.d_passes = 1}); }, refuses_with("no method uses --d-passes and 2 ranks"));
+  EXPECT_THAT([] { train(rich_network(), {.method = "spectral", .precision = "half"}); },
+              refuses_with("spectral does not use --precision"));
+  EXPECT_EQ(on_ranks(2, {.dimensions = 4, .num_walks = 1}).options.method, "dwlti");
+
+  std::string notes;
+  const Control control = {.on_note = [&](std::string_view note) { notes += note; }};
+  TrainOptions options = {.dimensions = 4, .num_walks = 1, .precision = "half"};
+  train(planted({}), options, control);
+  EXPECT_THAT(notes, HasSubstr("auto chose deepwalk"));
+  options.precision = "full";
+  EXPECT_EQ(train(planted({}), options).options.method, "auto");
+}
+
+// Large enough for several blocks, and for pages to be given back.
+TEST(HalfPrecision, WidensTheSameInMemoryAndIntoAFile) {
+  const Folder folder;
+  const TrainOptions options = {.method = "deepwalk",
+                                .dimensions = 16000,
+                                .num_walks = 1,
+                                .walk_length = 2,
+                                .smooth = 0,
+                                .precision = "half"};
+  train_to_file(rich_network(), folder / "v.npy", options);
+  EXPECT_TRUE(train(rich_network(), options, {}, {}, Keep::kVectorsOnly).vectors ==
+              load(folder / "v.npy").vectors);
+}
+
+}  // namespace
+}  // namespace amble
