@@ -29,22 +29,34 @@ struct RowProducts {
   float* const* outputs;
   Write write;
 
+  template <std::size_t Vectors, std::size_t Rows>
+  HWY_INLINE void run_rows(std::size_t row, std::size_t column) const {
+    // The compiler drops the sums that are never written.
+    Block<Vectors> upper;
+    Block<Vectors> lower;
+    const float* const* from = &inputs[row];
+    const float* operand = matrix + column;
+    for (std::size_t at = 0; at < depth; ++at, operand += width) {
+      upper.add(operand, from[0][at], from[1 % Rows][at], from[2 % Rows][at], from[3 % Rows][at]);
+      lower.add(operand, from[4 % Rows][at], from[5 % Rows][at], 0, 0);
+    }
+    AMBLE_UNROLL for (std::size_t at = 0; at < Rows; ++at) {
+      write_row<Vectors>((at < 4 ? upper : lower).sums[at % 4], write, outputs[row + at] + column);
+    }
+  }
+
+  // Fewer than four rows cannot keep the processor busy, so the rows are dealt evenly to blocks of up to six.
   template <std::size_t Vectors>
   HWY_INLINE void run(std::size_t column) const {
-    for (std::size_t row = 0; row < inputs.size(); row += 4) {
-      // A last, short block repeats its last input and discards the extra results.
-      const std::size_t last = inputs.size() - 1;
-      const float* first = inputs[row];
-      const float* second = inputs[HWY_MIN(row + 1, last)];
-      const float* third = inputs[HWY_MIN(row + 2, last)];
-      const float* fourth = inputs[HWY_MIN(row + 3, last)];
-      Block<Vectors> block;
-      for (std::size_t at = 0; at < depth; ++at) {
-        block.add(matrix + at * width + column, first[at], second[at], third[at], fourth[at]);
-      }
-      AMBLE_UNROLL for (std::size_t at = 0; at < 4; ++at) {
-        if (row + at <= last) write_row<Vectors>(block.sums[at], write, outputs[row + at] + column);
-      }
+    for (std::size_t row = 0, rows = 0; row < inputs.size(); row += rows) {
+      const std::size_t left = inputs.size() - row;
+      rows = left <= 6 ? left : HWY_MIN((left + 1) / 2, 6);
+      if (rows == 6) run_rows<Vectors, 6>(row, column);
+      if (rows == 5) run_rows<Vectors, 5>(row, column);
+      if (rows == 4) run_rows<Vectors, 4>(row, column);
+      if (rows == 3) run_rows<Vectors, 3>(row, column);
+      if (rows == 2) run_rows<Vectors, 2>(row, column);
+      if (rows == 1) run_rows<Vectors, 1>(row, column);
     }
   }
 };
@@ -139,18 +151,6 @@ void add_scaled(const float* from, float factor, std::size_t count, float* to) {
   for (; at < count; ++at) to[at] += factor * from[at];
 }
 
-void dot_rows(std::span<const float* const> firsts, const float* const* seconds, std::size_t width,
-              float* results) {
-  for (std::size_t row = 0; row < firsts.size(); ++row) results[row] = dot(firsts[row], seconds[row], width);
-}
-
-void add_scaled_rows(std::span<const float* const> froms, const float* factors, std::size_t width,
-                     float* const* tos) {
-  for (std::size_t row = 0; row < froms.size(); ++row) {
-    if (tos[row] != nullptr) add_scaled(froms[row], factors[row], width, tos[row]);
-  }
-}
-
 void multiply_rows(std::span<const float* const> inputs, const float* matrix, std::size_t depth,
                    std::size_t width, float* const* outputs, Write write) {
   for_each_block(width, RowProducts{inputs, matrix, depth, width, outputs, write});
@@ -166,8 +166,8 @@ void add_outer_products(std::span<const float* const> lefts, const float* const*
   }
 }
 
-void transpose(const float* from, std::size_t width, float* to) {
-  for (std::size_t row = 0; row < width; row += kLanes) {
+void transpose(const float* from, std::size_t rows, std::size_t width, float* to) {
+  for (std::size_t row = 0; row < rows; row += kLanes) {
     for (std::size_t column = 0; column < width; column += kLanes) {
       transpose_square(from + row * width + column, width, to + column * width + row);
     }
@@ -188,8 +188,6 @@ namespace amble::kernels {
 
 HWY_EXPORT(dot);
 HWY_EXPORT(add_scaled);
-HWY_EXPORT(dot_rows);
-HWY_EXPORT(add_scaled_rows);
 HWY_EXPORT(multiply_rows);
 HWY_EXPORT(add_outer_products);
 HWY_EXPORT(transpose);
@@ -203,16 +201,6 @@ void add_scaled(const float* from, float factor, std::size_t count, float* to) {
   HWY_DYNAMIC_DISPATCH(add_scaled)(from, factor, count, to);
 }
 
-void dot_rows(std::span<const float* const> firsts, const float* const* seconds, std::size_t width,
-              float* results) {
-  HWY_DYNAMIC_DISPATCH(dot_rows)(firsts, seconds, width, results);
-}
-
-void add_scaled_rows(std::span<const float* const> froms, const float* factors, std::size_t width,
-                     float* const* tos) {
-  HWY_DYNAMIC_DISPATCH(add_scaled_rows)(froms, factors, width, tos);
-}
-
 void multiply_rows(std::span<const float* const> inputs, const float* matrix, std::size_t depth,
                    std::size_t width, float* const* outputs, Write write) {
   HWY_DYNAMIC_DISPATCH(multiply_rows)(inputs, matrix, depth, width, outputs, write);
@@ -223,8 +211,8 @@ void add_outer_products(std::span<const float* const> lefts, const float* const*
   HWY_DYNAMIC_DISPATCH(add_outer_products)(lefts, rights, first, rows, width, matrix);
 }
 
-void transpose(const float* from, std::size_t width, float* to) {
-  HWY_DYNAMIC_DISPATCH(transpose)(from, width, to);
+void transpose(const float* from, std::size_t rows, std::size_t width, float* to) {
+  HWY_DYNAMIC_DISPATCH(transpose)(from, rows, width, to);
 }
 
 void multiply_sparse(const SparseRows& sparse, const float* dense, std::size_t width, float* result) {

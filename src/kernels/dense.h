@@ -14,14 +14,6 @@ float dot(const float* first, const float* second, std::size_t count);
 /// to += factor * from
 void add_scaled(const float* from, float factor, std::size_t count, float* to);
 
-/// results[i] = firsts[i] . seconds[i]
-void dot_rows(std::span<const float* const> firsts, const float* const* seconds, std::size_t width,
-              float* results);
-
-/// tos[i] += factors[i] * froms[i], in order, so a row may be listed more than once. A null one is skipped.
-void add_scaled_rows(std::span<const float* const> froms, const float* factors, std::size_t width,
-                     float* const* tos);
-
 enum class Write : std::uint8_t { kReplace, kAdd };
 
 /// outputs[i] = inputs[i] * matrix, for inputs of `depth` floats and a row-major matrix of depth x width.
@@ -33,8 +25,8 @@ void multiply_rows(std::span<const float* const> inputs, const float* matrix, st
 void add_outer_products(std::span<const float* const> lefts, const float* const* rights, std::size_t first,
                         std::size_t rows, std::size_t width, float* matrix);
 
-/// For square matrices that do not overlap.
-void transpose(const float* from, std::size_t width, float* to);
+/// Writes a padded number of rows of a square matrix as the first columns of another.
+void transpose(const float* from, std::size_t rows, std::size_t width, float* to);
 
 /// Rows of a sparse matrix: row r has the entries [offsets[r], offsets[r + 1]). Null values are all 1.
 struct SparseRows {

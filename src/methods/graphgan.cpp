@@ -2,7 +2,7 @@
 // learns to tell a root's neighbours from the generator's samples, and the generator raises the scores of the
 // pairs along its paths, each by how much the discriminator believes in it.
 //
-// Memory: seven rows a node, and with the tree sampler 4 bytes for every pair of nodes.
+// Memory: six rows a node, each with a bias, and with the tree sampler 4 bytes for every pair of nodes.
 //
 // Adam is lazy, a batch is the pairs of whole roots, and each pass draws new samples. The tuned preset has
 // one pass for each player in an epoch and a sampler that needs no trees, and returns the discriminator's
@@ -56,18 +56,17 @@ AdversarialSchedule schedule(const Graph& graph, const TrainOptions& options) {
 
 Matrix& train(Run& run) {
   const TrainOptions& options = run.options();
-  Matrix& nodes = pretrain(run);
-  GraphGame game(run, nodes);
+  GraphGame game(run, pretrain(run));
+  run.drop(kNodeTable);
   train_adversaries(run, schedule(run.graph(), options), [&](const Turn& turn) {
     const LossSum loss = game.weigh(turn);
     game.step(turn);
     return loss;
   });
   const Matrix& chosen = run.state().parameters.tables.at(options.table.value() + ".biased");
-  for (std::size_t node = 0; node < nodes.rows(); ++node) {
-    std::ranges::copy(chosen.row(node).first(count(options.dimensions)), nodes.row(node).begin());
-  }
-  return nodes;
+  const std::size_t dimensions = count(options.dimensions);
+  return run.table(kNodeTable, chosen.rows(), kernels::padded_width(dimensions),
+                   [&](Matrix& nodes) { copy_columns(chosen, dimensions, nodes); });
 }
 
 }  // namespace

@@ -1,10 +1,11 @@
 #include "sampling/graph_softmax.h"
 
 #include <algorithm>
-#include <cmath>
+#include <numeric>
 
 #include "base/threads.h"
 #include "kernels/dense.h"
+#include "kernels/neural.h"
 
 namespace amble {
 namespace {
@@ -20,6 +21,17 @@ void grow_tree(const Graph& graph, NodeIndex root, std::span<NodeIndex> parents)
       queue.push_back(neighbour);
     }
   }
+}
+
+// The index of the first of the sorted values that is at least `wanted`, or else of the last. Unlike the
+// standard search it has no branch to mispredict.
+template <class Value>
+std::size_t place_of(std::span<const Value> values, Value wanted) {
+  std::size_t first = 0;
+  for (std::size_t size = values.size(); size > 1; size -= size / 2) {
+    first += size / 2 & (0 - static_cast<std::size_t>(values[first + size / 2 - 1] < wanted));
+  }
+  return first;
 }
 
 }  // namespace
@@ -43,55 +55,108 @@ GraphSoftmax::GraphSoftmax(const Graph& graph, const Matrix& table, std::size_t 
   });
 }
 
-void GraphSoftmax::list_ways_on(std::span<const NodeIndex> path, Random& random,
-                                std::vector<NodeIndex>& ways) const {
-  const NodeIndex root = path.front();
-  const std::span<const NodeIndex> neighbours = graph_.neighbours(path.back());
-  ways.clear();
+void GraphSoftmax::start(NodeIndex root, std::size_t walks, std::vector<Visit>& visits) const {
+  // A hub offers new choices after every few walks.
+  const std::size_t together = parents_.empty() && graph_.degree(root) > kMostChoices ? kMostChoices : walks;
+  for (std::size_t first = 0; first < walks; first += together) {
+    visits.push_back(
+        {root, root, kNoVisit, static_cast<std::uint32_t>(std::min(together, walks - first)), 0});
+  }
+}
+
+void GraphSoftmax::list_ways_on(const Visit& visit, Random& random, std::vector<NodeIndex>& ways) const {
+  const std::span<const NodeIndex> neighbours = graph_.neighbours(visit.node);
   if (!parents_.empty()) {
-    const NodeIndex* parents = &parents_[std::size_t{root} * graph_.node_count()];
+    const NodeIndex* parents = &parents_[std::size_t{visit.root} * graph_.node_count()];
     std::ranges::copy_if(neighbours, std::back_inserter(ways),
-                         [&](NodeIndex node) { return node != root && parents[node] == path.back(); });
+                         [&](NodeIndex node) { return parents[node] == visit.node; });
   } else if (neighbours.size() <= kMostChoices) {
-    ways.assign(neighbours.begin(), neighbours.end());
+    ways.insert(ways.end(), neighbours.begin(), neighbours.end());
   } else {
     for (std::size_t way = 0; way < kMostChoices; ++way)
       ways.push_back(neighbours[random.below(neighbours.size())]);
   }
-  for (const NodeIndex way : ways) kernels::prefetch_row(table_.row(way).data(), table_.columns());
-  // Arcs of several relations may lead to one node.
-  ways.erase(std::unique(ways.begin(), ways.end()), ways.end());
-  if (!parents_.empty()) return;
-  std::erase_if(ways, [&](NodeIndex node) {
-    return node == root || (path.size() > 1 && std::ranges::binary_search(graph_.neighbours(root), node));
-  });
 }
 
-NodeIndex GraphSoftmax::choose(NodeIndex from, std::span<const NodeIndex> ways, Random& random) const {
-  if (ways.size() == 1) return ways[0];
-  thread_local std::vector<float> odds;
-  odds.clear();
-  for (const NodeIndex way : ways) odds.push_back(biased_score(table_, dimensions_, from, way));
-  const float best = std::ranges::max(odds);
-  float total = 0;
-  for (float& value : odds) value = total += std::exp(std::max(value - best, -60.0F));
-  const auto chosen = std::ranges::upper_bound(odds, random.unit() * total) - odds.begin();
-  return ways[std::min(static_cast<std::size_t>(chosen), ways.size() - 1)];
-}
-
-void GraphSoftmax::draw(NodeIndex root, bool beyond_neighbours, Random& random,
-                        std::vector<NodeIndex>& path) const {
-  thread_local std::vector<NodeIndex> ways;
-  path.assign(1, root);
-  while (!parents_.empty() || path.size() < 3) {
-    list_ways_on(path, random, ways);
-    const NodeIndex back = path.size() > (beyond_neighbours ? 2U : 1U) ? path[path.size() - 2] : kNoNode;
-    if (back != kNoNode) ways.push_back(back);
-    if (ways.empty()) return path.clear();
-    const NodeIndex next = choose(path.back(), ways, random);
-    if (next == back) return;
-    path.push_back(next);
+// Keeps those of the ways that lead further from the root, and returns their number.
+std::size_t GraphSoftmax::keep_outward(const Visit& visit, std::span<NodeIndex> ways) const {
+  const bool beside_root = parents_.empty() && visit.parent != kNoVisit;
+  const std::span<const NodeIndex> near = graph_.neighbours(visit.root);
+  std::size_t kept = 0;
+  NodeIndex last = kNoNode;
+  for (const NodeIndex way : ways) {
+    // Arcs of several relations may lead to one node.
+    const bool outward =
+        way != last && way != visit.root && !(beside_root && near[place_of(near, way)] == way);
+    ways[kept] = last = way;
+    kept += outward ? 1 : 0;
   }
+  return kept;
+}
+
+// Counts the visit's walks that take each way.
+void GraphSoftmax::choose(const Visit& visit, std::span<const NodeIndex> ways, Random& random,
+                          std::vector<std::uint32_t>& counts) const {
+  counts.assign(ways.size(), ways.size() == 1 ? visit.walks : 0);
+  if (ways.size() <= 1) return;
+  thread_local std::vector<float> from;
+  thread_local std::vector<float> odds;
+  from.assign(table_.row(visit.node).begin(), table_.row(visit.node).end());
+  from[dimensions_] = 1;
+  odds.resize(std::max(odds.size(), kernels::padded_width(ways.size())));
+  kernels::softmax_odds(from.data(), table_.data(), table_.columns(), ways, odds.data());
+  const std::span<float> sums(odds.data(), ways.size());
+  std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  for (std::uint32_t walk = 0; walk < visit.walks; ++walk) {
+    ++counts[place_of<float>(sums, (1 - random.unit()) * sums.back())];
+  }
+}
+
+// Takes one step from each visit from `begin` on. Each pass covers them all, so that cache misses overlap.
+void GraphSoftmax::step(std::vector<Visit>& visits, std::size_t begin, bool may_stop, Random& random) const {
+  thread_local std::vector<NodeIndex> ways;
+  thread_local std::vector<std::size_t> starts;
+  thread_local std::vector<std::uint32_t> counts;
+  const std::size_t end = visits.size();
+  for (std::size_t at = begin; at < end; ++at) __builtin_prefetch(graph_.neighbours(visits[at].node).data());
+  ways.clear();
+  starts.assign(1, 0);
+  for (std::size_t at = begin; at < end; ++at) {
+    list_ways_on(visits[at], random, ways);
+    // Room for the way back.
+    ways.push_back(visits[at].node);
+    starts.push_back(ways.size());
+  }
+  constexpr std::size_t kAhead = 24;
+  std::size_t fetched = 0;
+  for (std::size_t at = begin; at < end; ++at) {
+    const Visit visit = visits[at];
+    const std::span<NodeIndex> room(ways.data() + starts[at - begin], ways.data() + starts[at - begin + 1]);
+    for (; fetched < std::min(starts[at - begin + 1] + kAhead, ways.size()); ++fetched) {
+      kernels::prefetch_row(table_.row(ways[fetched]).data(), table_.columns());
+    }
+    const std::size_t onward = keep_outward(visit, room.first(room.size() - 1));
+    if (may_stop) room[onward] = visits[visit.parent].node;
+    choose(visit, room.first(onward + (may_stop ? 1 : 0)), random, counts);
+    if (may_stop) visits[at].stops = counts[onward];
+    std::size_t size = visits.size();
+    visits.resize(size + onward);
+    for (std::size_t way = 0; way < onward; ++way) {
+      visits[size] = {room[way], visit.root, static_cast<std::uint32_t>(at), counts[way], 0};
+      size += counts[way] > 0 ? 1 : 0;
+    }
+    visits.resize(size);
+  }
+}
+
+void GraphSoftmax::walk(std::vector<Visit>& visits, bool beyond_neighbours, Random& random) const {
+  std::size_t begin = 0;
+  for (std::size_t depth = 0; begin < visits.size() && (!parents_.empty() || depth < 2); ++depth) {
+    const std::size_t end = visits.size();
+    step(visits, begin, depth > (beyond_neighbours ? 1U : 0U), random);
+    begin = end;
+  }
+  for (Visit& visit : std::span(visits).subspan(begin)) visit.stops = visit.walks;
 }
 
 }  // namespace amble

@@ -30,13 +30,30 @@ class GraphSoftmax {
   GraphSoftmax(const Graph& graph, const Matrix& table, std::size_t dimensions, Reach reach,
                const Control& control);
 
-  /// Writes the path from the root to the sample. With `beyond_neighbours` it never stops one step from the
-  /// root. The path is empty if it found no sample.
-  void draw(NodeIndex root, bool beyond_neighbours, Random& random, std::vector<NodeIndex>& path) const;
+  /// A node that some of a root's walks reach by the same path.
+  struct Visit {
+    NodeIndex node;
+    NodeIndex root;
+    /// The index of the visit before; kNoVisit at a root.
+    std::uint32_t parent;
+    std::uint32_t walks;
+    /// How many of them end here, with the node as their sample. A walk may also find no sample.
+    std::uint32_t stops;
+  };
+  static constexpr std::uint32_t kNoVisit = ~0U;
+
+  /// Adds visits to a root, from which this many walks are to start.
+  void start(NodeIndex root, std::size_t walks, std::vector<Visit>& visits) const;
+  /// Follows the walks to their ends, adding each visit after its parent. The walks of one visit share its
+  /// softmax. With `beyond_neighbours` none stops one step from its root.
+  void walk(std::vector<Visit>& visits, bool beyond_neighbours, Random& random) const;
 
  private:
-  void list_ways_on(std::span<const NodeIndex> path, Random& random, std::vector<NodeIndex>& ways) const;
-  NodeIndex choose(NodeIndex from, std::span<const NodeIndex> ways, Random& random) const;
+  void list_ways_on(const Visit& visit, Random& random, std::vector<NodeIndex>& ways) const;
+  std::size_t keep_outward(const Visit& visit, std::span<NodeIndex> ways) const;
+  void choose(const Visit& visit, std::span<const NodeIndex> ways, Random& random,
+              std::vector<std::uint32_t>& counts) const;
+  void step(std::vector<Visit>& visits, std::size_t begin, bool may_stop, Random& random) const;
 
   const Graph& graph_;
   const Matrix& table_;

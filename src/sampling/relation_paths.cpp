@@ -21,21 +21,43 @@ RelationPaths::RelationPaths(const Graph& graph)
   targets_ = WeightedLists(target_offsets_, target_nodes_, {});
 }
 
-void RelationPaths::complete(WalkBatch& walks, std::span<RelationIndex> relations) const {
-  walks.extend(
-      [&](std::size_t walk, NodeIndex current) -> std::optional<WeightedLists::Pick> {
-        if (groups_.keys(current).empty()) return std::nullopt;
-        const auto [relation, picked] = groups_.pick_any(current, walks.randoms[walk]);
-        relations[walk * walks.length + walks.sizes[walk] - 1] = relation;
-        return picked;
-      },
-      [&](std::size_t /*walk*/, WeightedLists::Pick picked) { return groups_.resolve(picked); });
+void RelationPaths::draw(std::span<const NodeIndex> roots, std::size_t each, std::size_t longest,
+                         Random& random, RelationWalks& walks) const {
+  const std::size_t count = roots.size() * each;
+  walks.longest = longest;
+  walks.steps.assign(count, 0);
+  walks.relations.resize(count * longest);
+  walks.nodes.resize(count * (longest + 1));
+  for (std::size_t root = 0; root < roots.size(); ++root)
+    std::fill_n(&walks.nodes[root * each], each, roots[root]);
+  thread_local std::vector<WeightedLists::Pick> scratch;
+  scratch.resize(count);
+  const std::span<WeightedLists::Pick> picks = scratch;
+  // A copy stays in a register.
+  Random own = random;
+  for (std::size_t step = 0; step < longest; ++step) {
+    const NodeIndex* here = &walks.nodes[step * count];
+    // All pick before any reads its node, so that their cache misses overlap.
+    for (std::size_t walk = 0; walk < count; ++walk) {
+      if (groups_.keys(here[walk]).empty()) continue;
+      const auto [relation, picked] = groups_.pick_any(here[walk], own);
+      walks.relations[walk * longest + step] = relation;
+      ++walks.steps[walk];
+      picks[walk] = {picked.entry, picked.coin};
+    }
+    for (std::size_t walk = 0; walk < count; ++walk) {
+      walks.nodes[(step + 1) * count + walk] =
+          walks.steps[walk] > step ? groups_.resolve(picks[walk]) : here[walk];
+    }
+  }
+  random = own;
 }
 
-void RelationPaths::corrupt(std::span<RelationIndex> relations, Random& random) const {
-  RelationIndex& replaced = relations[random.below(relations.size())];
-  const std::uint64_t other = random.below(relation_count() - 1);
-  replaced = static_cast<RelationIndex>(other < replaced ? other : other + 1);
+Corruption RelationPaths::draw_corruption(Random& random) const {
+  const std::uint64_t first = random.below(relation_count());
+  const std::uint64_t second = (first + 1 + random.below(relation_count() - 1)) % relation_count();
+  return {static_cast<std::uint32_t>(random.bits()), static_cast<RelationIndex>(first),
+          static_cast<RelationIndex>(second)};
 }
 
 }  // namespace amble

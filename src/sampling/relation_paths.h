@@ -1,10 +1,41 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "sampling/grouped_neighbours.h"
 
 namespace amble {
+
+/// Replaces one relation of a path by another. For any one path, all choices are alike over the draws. Paths
+/// that begin alike go on doing so under one draw, and so can share their products.
+struct Corruption {
+  std::uint32_t place;
+  RelationIndex first_choice;
+  RelationIndex second_choice;
+
+  /// The wrong path's relation at this step.
+  RelationIndex relation(std::span<const RelationIndex> path, std::size_t step) const {
+    const RelationIndex other = path[step] == first_choice ? second_choice : first_choice;
+    return step == (place * std::uint64_t{path.size()} >> 32U) ? other : path[step];
+  }
+};
+
+/// Walks of at most `longest` steps each.
+struct RelationWalks {
+  std::size_t size() const { return steps.size(); }
+  std::span<const RelationIndex> relations_of(std::size_t walk) const {
+    return {relations.data() + walk * longest, steps[walk]};
+  }
+  NodeIndex reached(std::size_t walk, std::size_t steps_taken) const {
+    return nodes[steps_taken * size() + walk];
+  }
+
+  std::size_t longest = 0;
+  std::vector<std::uint32_t> steps;
+  std::vector<RelationIndex> relations;
+  std::vector<NodeIndex> nodes;
+};
 
 /// RHGAN's samples. It borrows its graph, and is safe to share between threads.
 class RelationPaths {
@@ -13,11 +44,11 @@ class RelationPaths {
 
   std::size_t relation_count() const { return target_offsets_.size() - 1; }
 
-  /// Completes walks of one node each, and writes each step's relation at the index of the node that it
-  /// leaves.
-  void complete(WalkBatch& walks, std::span<RelationIndex> relations) const;
-  /// Replaces one relation by another, all choices being alike. There must be two relations or more.
-  void corrupt(std::span<RelationIndex> relations, Random& random) const;
+  /// Makes `each` walks from one root after another. A walk ends early at a node with no way on.
+  void draw(std::span<const NodeIndex> roots, std::size_t each, std::size_t longest, Random& random,
+            RelationWalks& walks) const;
+  /// There must be two relations or more.
+  Corruption draw_corruption(Random& random) const;
   /// One of the nodes at which the relation's arcs end, each as likely as another.
   NodeIndex draw_target(RelationIndex relation, Random& random) const {
     return targets_.draw(relation, random);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/threads.h"
 #include "kernels/dense.h"
 
 namespace amble {
@@ -17,6 +18,11 @@ AdamTable::AdamTable(Run& run, const std::string& name, std::size_t rows, std::s
     : values_(run.table(name, rows, width, fill)),
       means_(run.table(std::string(kMoment) + name + ".means", rows, width)),
       squares_(run.table(std::string(kMoment) + name + ".squares", rows, width)) {}
+
+AdamTable::AdamTable(Run& run, const std::string& name, const Matrix& start, std::size_t dimensions,
+                     std::size_t width)
+    : AdamTable(run, name, start.rows(), width,
+                [&](Matrix& table) { copy_columns(start, dimensions, table); }) {}
 
 kernels::AdamRule AdamTable::rule(double rate, double lambda, std::uint64_t step) {
   const auto steps = static_cast<double>(step + 1);
@@ -48,19 +54,34 @@ void AdamTable::step(std::span<const GradientLog> logs, const kernels::AdamRule&
       const auto descent = [&](std::size_t at) {
         return reinterpret_cast<const float*>(batch.gradients[at]);
       };
-      sum.assign(descent(batch.starts[index]), descent(batch.starts[index]) + width());
+      const float* total = descent(batch.starts[index]);
       for (std::size_t at = batch.starts[index] + 1; at < batch.starts[index + 1]; ++at) {
+        if (total != sum.data()) sum.assign(total, total + width());
         kernels::add_scaled(descent(at), 1, width(), sum.data());
+        total = sum.data();
       }
-      step(batch.rows[index], sum, rule);
+      step(batch.rows[index], {total, width()}, rule);
     }
   });
 }
 
-float* append_descents(GradientLog& log, std::span<float* const> rows, std::size_t width) {
-  auto* descents = reinterpret_cast<float*>(log.append(rows));
-  std::fill_n(descents, rows.size() * width, 0.0F);
-  return descents;
+void UsedRows::open(GradientLog& log) {
+  width_ = table_->width();
+  rows_.resize(size());
+  for (std::size_t number = 0; number < size(); ++number) {
+    rows_[number] = table_->row(numbers_.keys()[number]);
+    kernels::prefetch_row(rows_[number], width_);
+  }
+  log.reset(width_);
+  descents_ = reinterpret_cast<float*>(log.append(rows_));
+  std::fill_n(descents_, size() * width_, 0.0F);
+}
+
+void copy_columns(const Matrix& from, std::size_t count, Matrix& to) {
+  parallel_blocks(from.rows(), 4096, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row)
+      std::ranges::copy(from.row(row).first(count), to.row(row).begin());
+  });
 }
 
 }  // namespace amble

@@ -7,6 +7,15 @@
 
 namespace amble {
 
+Random Turn::deal(std::size_t share, std::vector<NodeIndex>& nodes) const {
+  const std::size_t begin = share * kShareNodes;
+  nodes.clear();
+  for (std::size_t index = begin; index < std::min(begin + kShareNodes, size); ++index) {
+    nodes.push_back(static_cast<NodeIndex>(shuffled(first + index, node_count, pass)));
+  }
+  return pass.stream(first + begin);
+}
+
 void train_adversaries(Run& run, const AdversarialSchedule& schedule,
                        absl::FunctionRef<LossSum(const Turn&)> play) {
   const std::uint64_t node_count = run.graph().node_count();
@@ -24,7 +33,6 @@ void train_adversaries(Run& run, const AdversarialSchedule& schedule,
                        .epochs = static_cast<double>(epochs),
                        .records = epochs};
   const Random streams = run.random(stage.name);
-  std::vector<NodeIndex> nodes;
   run.stage(stage, [&](std::uint64_t round) {
     const std::uint64_t epoch = round / (d_turns + g_turns);
     const std::uint64_t turn = round % (d_turns + g_turns);
@@ -33,13 +41,10 @@ void train_adversaries(Run& run, const AdversarialSchedule& schedule,
     const std::size_t size = discriminates ? schedule.d_nodes : schedule.g_nodes;
     const Random pass = streams.stream(discriminates ? 0U : 1U).stream(step / batches(size));
     const std::uint64_t first = step % batches(size) * size;
-    nodes.clear();
-    for (std::uint64_t index = first; index < std::min(first + size, node_count); ++index) {
-      nodes.push_back(static_cast<NodeIndex>(shuffled(index, node_count, pass)));
-    }
     const Player player = discriminates ? Player::kDiscriminator : Player::kGenerator;
     run.add_loss(discriminates ? "discriminator" : "generator",
-                 play({player, step, nodes, pass.stream(first)}));
+                 play({player, step, first, std::min<std::size_t>(size, node_count - first),
+                       run.graph().node_count(), pass}));
   });
   AdamTable::drop_moments(run);
 }

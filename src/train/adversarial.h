@@ -2,6 +2,8 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <vector>
+
 #include "train/run.h"
 
 namespace amble {
@@ -13,8 +15,18 @@ struct Turn {
   Player player;
   /// How many turns the player has had before.
   std::uint64_t step;
-  std::span<const NodeIndex> nodes;
-  Random random;
+  /// Its nodes are those from `first` on in a random order of all the nodes, which is keyed by `pass`.
+  std::uint64_t first;
+  std::size_t size;
+  NodeIndex node_count;
+  Random pass;
+
+  /// Its work is done in shares of a few nodes each.
+  std::size_t shares() const { return (size + kShareNodes - 1) / kShareNodes; }
+  /// Lists a share's nodes, and returns its random stream.
+  Random deal(std::size_t share, std::vector<NodeIndex>& nodes) const;
+
+  static constexpr std::size_t kShareNodes = 8;
 };
 
 struct AdversarialSchedule {

@@ -29,9 +29,18 @@ class GraphGame {
     float negative;
   };
 
-  void list_discriminator_pairs(NodeIndex root, Random& random, std::vector<Pair>& pairs) const;
-  void list_generator_pairs(NodeIndex root, Random& random, std::vector<Pair>& pairs) const;
-  LossSum descend(const AdamTable& table, std::span<const Pair> pairs, GradientLog& log) const;
+  struct alignas(64) Share {
+    LossSum loss;
+    std::size_t pairs = 0;
+  };
+  using Visits = std::vector<GraphSoftmax::Visit>;
+
+  double list_discriminator_pairs(const Visits& visits, std::span<const std::uint32_t> samples,
+                                  std::vector<Pair>& pairs) const;
+  double list_generator_pairs(const Visits& visits, std::span<const std::uint32_t> samples,
+                              std::vector<Pair>& pairs) const;
+  double descend(const AdamTable& table, std::span<Pair> pairs, GradientLog& log) const;
+  void weigh_share(const Turn& turn, std::size_t index);
 
   const Graph& graph_;
   const TrainOptions& options_;
@@ -40,7 +49,7 @@ class GraphGame {
   AdamTable generator_;
   GraphSoftmax sampler_;
   std::vector<GradientLog> logs_;
-  std::size_t share_count_ = 0;
+  std::vector<Share> shares_;
 };
 
 }  // namespace amble

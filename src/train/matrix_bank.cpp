@@ -20,42 +20,70 @@ void fill_near_identity(Matrix& table, std::size_t dimensions, Random random) {
 }  // namespace
 
 MatrixBank::MatrixBank(Run& run, const std::string& name, std::size_t count, std::size_t dimensions)
-    : table_(run, name, count * kernels::padded_width(dimensions), kernels::padded_width(dimensions),
+    : size_(count),
+      table_(run, name, count * kernels::padded_width(dimensions), kernels::padded_width(dimensions),
              [&](Matrix& table) { fill_near_identity(table, dimensions, run.random(name)); }),
-      transposed_(count * width(), width()),
-      descents_(worker_count(), width() * width()) {
-  for (std::size_t index = 0; index < count; ++index) transpose(index);
+      transposed_(count * width(), width()) {
+  for (std::size_t index = 0; index < count; ++index)
+    kernels::transpose(matrix(index), width(), width(), transposed_.row(index * width()).data());
 }
 
-void MatrixBank::transpose(std::size_t index) {
-  kernels::transpose(matrix(index), width(), transposed_.row(index * width()).data());
+bool MatrixBank::sum_descent(std::size_t index, std::size_t begin, std::size_t end, UseLister list,
+                             std::span<float> descent) const {
+  // Joined into one list, since short ones would load and store the whole matrix for little.
+  thread_local MatrixUses uses;
+  uses.inputs.clear();
+  uses.descents.clear();
+  for (std::size_t share = begin; share < end; ++share) list(share, index, uses);
+  if (uses.inputs.empty()) return false;
+  std::ranges::fill(descent, 0.0F);
+  kernels::add_outer_products(uses.inputs, uses.descents.data(), 0, width(), width(), descent.data());
+  return true;
 }
 
-void MatrixBank::step(std::span<const MatrixUse> uses, const kernels::AdamRule& rule) {
-  std::vector<std::pair<std::uint32_t, const MatrixUse*>> sorted;
-  for (const MatrixUse& use : uses) sorted.emplace_back(use.matrix, &use);
-  std::ranges::sort(sorted);
-  std::vector<std::size_t> starts;
-  for (std::size_t use = 0; use < sorted.size(); ++use) {
-    if (use == 0 || sorted[use].first != sorted[use - 1].first) starts.push_back(use);
-  }
-  starts.push_back(sorted.size());
-  parallel_for(starts.size() - 1, [&](std::size_t used) {
-    // Joined into one list, since short ones would load and store the whole matrix for little.
-    std::vector<const float*> inputs;
-    std::vector<const float*> result_descents;
-    for (std::size_t use = starts[used]; use < starts[used + 1]; ++use) {
-      const MatrixUse& products = *sorted[use].second;
-      inputs.insert(inputs.end(), products.inputs.begin(), products.inputs.end());
-      result_descents.insert(result_descents.end(), products.descents,
-                             products.descents + products.inputs.size());
+void MatrixBank::move(std::size_t index, std::size_t first, std::span<const float> descent,
+                      const kernels::AdamRule& rule) {
+  float* rows = table_.row(index * width() + first);
+  table_.step(rows, descent, rule);
+  kernels::transpose(rows, descent.size() / width(), width(), &transposed_.row(index * width())[first]);
+}
+
+void MatrixBank::step(std::size_t shares, UseLister list, const kernels::AdamRule& rule) {
+  // With few matrices and many shares, a task for each matrix would leave most threads idle.
+  const std::size_t strands = shares / (2 * size_);
+  if (strands > 1) return step_in_strands(shares, strands, list, rule);
+  parallel_for(size_, [&](std::size_t index) {
+    thread_local Array<float> descent;
+    descent.resize(width() * width());
+    if (sum_descent(index, 0, shares, list, descent)) move(index, 0, descent, rule);
+  });
+}
+
+void MatrixBank::step_in_strands(std::size_t shares, std::size_t strands, UseLister list,
+                                 const kernels::AdamRule& rule) {
+  const std::size_t tasks = size_ * strands;
+  if (partial_descents_.rows() < tasks) partial_descents_ = Matrix(tasks, width() * width());
+  std::vector<char> used(tasks);
+  parallel_for(tasks, [&](std::size_t task) {
+    const std::size_t strand = task % strands;
+    used[task] =
+        static_cast<char>(sum_descent(task / strands, strand * shares / strands,
+                                      (strand + 1) * shares / strands, list, partial_descents_.row(task)));
+  });
+  parallel_blocks(size_ * width(), kernels::kLineFloats, [&](std::size_t begin, std::size_t end) {
+    const std::size_t index = begin / width();
+    std::span<float> sum;
+    for (std::size_t task = index * strands; task < (index + 1) * strands; ++task) {
+      if (used[task] == 0) continue;
+      const auto part =
+          partial_descents_.row(task).subspan(begin % width() * width(), (end - begin) * width());
+      if (sum.empty()) {
+        sum = part;
+      } else {
+        kernels::add_scaled(part.data(), 1, sum.size(), sum.data());
+      }
     }
-    const std::span<float> descent = descents_.row(worker_index());
-    std::ranges::fill(descent, 0.0F);
-    kernels::add_outer_products(inputs, result_descents.data(), 0, width(), width(), descent.data());
-    const std::size_t index = sorted[starts[used]].first;
-    table_.step(table_.row(index * width()), descent, rule);
-    transpose(index);
+    if (!sum.empty()) move(index, begin % width(), sum, rule);
   });
 }
 

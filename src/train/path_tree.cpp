@@ -1,97 +1,84 @@
 #include "train/path_tree.h"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include "kernels/dense.h"
 
 namespace amble {
 
-void PathTree::reset(std::size_t roots) {
-  roots_ = roots;
-  steps_.assign(roots, {});
-}
-
-std::uint32_t PathTree::extend(std::uint32_t path, RelationIndex relation) {
-  for (std::uint32_t child = steps_[path].first_child; child != 0; child = steps_[child].sibling) {
-    if (steps_[child].relation == relation) return child;
-  }
-  const Step parent = steps_[path];
-  steps_.push_back({path, 0, parent.first_child, relation, static_cast<std::uint16_t>(parent.depth + 1)});
-  return steps_[path].first_child = static_cast<std::uint32_t>(steps_.size() - 1);
-}
-
 void PathTree::copy_paths(const PathTree& other) {
   roots_ = other.roots_;
   steps_ = other.steps_;
 }
 
-// A radix sort by depth and relation: a comparison sort would mispredict at every turn.
+// A counting sort by depth and relation: a comparison sort would mispredict at every turn.
 void PathTree::order_steps() {
-  order_.resize(steps_.size() - roots_);
-  std::iota(order_.begin(), order_.end(), roots_);
-  const auto sort_by = [&](const auto& byte_of) {
-    std::array<std::uint32_t, 257> starts = {};
-    unsigned largest = 0;
-    for (const std::uint32_t step : order_) {
-      ++starts[byte_of(steps_[step]) + 1];
-      largest = std::max(largest, byte_of(steps_[step]));
-    }
-    if (largest == 0) return;
-    std::partial_sum(starts.begin(), starts.begin() + largest + 1, starts.begin());
-    unordered_ = order_;
-    for (const std::uint32_t step : unordered_) order_[starts[byte_of(steps_[step])]++] = step;
+  const std::size_t count = steps_.size();
+  levels_.assign(roots_ + count, 0);
+  std::uint32_t groups = 0;
+  for (std::size_t step = 0; step < count; ++step) {
+    levels_[roots_ + step] = levels_[parent(step)] + static_cast<std::uint32_t>(relations_);
+    groups = std::max(groups, levels_[roots_ + step]);
+  }
+  const auto group_of = [&](std::size_t step) {
+    return levels_[parent(step)] + static_cast<RelationIndex>(steps_.keys()[step]);
   };
-  sort_by([](const Step& step) { return step.relation & 255U; });
-  sort_by([](const Step& step) { return unsigned{step.relation} >> 8U; });
-  sort_by([](const Step& step) { return unsigned{step.depth}; });
+  starts_.assign(groups + 2, 0);
+  for (std::size_t step = 0; step < count; ++step) ++starts_[group_of(step) + 2];
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  order_.resize(count);
+  for (std::uint32_t step = 0; step < count; ++step) order_[starts_[group_of(step) + 1]++] = step;
+  starts_.pop_back();
 }
 
-void PathTree::forward(std::span<float* const> root_rows, const MatrixBank& matrices) {
+void PathTree::forward(const AdamTable& table, std::span<const NodeIndex> roots, const MatrixBank& matrices) {
   width_ = matrices.width();
-  if (values_.size() < steps_.size() * width_) values_.resize(steps_.size() * width_);
-  descents_.assign(steps_.size() * width_, 0.0F);
+  relations_ = matrices.size();
+  values_.resize(std::max(values_.size(), (roots_ + steps_.size()) * width_));
   // Copied, so that the matrices' step may read them while or after the rows move.
   for (std::size_t root = 0; root < roots_; ++root)
-    std::copy_n(root_rows[root], width_, &values_[root * width_]);
+    std::copy_n(table.row(roots[root]), width_, &values_[root * width_]);
 
   order_steps();
-  products_.clear();
   inputs_.resize(order_.size());
   outputs_.resize(order_.size());
-  input_descents_.resize(order_.size());
-  output_descents_.resize(order_.size());
-  const Step* last = nullptr;
-  for (std::uint32_t at = 0; at < order_.size(); ++at) {
-    const Step& step = steps_[order_[at]];
-    if (last == nullptr || last->relation != step.relation || last->depth != step.depth) {
-      products_.push_back({step.relation, at, at});
-    }
-    last = &step;
-    ++products_.back().end;
-    inputs_[at] = value(step.parent);
-    outputs_[at] = &values_[order_[at] * width_];
-    input_descents_[at] = descent(step.parent);
-    output_descents_[at] = descent(order_[at]);
+  for (std::size_t at = 0; at < order_.size(); ++at) {
+    inputs_[at] = value(parent(order_[at]));
+    outputs_[at] = &values_[(roots_ + order_[at]) * width_];
   }
-  for (const auto& [relation, begin, end] : products_) {
-    kernels::multiply_rows({&inputs_[begin], end - begin}, matrices.matrix(relation), width_, width_,
-                           &outputs_[begin], kernels::Write::kReplace);
+  for (std::size_t group = 0; group + 1 < starts_.size(); ++group) {
+    const std::size_t begin = starts_[group];
+    if (begin == starts_[group + 1]) continue;
+    kernels::multiply_rows({&inputs_[begin], starts_[group + 1] - begin}, matrices.matrix(group % relations_),
+                           width_, width_, &outputs_[begin], kernels::Write::kReplace);
   }
+}
+
+void PathTree::prepare_backward() {
+  descents_.resize(values_.size());
+  std::fill_n(descents_.data(), (roots_ + steps_.size()) * width_, 0.0F);
 }
 
 void PathTree::backward(const MatrixBank& matrices) {
-  for (auto product = products_.rbegin(); product != products_.rend(); ++product) {
-    const auto& [relation, begin, end] = *product;
-    kernels::multiply_rows({&output_descents_[begin], end - begin}, matrices.transposed(relation), width_,
-                           width_, &input_descents_[begin], kernels::Write::kAdd);
+  output_descents_.resize(order_.size());
+  for (std::size_t at = 0; at < order_.size(); ++at) {
+    output_descents_[at] = descent(roots_ + order_[at]);
+    outputs_[at] = descent(parent(order_[at]));
+  }
+  for (std::size_t group = starts_.size() - 1; group-- > 0;) {
+    const std::size_t begin = starts_[group];
+    if (begin == starts_[group + 1]) continue;
+    kernels::multiply_rows({&output_descents_[begin], starts_[group + 1] - begin},
+                           matrices.transposed(group % relations_), width_, width_, &outputs_[begin],
+                           kernels::Write::kAdd);
   }
 }
 
-void PathTree::list_uses(std::vector<MatrixUse>& uses) const {
-  for (const auto& [relation, begin, end] : products_) {
-    uses.push_back({relation, {&inputs_[begin], end - begin}, &output_descents_[begin]});
+void PathTree::list_uses(std::size_t relation, MatrixUses& uses) const {
+  for (std::size_t group = relation; group + 1 < starts_.size(); group += relations_) {
+    const std::size_t begin = starts_[group];
+    uses.add({inputs_.data() + begin, starts_[group + 1] - begin}, output_descents_.data() + begin);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/threads.h"
 #include "kernels/dense.h"
@@ -9,14 +10,12 @@
 namespace amble {
 namespace {
 
-constexpr std::size_t kShareNodes = 8;
 constexpr double kLambda = 1e-5;
 
 }  // namespace
 
 RelationGame::Side::Side(Run& run, const std::string& name, const Matrix& start, std::size_t relation_count)
-    : nodes(run, name, start.rows(), start.columns(),
-            [&](Matrix& table) { std::ranges::copy(start.values(), table.data()); }),
+    : nodes(run, name, start, start.columns(), start.columns()),
       relations(run, name + ".relations", relation_count, count(run.options().dimensions)) {}
 
 RelationGame::RelationGame(Run& run, const Matrix& start)
@@ -26,143 +25,180 @@ RelationGame::RelationGame(Run& run, const Matrix& start)
       paths_(run.graph()),
       discriminator_(run, kDiscriminatorTable, start, paths_.relation_count()),
       generator_(run, "generator", start, paths_.relation_count()),
-      perceptron_(run, "generator", count(options_.g_layers), count(options_.dimensions)) {}
+      perceptron_(run, "generator", count(options_.g_layers), count(options_.dimensions)),
+      applied_(start.rows(), start.columns(), paths_.relation_count(), path_length_) {}
 
 void RelationGame::draw_samples(Share& share) const {
-  const std::size_t each = count(options_.samples);
-  const std::size_t walk_count = share.nodes.size() * each;
-  WalkBatch& walks = share.walks;
-  walks.length = path_length_ + 1;
-  walks.nodes.resize(walk_count * walks.length);
-  walks.sizes.assign(walk_count, 1);
-  walks.randoms.resize(walk_count);
-  for (std::size_t walk = 0; walk < walk_count; ++walk) {
-    walks.nodes[walk * walks.length] = share.nodes[walk / each];
-    walks.randoms[walk] = share.random.stream(walk);
-  }
-  share.relations.resize(walks.nodes.size());
-  paths_.complete(walks, share.relations);
-
-  share.samples.clear();
-  share.d_paths.reset(share.nodes.size());
-  for (std::size_t walk = 0; walk < walk_count; ++walk) {
-    const auto relations = std::span(share.relations).subspan(walk * walks.length, walks.sizes[walk] - 1);
-    const auto root = static_cast<std::uint32_t>(walk / each);
-    std::uint32_t path = root;
-    for (std::size_t steps = 1; steps <= relations.size(); ++steps) {
-      path = share.d_paths.extend(path, relations[steps - 1]);
-      if (!targets_each_step_ && steps < relations.size()) continue;
+  RelationWalks& walks = share.walks;
+  paths_.draw(share.nodes, count(options_.samples), path_length_, share.random, walks);
+  const std::size_t most = walks.size() * (targets_each_step_ ? path_length_ : 1);
+  share.d_tree.reset(share.nodes.size(), (walks.size() + most) * path_length_);
+  share.path_numbers.reset(most);
+  share.paths.resize(most);
+  share.sample_paths.clear();
+  share.targets.clear();
+  // Step by step over all the walks, so that no lookup waits for the one before.
+  thread_local std::vector<std::uint32_t> roots;
+  thread_local std::vector<std::uint32_t> ends;
+  roots.clear();
+  for (std::uint32_t root = 0; root < share.nodes.size(); ++root)
+    roots.resize(roots.size() + count(options_.samples), root);
+  ends = roots;
+  for (std::size_t steps = 1; steps <= path_length_; ++steps) {
+    for (std::size_t walk = 0; walk < walks.size(); ++walk) {
+      if (walks.steps[walk] >= steps)
+        ends[walk] = share.d_tree.extend(ends[walk], walks.relations_of(walk)[steps - 1]);
+    }
+    if (!targets_each_step_ && steps < path_length_) continue;
+    for (std::size_t walk = 0; walk < walks.size(); ++walk) {
       const std::size_t reached = targets_each_step_ ? steps : 1;
-      share.samples.push_back(
-          {root, path, relations.first(steps), walks[walk][reached], relations[reached - 1]});
+      if (walks.steps[walk] < reached) continue;
+      const std::uint32_t number = share.path_numbers.number(ends[walk]);
+      share.paths[number] = {roots[walk],
+                             walks.relations_of(walk).first(std::min<std::size_t>(steps, walks.steps[walk]))};
+      share.sample_paths.push_back(number);
+      share.targets.push_back(walks.reached(walk, reached));
     }
   }
-  share.g_paths.copy_paths(share.d_paths);
 }
 
-// Leaves the side's rows for the share's nodes in share.rows.
-void RelationGame::forward(const Side& side, PathTree& paths, Share& share) const {
-  share.rows.clear();
-  for (const NodeIndex node : share.nodes) share.rows.push_back(side.nodes.row(node));
-  paths.forward(share.rows, side.relations);
-}
-
-void RelationGame::generate(Share& share) const {
-  forward(generator_, share.g_paths, share);
-  share.inputs.clear();
-  for (const Sample& sample : share.samples) share.inputs.push_back(share.g_paths.value(sample.path));
-  share.fakes.forward(perceptron_, share.inputs, share.random.bits());
-}
-
-void RelationGame::weigh_discriminator(Share& share, GradientLog& log) const {
-  const std::size_t width = discriminator_.nodes.width();
-  PathTree& paths = share.d_paths;
-  generate(share);
-  share.wrong_paths.clear();
-  for (std::size_t index = 0; index < share.samples.size() && paths_.relation_count() > 1; ++index) {
-    std::array<RelationIndex, kLongestPath> buffer;
-    const auto relations = std::span(buffer).first(share.samples[index].relations.size());
-    std::ranges::copy(share.samples[index].relations, relations.begin());
-    paths_.corrupt(relations, share.random);
-    std::uint32_t path = share.samples[index].root;
-    for (const RelationIndex relation : relations) path = paths.extend(path, relation);
-    share.wrong_paths.push_back(path);
-  }
-  forward(discriminator_, paths, share);
-
-  const std::size_t wrong_nodes = count(options_.negatives);
-  for (std::size_t index = 0; index < share.samples.size(); ++index) {
-    share.rows.push_back(discriminator_.nodes.row(share.samples[index].target));
-    for (std::size_t drawn = 0; drawn < wrong_nodes; ++drawn) {
-      const NodeIndex node = paths_.draw_target(share.samples[index].last_relation, share.random);
-      share.rows.push_back(discriminator_.nodes.row(node));
-    }
-  }
-  float* descents = append_descents(log, share.rows, width);
-  const auto row_end = [&](std::size_t row) {
-    return PairBatch::End{share.rows[row], descents + row * width};
-  };
-  const auto path_end = [&](std::uint32_t path) {
-    return PairBatch::End{paths.value(path), paths.descent(path)};
-  };
-  share.pairs.clear();
-  std::size_t row = share.nodes.size();
-  for (std::size_t index = 0; index < share.samples.size(); ++index) {
-    const PairBatch::End path = path_end(share.samples[index].path);
-    const PairBatch::End target = row_end(row++);
-    share.pairs.add(path, target, 1, 0);
-    if (!share.wrong_paths.empty()) share.pairs.add(path_end(share.wrong_paths[index]), target, 0, 1);
-    share.pairs.add(path, {share.fakes.output(index), nullptr}, 0, 1);
-    for (std::size_t drawn = 0; drawn < wrong_nodes; ++drawn) share.pairs.add(path, row_end(row++), 0, 1);
-  }
-  share.loss = share.pairs.descend(width);
-  paths.backward(discriminator_.relations);
-  std::copy_n(paths.descent(0), share.nodes.size() * width, descents);
-}
-
-void RelationGame::weigh_generator(Share& share, GradientLog& log) const {
+// Lists e_u M_p W + b for each of the share's paths, and works out only those that are not in the cache.
+void RelationGame::apply_still_generator(Share& share, std::vector<const float*>& applied) {
+  thread_local Array<float> spare_rows;
+  thread_local std::vector<std::uint32_t> missing;
+  thread_local std::vector<const float*> inputs;
+  thread_local std::vector<float*> outputs;
   const std::size_t width = generator_.nodes.width();
-  forward(discriminator_, share.d_paths, share);
-  generate(share);
-  float* descents = append_descents(log, share.rows, width);
-  share.fakes.prepare_backward();
-  share.pairs.clear();
-  share.rows.clear();
-  for (std::size_t index = 0; index < share.samples.size(); ++index) {
-    const std::uint32_t path = share.samples[index].path;
-    share.pairs.add({share.d_paths.value(path), nullptr},
-                    {share.fakes.output(index), share.fakes.output_descent(index)}, 1, 0);
-    share.rows.push_back(share.g_paths.descent(path));
+  const auto paths = std::span(share.paths).first(share.path_numbers.size());
+  spare_rows.resize(std::max(spare_rows.size(), paths.size() * width));
+  share.g_tree.reset(share.nodes.size(), paths.size() * path_length_);
+  applied.clear();
+  missing.clear();
+  outputs.clear();
+  for (const auto& [root, relations] : paths) {
+    auto [row, filled] = applied_.find(share.nodes[root], relations);
+    if (row == nullptr) row = &spare_rows[missing.size() * width];
+    applied.push_back(row);
+    if (filled) continue;
+    std::uint32_t path = root;
+    for (const RelationIndex relation : relations) path = share.g_tree.extend(path, relation);
+    missing.push_back(path);
+    outputs.push_back(row);
   }
-  share.loss = share.pairs.descend(width);
-  share.bias_descents.assign(perceptron_.biases.values().size(), 0.0F);
-  share.fakes.backward(perceptron_, share.rows.data(), share.bias_descents.data());
-  share.g_paths.backward(generator_.relations);
-  std::copy_n(share.g_paths.descent(0), share.nodes.size() * width, descents);
+  if (missing.empty()) return;
+  share.g_tree.forward(generator_.nodes, share.nodes, generator_.relations);
+  inputs.clear();
+  for (const std::uint32_t path : missing) inputs.push_back(share.g_tree.value(path));
+  perceptron_.apply(0, inputs, outputs.data());
+}
+
+// A node's paths share one corruption, which takes a third of the products that one each would.
+void RelationGame::add_wrong_paths(Share& share, std::vector<std::uint32_t>& wrong_paths) const {
+  wrong_paths.clear();
+  if (paths_.relation_count() == 1) return;
+  std::array<Corruption, Turn::kShareNodes> corruptions;
+  for (Corruption& corruption : corruptions) corruption = paths_.draw_corruption(share.random);
+  for (const auto& [root, relations] : std::span(share.paths).first(share.path_numbers.size())) {
+    std::uint32_t path = root;
+    for (std::size_t step = 0; step < relations.size(); ++step) {
+      path = share.d_tree.extend(path, corruptions[root].relation(relations, step));
+    }
+    wrong_paths.push_back(path);
+  }
+}
+
+void RelationGame::weigh_discriminator(Share& share, UsedRows& rows, GradientLog& log) {
+  thread_local std::vector<const float*> applied;
+  thread_local PerceptronPass fakes;
+  thread_local std::vector<std::uint32_t> wrong_paths;
+  thread_local std::vector<std::uint32_t> used;
+  thread_local PairBatch batch;
+  const std::size_t wrong_nodes = count(options_.negatives);
+  used.clear();
+  for (std::size_t sample = 0; sample < share.targets.size(); ++sample) {
+    used.push_back(rows.use(share.targets[sample]));
+    for (std::size_t drawn = 0; drawn < wrong_nodes; ++drawn) {
+      const auto relations = share.paths[share.sample_paths[sample]].relations;
+      const RelationIndex last = targets_each_step_ ? relations.back() : relations.front();
+      used.push_back(rows.use(paths_.draw_target(last, share.random)));
+    }
+  }
+  apply_still_generator(share, applied);
+  rows.open(log);
+  add_wrong_paths(share, wrong_paths);
+  PathTree& tree = share.d_tree;
+  tree.forward(discriminator_.nodes, share.nodes, discriminator_.relations);
+  fakes.forward_applied(perceptron_, applied, share.sample_paths, share.random);
+  tree.prepare_backward();
+
+  const auto path_end = [&](std::size_t path) {
+    return kernels::PairEnd{tree.value(path), tree.descent(path)};
+  };
+  batch.reset(share.targets.size() * (3 + wrong_nodes));
+  auto row = used.begin();
+  for (std::size_t sample = 0; sample < share.targets.size(); ++sample) {
+    const std::uint32_t number = share.sample_paths[sample];
+    const kernels::PairEnd path = path_end(share.path_numbers.keys()[number]);
+    const kernels::PairEnd target = rows[*row++];
+    batch.add(path, target, 1, 0);
+    if (!wrong_paths.empty()) batch.add(path_end(wrong_paths[number]), target, 0, 1);
+    batch.add(path, {fakes.output(sample), nullptr}, 0, 1);
+    for (std::size_t drawn = 0; drawn < wrong_nodes; ++drawn) batch.add(path, rows[*row++], 0, 1);
+  }
+  share.loss = batch.descend(discriminator_.nodes.width());
+  tree.backward(discriminator_.relations);
+}
+
+void RelationGame::weigh_generator(Share& share, UsedRows& rows, GradientLog& log) const {
+  thread_local std::vector<const float*> inputs;
+  thread_local std::vector<float*> input_descents;
+  thread_local PairBatch batch;
+  rows.open(log);
+  share.d_tree.forward(discriminator_.nodes, share.nodes, discriminator_.relations);
+  share.g_tree.copy_paths(share.d_tree);
+  share.g_tree.forward(generator_.nodes, share.nodes, generator_.relations);
+  const std::span<const std::uint64_t> paths = share.path_numbers.keys();
+  inputs.clear();
+  for (const std::uint64_t path : paths) inputs.push_back(share.g_tree.value(path));
+  share.fakes.forward(perceptron_, inputs, share.sample_paths, share.random);
+  share.g_tree.prepare_backward();
+  share.fakes.prepare_backward();
+  batch.reset(share.targets.size());
+  for (std::size_t sample = 0; sample < share.targets.size(); ++sample) {
+    batch.add({share.d_tree.value(paths[share.sample_paths[sample]]), nullptr},
+              {share.fakes.output(sample), share.fakes.output_descent(sample)}, 1, 0);
+  }
+  share.loss = batch.descend(generator_.nodes.width());
+  input_descents.clear();
+  for (const std::uint64_t path : paths) input_descents.push_back(share.g_tree.descent(path));
+  share.fakes.backward(perceptron_, input_descents.data());
+  share.g_tree.backward(generator_.relations);
 }
 
 LossSum RelationGame::weigh(const Turn& turn) {
-  share_count_ = (turn.nodes.size() + kShareNodes - 1) / kShareNodes;
-  shares_.resize(std::max(shares_.size(), share_count_));
+  const bool discriminates = turn.player == Player::kDiscriminator;
+  const AdamTable& table = (discriminates ? discriminator_ : generator_).nodes;
+  if (discriminates && std::exchange(generator_moved_, false)) applied_.clear();
+  shares_.resize(std::max(shares_.size(), turn.shares()));
   logs_.resize(shares_.size());
-  parallel_blocks(turn.nodes.size(), kShareNodes, [&](std::size_t begin, std::size_t end) {
-    Share& share = shares_[begin / kShareNodes];
-    GradientLog& log = logs_[begin / kShareNodes];
-    share.nodes = turn.nodes.subspan(begin, end - begin);
-    share.random = turn.random.stream(begin);
-    log.reset(discriminator_.nodes.width());
+  parallel_for(turn.shares(), [&](std::size_t index) {
+    thread_local UsedRows rows;
+    Share& share = shares_[index];
+    share.random = turn.deal(index, share.nodes);
     draw_samples(share);
-    if (turn.player == Player::kDiscriminator) {
-      weigh_discriminator(share, log);
-    } else {
-      weigh_generator(share, log);
-    }
-    log.seal(GradientSorter::shards_for(share_count_));
+    rows.reset(table, share.nodes.size() + share.targets.size() * (1 + count(options_.negatives)));
+    for (const NodeIndex node : share.nodes) rows.use(node);
+    discriminates ? weigh_discriminator(share, rows, logs_[index])
+                  : weigh_generator(share, rows, logs_[index]);
+    // The roots come first in both, and lie together.
+    PathTree& tree = discriminates ? share.d_tree : share.g_tree;
+    kernels::add_scaled(tree.descent(0), 1, share.nodes.size() * table.width(), rows[0].descent);
+    logs_[index].seal(GradientSorter::shards_for(turn.shares()));
   });
   LossSum loss;
-  for (const Share& share : std::span(shares_).first(share_count_)) {
+  for (const Share& share : std::span(shares_).first(turn.shares())) {
     loss.total += share.loss;
-    loss.weight += static_cast<double>(share.samples.size());
+    loss.weight += static_cast<double>(share.targets.size());
   }
   return loss;
 }
@@ -171,22 +207,27 @@ void RelationGame::step(const Turn& turn) {
   const bool discriminates = turn.player == Player::kDiscriminator;
   const double rate = (discriminates ? options_.learning_rate : options_.g_learning_rate).value();
   const kernels::AdamRule rule = AdamTable::rule(rate, kLambda, turn.step);
-  const std::span<Share> shares = std::span(shares_).first(share_count_);
   Side& side = discriminates ? discriminator_ : generator_;
-  side.nodes.step(std::span(logs_).first(share_count_), rule);
-  std::vector<MatrixUse> uses;
-  for (const Share& share : shares) (discriminates ? share.d_paths : share.g_paths).list_uses(uses);
-  side.relations.step(uses, rule);
+  const auto list_steps = [&](std::size_t share, std::size_t relation, MatrixUses& uses) {
+    (discriminates ? shares_[share].d_tree : shares_[share].g_tree).list_uses(relation, uses);
+  };
+  side.relations.step(turn.shares(), list_steps, rule);
+  side.nodes.step(std::span(logs_).first(turn.shares()), rule);
   if (discriminates) return;
 
-  uses.clear();
-  std::vector<float> bias_descents(perceptron_.biases.values().size());
-  for (const Share& share : shares) {
-    share.fakes.list_uses(uses);
-    kernels::add_scaled(share.bias_descents.data(), 1, bias_descents.size(), bias_descents.data());
-  }
-  perceptron_.weights.step(uses, rule);
-  perceptron_.biases.step(perceptron_.biases.row(0), bias_descents, rule);
+  generator_moved_ = true;
+  const auto list_layers = [&](std::size_t share, std::size_t layer, MatrixUses& uses) {
+    shares_[share].fakes.list_uses(layer, uses);
+  };
+  perceptron_.weights.step(turn.shares(), list_layers, rule);
+  parallel_blocks(
+      perceptron_.biases.values().size(), kernels::kLineFloats, [&](std::size_t begin, std::size_t) {
+        std::array<float, kernels::kLineFloats> descent = {};
+        for (const Share& share : std::span(shares_).first(turn.shares())) {
+          kernels::add_scaled(share.fakes.bias_descents() + begin, 1, descent.size(), descent.data());
+        }
+        perceptron_.biases.step(perceptron_.biases.row(0) + begin, descent, rule);
+      });
 }
 
 }  // namespace amble

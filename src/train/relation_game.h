@@ -5,6 +5,7 @@
 #include "sampling/relation_paths.h"
 #include "train/adversarial.h"
 #include "train/pair_batch.h"
+#include "train/path_cache.h"
 #include "train/path_tree.h"
 #include "train/perceptron.h"
 
@@ -27,37 +28,33 @@ class RelationGame {
     AdamTable nodes;
     MatrixBank relations;
   };
-  struct Sample {
+  /// What the samples of one node with the same relations have in common.
+  struct Path {
     std::uint32_t root;
-    std::uint32_t path;
     std::span<const RelationIndex> relations;
-    NodeIndex target;
-    /// Of the step that reached the target.
-    RelationIndex last_relation;
   };
   /// The work on a few of a turn's nodes.
   struct alignas(64) Share {
-    std::span<const NodeIndex> nodes;
+    std::vector<NodeIndex> nodes;
     Random random;
-    std::vector<Sample> samples;
-    WalkBatch walks;
-    std::vector<RelationIndex> relations;
-    std::vector<std::uint32_t> wrong_paths;
-    std::vector<float*> rows;
-    std::vector<const float*> inputs;
-    PathTree d_paths;
-    PathTree g_paths;
+    RelationWalks walks;
+    /// The samples' distinct paths, by their numbers in the trees.
+    Numbering path_numbers;
+    std::vector<Path> paths;
+    /// For each sample.
+    std::vector<std::uint32_t> sample_paths;
+    std::vector<NodeIndex> targets;
+    PathTree d_tree;
+    PathTree g_tree;
     PerceptronPass fakes;
-    PairBatch pairs;
-    std::vector<float> bias_descents;
     double loss;
   };
 
   void draw_samples(Share& share) const;
-  void forward(const Side& side, PathTree& paths, Share& share) const;
-  void generate(Share& share) const;
-  void weigh_discriminator(Share& share, GradientLog& log) const;
-  void weigh_generator(Share& share, GradientLog& log) const;
+  void apply_still_generator(Share& share, std::vector<const float*>& applied);
+  void add_wrong_paths(Share& share, std::vector<std::uint32_t>& wrong_paths) const;
+  void weigh_discriminator(Share& share, UsedRows& rows, GradientLog& log);
+  void weigh_generator(Share& share, UsedRows& rows, GradientLog& log) const;
 
   const TrainOptions& options_;
   std::size_t path_length_;
@@ -66,9 +63,11 @@ class RelationGame {
   Side discriminator_;
   Side generator_;
   Perceptron perceptron_;
+  /// e_u M_p W + b of the generator, while the discriminator has its passes.
+  PathCache applied_;
+  bool generator_moved_ = false;
   std::vector<Share> shares_;
   std::vector<GradientLog> logs_;
-  std::size_t share_count_ = 0;
 };
 
 }  // namespace amble

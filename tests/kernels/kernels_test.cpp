@@ -151,10 +151,10 @@ TEST_P(Kernels, GradientsAndSteps) {
 }
 
 TEST_P(Kernels, RowProducts) {
-  Matrix inputs = random(7, 1);
-  Matrix others = random(7, 2);
   const Matrix matrix = random(width(), 3);
-  on_every_target([&] {
+  const auto check = [&](std::size_t count) {
+    Matrix inputs = random(count, 1);
+    const Matrix others = random(count, 2);
     Matrix outputs = others.copy();
     multiply_rows(rows_of(inputs), matrix.data(), GetParam(), width(), rows_of(outputs).data(),
                   Write::kReplace);
@@ -165,12 +165,48 @@ TEST_P(Kernels, RowProducts) {
         sum += double{inputs.row(row)[at]} * matrix.row(at)[column];
       return 2 * sum;
     });
-    std::vector<float> dots(7);
-    dot_rows(rows_of(inputs), rows_of(others).data(), GetParam(), dots.data());
-    outputs = others.copy();
-    add_scaled_rows(rows_of(inputs), dots.data(), GetParam(), rows_of(outputs).data());
-    expect_cells(outputs, 1e-4, [&](std::size_t row, std::size_t column) {
-      return others.row(row)[column] + plain_dot(inputs.row(row), others.row(row)) * inputs.row(row)[column];
+  };
+  on_every_target([&] {
+    for (const std::size_t count : {1, 2, 7, 11}) check(count);
+  });
+}
+
+TEST_P(Kernels, PairsAndSoftmax) {
+  const Matrix rows = random(3, 1);
+  const double score = plain_dot(rows.row(0), rows.row(1));
+  const double other = plain_dot(rows.row(0), rows.row(2));
+  on_every_target([&] {
+    Matrix descents(3, width());
+    const auto end = [&](std::size_t row) { return PairEnd{rows.row(row).data(), descents.row(row).data()}; };
+    const std::array pairs = {RowPair{end(0), end(1)}, RowPair{{rows.row(2).data(), nullptr}, end(0)}};
+    std::array scores = {1.0F, 0.0F};
+    score_pairs(pairs, width(), scores.data());
+    descend_pairs(pairs, scores.data(), width());
+    expect_cells(descents, 1e-4, [&](std::size_t row, std::size_t at) {
+      return std::array{(score + 1) * rows.row(1)[at] + other * rows.row(2)[at],
+                        (score + 1) * rows.row(0)[at], 0.0}[row];
+    });
+    std::array<float, kLineFloats> odds = {};
+    softmax_odds(rows.data(), rows.data(), width(), std::array{2U, 1U}, odds.data());
+    EXPECT_NEAR(std::log(odds[1] / odds[0]), score - other, 1e-4);
+  });
+}
+
+TEST_P(Kernels, NoisyRows) {
+  Matrix rows = random(3, 1);
+  const std::array noisy = {NoisyRow{1, 2, 0}};
+  const std::array shares = {-std::sqrt(0.5), 1.0, std::sqrt(0.5)};
+  on_every_target([&] {
+    Matrix output(1, width());
+    activate_noisy_rows(noisy, rows_of(rows).data(), width(), output.data());
+    expect_cells(output, 1e-5, [&](std::size_t /*row*/, std::size_t at) {
+      const double sum = rows.row(1)[at] + shares[2] * (rows.row(2)[at] - rows.row(0)[at]);
+      return std::max(sum, 0.2 * sum);
+    });
+    Matrix pulls = rows.copy();
+    noisy_rows_backward(noisy, output.data(), width(), pulls.data());
+    expect_cells(pulls, 1e-5, [&](std::size_t row, std::size_t at) {
+      return rows.row(row)[at] + shares[row] * output.data()[at];
     });
   });
 }
@@ -182,7 +218,7 @@ TEST_P(Kernels, OuterProductsAndTranspose) {
     Matrix sum(width(), width());
     add_outer_products(rows_of(lefts), rows_of(rights).data(), 0, width(), width(), sum.data());
     Matrix turned(width(), width());
-    transpose(sum.data(), width(), turned.data());
+    transpose(sum.data(), width(), width(), turned.data());
     expect_cells(turned, 1e-4, [&](std::size_t row, std::size_t column) {
       double cell = 0;
       for (std::size_t pair = 0; pair < 53; ++pair)

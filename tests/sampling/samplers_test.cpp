@@ -49,11 +49,10 @@ class Relations : public testing::Test {
 TEST_F(Relations, PathsPickARelationAndThenANeighbour) {
   // The relations, then the first neighbour.
   EXPECT_TRUE(follows<Path>({{{0, 2, 1}, 0.125}, {{0, 2}, 0.375}, {{1, 0, 3}, 0.5}}, [&] {
-    std::array<RelationIndex, 4> relations = {};
-    WalkBatch walks = {4, Path(4), {1}, {Random(random_.bits())}};
-    paths_.complete(walks, relations);
-    Path outcome(relations.begin(), relations.begin() + walks.sizes[0] - 1);
-    outcome.push_back(walks[0][1]);
+    RelationWalks walks;
+    paths_.draw(Path{0}, 2, 3, random_, walks);
+    Path outcome(walks.relations_of(1).begin(), walks.relations_of(1).end());
+    outcome.push_back(walks.reached(1, 1));
     return outcome;
   }));
 }
@@ -61,9 +60,9 @@ TEST_F(Relations, PathsPickARelationAndThenANeighbour) {
 TEST_F(Relations, WrongPathsDifferInExactlyOneRelation) {
   using Two = std::array<RelationIndex, 2>;
   EXPECT_TRUE(follows<Two>({{{1, 1}, 1}, {{2, 1}, 1}, {{0, 0}, 1}, {{0, 2}, 1}}, [&] {
-    Two relations = {0, 1};
-    paths_.corrupt(relations, random_);
-    return relations;
+    const Two path = {0, 1};
+    const Corruption corruption = paths_.draw_corruption(random_);
+    return Two{corruption.relation(path, 0), corruption.relation(path, 1)};
   }));
 }
 
@@ -90,11 +89,28 @@ class Generator : public testing::Test {
                                  const std::map<Path, double>& expected) {
     const GraphSoftmax sampler(graph_, table_, kDimensions, reach, {});
     Random random(1);
+    std::vector<Path> paths;
     return follows(expected, [&] {
-      Path path;
-      sampler.draw(0, beyond, random, path);
+      if (paths.empty()) paths = walked(sampler, beyond, random);
+      Path path = paths.back();
+      paths.pop_back();
       return path;
     });
+  }
+  // The paths of five walks that are made together. One that finds no sample is empty.
+  static std::vector<Path> walked(const GraphSoftmax& sampler, bool beyond, Random& random) {
+    std::vector<GraphSoftmax::Visit> visits;
+    sampler.start(0, 5, visits);
+    sampler.walk(visits, beyond, random);
+    std::vector<Path> paths;
+    for (std::uint32_t end = 0; end < visits.size(); ++end) {
+      Path path;
+      for (std::uint32_t at = end; at != GraphSoftmax::kNoVisit; at = visits[at].parent)
+        path.insert(path.begin(), visits[at].node);
+      paths.insert(paths.end(), visits[end].stops, path);
+    }
+    paths.resize(5);
+    return paths;
   }
 
  private:

@@ -22,8 +22,7 @@ class Games : public testing::Test {
     const Matrix start = random_matrix(graph_.node_count(), kDimensions, 1);
     Game game(run, start);
     auto& tables = run.state().parameters.tables;
-    const std::vector<NodeIndex> nodes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
-    const Turn turn = {player, 0, nodes, Random(3)};
+    const Turn turn = {player, 0, 0, graph_.node_count() - 2, graph_.node_count(), Random(3)};
     game.weigh(turn);
     game.step(turn);
     for (const std::string& name : names) {
@@ -61,6 +60,33 @@ TEST_F(Games, RelationGenerator) {
     check<RelationGame>(Player::kGenerator,
                         {"generator", "generator.relations", "generator.weights", "generator.biases"});
   }
+}
+
+TEST_F(Games, RelationMatricesSumTheirDescentsInStrandsOnALargeBatch) {
+  graph_ = *planted({.nodes = 42, .links_each = 2});
+  options_.path_length = 2;
+  options_.path_target = "each";
+  check<RelationGame>(Player::kDiscriminator, {"discriminator.relations"});
+  options_.g_layers = 1;
+  check<RelationGame>(Player::kGenerator, {"generator.relations", "generator.weights"});
+}
+
+TEST_F(Games, TheDiscriminatorFacesTheGeneratorAsItIsNow) {
+  options_.g_learning_rate = 0.1;
+  const Turn judging = {Player::kDiscriminator, 0, 0, 12, 12, Random(3)};
+  const Turn forging = {Player::kGenerator, 0, 0, 12, 12, Random(4)};
+  const auto loss_after_forging = [&](bool judged_before) {
+    amble::Run run(graph_, options_, control_, {}, {});
+    RelationGame game(run, random_matrix(12, kDimensions, 1));
+    const double before = judged_before ? game.weigh(judging).total : 0;
+    game.weigh(forging);
+    game.step(forging);
+    const double after = game.weigh(judging).total;
+    EXPECT_NE(after, before);
+    EXPECT_EQ(game.weigh(judging).total, after);
+    return after;
+  };
+  EXPECT_EQ(loss_after_forging(true), loss_after_forging(false));
 }
 
 TEST_F(Games, GraphGan) {
