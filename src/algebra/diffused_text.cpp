@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
-#include "algebra/graph_matrices.h"
 #include "algebra/principal_axes.h"
 #include "algebra/standardiser.h"
+#include "base/threads.h"
 #include "kernels/dense.h"
 
 namespace amble {
@@ -17,14 +18,32 @@ constexpr double kTrustedAgreement = 0.45;
 constexpr double kHighestRestart = 0.8;
 constexpr std::size_t kTopics = 16;
 
+// The total and the number of the dot products of like rows, over the pairs in which neither is zero.
+std::pair<double, double> sum_of_products(const Matrix& first, const Matrix& second) {
+  constexpr std::size_t kBlock = 4096;
+  std::vector<double> totals(first.rows() / kBlock + 1);
+  std::vector<double> cases(totals.size());
+  parallel_blocks(first.rows(), kBlock, [&](std::size_t begin, std::size_t end) {
+    double total = 0;
+    double count = 0;
+    for (std::size_t row = begin; row < end; ++row) {
+      if (is_zero(first.row(row)) || is_zero(second.row(row))) continue;
+      total += kernels::dot(first.row(row).data(), second.row(row).data(), first.columns());
+      ++count;
+    }
+    totals[begin / kBlock] = total;
+    cases[begin / kBlock] = count;
+  });
+  return {std::accumulate(totals.begin(), totals.end(), 0.0),
+          std::accumulate(cases.begin(), cases.end(), 0.0)};
+}
+
 }  // namespace
 
 DiffusedText::DiffusedText(const Graph& graph, Random random, const Control& control)
     : control_(control),
       links_(normalised_adjacency(graph)),
       words_(weighted_words(graph)),
-      holders_(words_.transposed()),
-      scales_(graph.node_count(), 1),
       halves_(random.stream("agreement")) {
   agreement_ = measured_agreement();
   const double share = text_share(graph);
@@ -34,97 +53,114 @@ DiffusedText::DiffusedText(const Graph& graph, Random random, const Control& con
   diffusion_ = {static_cast<float>(restart), std::clamp(static_cast<int>(1 / restart), 10, 20)};
 
   // A random projection keeps the rows' lengths.
-  const Matrix sketch = diffused(words_.times(gaussian_matrix(columns(), 64, random), control_), diffusion_);
-  for (std::size_t node = 0; node < sketch.rows(); ++node) {
-    const float square = kernels::dot(sketch.row(node).data(), sketch.row(node).data(), sketch.columns());
+  CoarseMatrix projection(columns(), 64);
+  projection.fill_gaussian(random);
+  CoarseMatrix sketch(rows(), projection.columns());
+  words_.forward.multiply(projection, control_, sketch);
+  diffuse(sketch, diffusion_);
+  scales_.resize(rows());
+  sketch.change_rows([&](std::size_t node, std::span<float> row) {
+    const float square = kernels::dot(row.data(), row.data(), row.size());
     scales_[node] = square > 1e-30F ? 1 / std::sqrt(square) : 0;
-  }
+  });
+  spares_ = {};
 }
 
-double DiffusedText::measured_agreement() const {
-  Matrix topics = principal_components({columns(), [&](const Matrix& basis) { return times(basis); },
-                                        [&](const Matrix& image) { return transposed_times(image); }},
-                                       kTopics, 1, halves_, control_);
+// Of the texts as they are, or of the shown nodes' texts.
+Matrix DiffusedText::main_topics(bool only_shown) const {
+  const auto times = [&](const CoarseMatrix& basis, CoarseMatrix& image) {
+    words_.forward.multiply(basis, control_, image);
+    if (only_shown) keep_shown(image);
+    image.standardise();
+  };
+  const auto by_word = [&](CoarseMatrix& image, CoarseMatrix& basis) {
+    words_.backward.multiply(image, control_, basis);
+  };
+  return principal_components(leading_image({rows(), columns(), times, by_word}, kTopics, halves_, control_),
+                              kTopics, 1, control_);
+}
+
+void DiffusedText::keep_shown(CoarseMatrix& matrix) const {
+  matrix.change_rows([&](std::size_t node, std::span<float> row) {
+    if (!is_shown(node)) std::ranges::fill(row, 0.0F);
+  });
+}
+
+double DiffusedText::measured_agreement() {
+  Matrix topics = main_topics(false);
   set_row_lengths(topics, 1);
-  Matrix shown(topics.rows(), topics.columns());
-  for (std::size_t node = 0; node < topics.rows(); ++node) {
-    if (is_shown(node)) std::ranges::copy(topics.row(node), shown.row(node).begin());
-  }
-  Matrix foretold = diffused(std::move(shown), {0.15F, 6});
+  CoarseMatrix spread(rows(), kTopics);
+  spread.assign(topics);
+  keep_shown(spread);
+  diffuse(spread, {0.15F, 6});
+  Matrix foretold(rows(), kTopics);
+  spread.change_rows([&](std::size_t node, std::span<float> row) {
+    if (!is_shown(node)) std::ranges::copy(row, foretold.row(node).begin());
+  });
   set_row_lengths(foretold, 1);
   // A few trusting cases are counted in, for networks too small to tell.
-  double cases = 8;
-  double total = cases * kTrustedAgreement;
-  for (std::size_t node = 0; node < topics.rows(); ++node) {
-    if (is_shown(node) || is_zero(topics.row(node)) || is_zero(foretold.row(node))) continue;
-    total += kernels::dot(topics.row(node).data(), foretold.row(node).data(), topics.columns());
-    ++cases;
-  }
-  return total / cases;
-}
-
-// Each word's part in the main topics of the shown nodes' texts.
-Matrix DiffusedText::word_topics() const {
-  const auto shown_times = [&](const Matrix& basis) {
-    Matrix image = words_.times(basis, control_);
-    for (std::size_t node = 0; node < image.rows(); ++node) {
-      if (!is_shown(node)) std::ranges::fill(image.row(node), 0.0F);
-    }
-    standardise(image, {});
-    return image;
-  };
-  const auto by_word = [&](const Matrix& image) { return holders_.times(image, control_); };
-  return by_word(principal_components({columns(), shown_times, by_word}, kTopics, 1, halves_, control_));
+  constexpr double kTrustingCases = 8;
+  const auto [total, cases] = sum_of_products(topics, foretold);
+  return (total + kTrustingCases * kTrustedAgreement) / (cases + kTrustingCases);
 }
 
 double DiffusedText::coherence() const {
-  const Matrix by_word = word_topics();
-  const std::size_t width = by_word.columns();
-  std::array halves = {Matrix(words_.row_count(), width), Matrix(words_.row_count(), width)};
-  for (std::size_t node = 0; node < words_.row_count(); ++node) {
-    if (is_shown(node)) continue;
-    for (std::uint64_t entry = words_.offsets[node]; entry < words_.offsets[node + 1]; ++entry) {
-      kernels::add_scaled(by_word.row(words_.columns[entry]).data(), words_.values[entry], width,
-                          halves[entry % 2].row(node).data());
+  // Each word's part in the main topics of the shown nodes' texts.
+  CoarseMatrix topics(rows(), kTopics);
+  topics.assign(main_topics(true));
+  CoarseMatrix by_word(columns(), kTopics);
+  words_.backward.multiply(topics, control_, by_word);
+
+  const SparseMatrix& words = words_.forward;
+  std::array halves = {Matrix(rows(), kTopics), Matrix(rows(), kTopics)};
+  words.for_each_row([&](std::size_t node) {
+    if (is_shown(node)) return;
+    for (std::size_t entry = 0; entry < words.size(node); ++entry) {
+      kernels::blend_coarse(1, by_word.row(words.columns(node)[entry]), words.values(node)[entry],
+                            halves[entry % 2].row(node));
     }
-  }
+  });
   for (Matrix& half : halves) {
     set_row_lengths(half, 1);
     standardise(half, {});
   }
-  double cases = 0;
-  for (std::size_t node = 0; node < words_.row_count(); ++node) {
-    if (!is_zero(halves[0].row(node)) && !is_zero(halves[1].row(node))) ++cases;
+  const auto [total, cases] = sum_of_products(halves[0], halves[1]);
+  return total / std::max(cases, 1.0);
+}
+
+void DiffusedText::times(const CoarseMatrix& basis, CoarseMatrix& image) {
+  words_.forward.multiply(basis, control_, image);
+  diffuse(image, diffusion_);
+  scale(image);
+  image.standardise();
+}
+
+void DiffusedText::transposed_times(CoarseMatrix& image, CoarseMatrix& basis) {
+  scale(image);
+  diffuse(image, diffusion_);
+  words_.backward.multiply(image, control_, basis);
+}
+
+void DiffusedText::diffuse(CoarseMatrix& start, Diffusion diffusion) {
+  for (CoarseMatrix& spare : spares_) {
+    if (spare.columns() != start.columns()) spare = CoarseMatrix(start.rows(), start.columns());
   }
-  return kernels::dot(halves[0].data(), halves[1].data(), halves[0].size()) / std::max(cases, 1.0);
-}
-
-Matrix DiffusedText::times(const Matrix& basis) const {
-  Matrix image = scaled(diffused(words_.times(basis, control_), diffusion_));
-  standardise(image, {});
-  return image;
-}
-
-Matrix DiffusedText::transposed_times(const Matrix& image) const {
-  return holders_.times(diffused(scaled(image.copy()), diffusion_), control_);
-}
-
-Matrix DiffusedText::diffused(Matrix start, Diffusion diffusion) const {
-  if (diffusion.steps == 0) return start;
-  Matrix now = start.copy();
-  Matrix next(start.rows(), start.columns());
-  for (int step = 0; step < diffusion.steps; ++step) {
-    links_.multiply(now, next, control_, 1 - diffusion.restart, &start, diffusion.restart);
-    std::swap(now, next);
+  const CoarseMatrix* now = &start;
+  for (int step = 1; step <= diffusion.steps; ++step) {
+    CoarseMatrix& next = step == diffusion.steps ? start : spares_[step % 2];
+    links_.multiply(*now, control_, [&](std::size_t first, std::span<float> rows) {
+      kernels::blend_coarse(1 - diffusion.restart, start.row(first), diffusion.restart, rows);
+      next.write(first, rows);
+    });
+    now = &next;
   }
-  return now;
 }
 
-Matrix DiffusedText::scaled(Matrix rows) const {
-  for (std::size_t node = 0; node < rows.rows(); ++node) {
-    for (float& value : rows.row(node)) value *= scales_[node];
-  }
-  return rows;
+void DiffusedText::scale(CoarseMatrix& matrix) const {
+  matrix.change_rows([&](std::size_t node, std::span<float> row) {
+    const float factor = scales_[node];
+    for (float& value : row) value *= factor;
+  });
 }
 
 }  // namespace amble

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
-#include "algebra/sparse_matrix.h"
+#include "algebra/graph_matrices.h"
 #include "amble/graph.h"
 #include "base/random.h"
 
@@ -15,11 +16,12 @@ class DiffusedText {
   /// Text travels further when it is scarce, and less far when linked nodes' texts are little alike.
   DiffusedText(const Graph& graph, Random random, const Control& control);
 
-  std::size_t columns() const { return words_.column_count; }
+  std::size_t rows() const { return words_.forward.row_count(); }
+  std::size_t columns() const { return words_.forward.column_count(); }
   /// Up to a factor, which is of no matter to an SVD.
-  Matrix times(const Matrix& basis) const;
-  /// `image` came from times(), and so is centred already.
-  Matrix transposed_times(const Matrix& image) const;
+  void times(const CoarseMatrix& basis, CoarseMatrix& image);
+  /// `image` came from times(), and so is centred already. It is spoilt.
+  void transposed_times(CoarseMatrix& image, CoarseMatrix& basis);
 
   /// How well the texts of a random half of the nodes foretell the main topics of the others, along the
   /// links: the mean cosine. About 0.5 in a citation network, and 0 by chance.
@@ -31,20 +33,22 @@ class DiffusedText {
   struct Diffusion {
     /// The chance of returning to the start at each step.
     float restart;
+    /// Two or more.
     int steps;
   };
 
-  double measured_agreement() const;
-  Matrix word_topics() const;
+  Matrix main_topics(bool only_shown) const;
+  double measured_agreement();
   bool is_shown(std::size_t node) const { return halves_.stream(node).below(2) == 0; }
-  Matrix diffused(Matrix start, Diffusion diffusion) const;
-  Matrix scaled(Matrix rows) const;
+  void keep_shown(CoarseMatrix& matrix) const;
+  void diffuse(CoarseMatrix& start, Diffusion diffusion);
+  void scale(CoarseMatrix& matrix) const;
 
   const Control& control_;
   SparseMatrix links_;
-  SparseMatrix words_;
-  SparseMatrix holders_;
-  Diffusion diffusion_ = {1, 0};
+  BothWays words_;
+  Diffusion diffusion_ = {};
+  std::array<CoarseMatrix, 2> spares_;
   std::vector<float> scales_;
   Random halves_;
   double agreement_ = 0;

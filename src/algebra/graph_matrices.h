@@ -6,14 +6,20 @@
 /// A network as sparse matrices with a row for each node. Links count in both directions.
 namespace amble {
 
+/// A matrix and its transpose.
+struct BothWays {
+  SparseMatrix forward;
+  SparseMatrix backward;
+};
+
 /// D^-1/2 (A + I) D^-1/2, with the weights in A scaled to a mean of 1. It is symmetric.
 SparseMatrix normalised_adjacency(const Graph& graph);
 
 /// For each link, the log of its transition probability over its target's share of word2vec's noise (ProNE).
-SparseMatrix log_transitions(const Graph& graph);
+BothWays log_transitions(const Graph& graph);
 
 /// TF-IDF rows of unit length, or zero for a node without text.
-SparseMatrix weighted_words(const Graph& graph);
+BothWays weighted_words(const Graph& graph);
 
 /// For each word, log((texts + 1) / the texts that hold it), which is positive.
 std::vector<double> word_rarities(const Graph& graph);

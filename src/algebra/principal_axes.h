@@ -2,35 +2,38 @@
 
 #include <absl/functional/function_ref.h>
 
-#include <vector>
-
+#include "algebra/coarse_matrix.h"
 #include "amble/control.h"
-#include "amble/matrix.h"
-#include "base/random.h"
 
 /// Rotations of tall, padded matrices. All give the same bytes on any number of threads.
 namespace amble {
 
-/// The first `dimensions` principal components, U S^power, of the parts laid side by side. They are not
-/// centred. Where there are too few columns, the rest are zero.
-Matrix principal_components(const std::vector<const Matrix*>& parts, std::size_t dimensions, double power,
+/// The first `dimensions` principal components, U S^power. They are not centred. Where there are too few
+/// columns, the rest are zero.
+Matrix principal_components(const CoarseMatrix& matrix, std::size_t dimensions, double power,
                             const Control& control);
+
+/// U S of two matrices laid side by side, in the memory of the first if it has the right width.
+Matrix joint_components(Matrix first, Matrix second, std::size_t dimensions, const Control& control);
 
 /// A matrix A that is known only by its products.
 struct LinearMap {
+  std::size_t rows;
   std::size_t columns;
-  absl::FunctionRef<Matrix(const Matrix&)> times;
-  absl::FunctionRef<Matrix(const Matrix&)> transposed_times;
+  absl::FunctionRef<void(const CoarseMatrix& basis, CoarseMatrix& image)> times;
+  /// It may spoil the image.
+  absl::FunctionRef<void(CoarseMatrix& image, CoarseMatrix& basis)> transposed_times;
 };
 
-/// How many products principal_components() takes of a LinearMap.
+/// How many products leading_image() takes.
 inline constexpr std::size_t kSvdProducts = 7;
 
-/// The same, by randomised subspace iteration (Halko, Martinsson and Tropp, 2011).
-Matrix principal_components(const LinearMap& map, std::size_t dimensions, double power, Random random,
-                            const Control& control);
+/// The columns of a leading_image().
+std::size_t image_width(std::size_t dimensions);
 
-/// Independent draws from N(0, 1).
-Matrix gaussian_matrix(std::size_t rows, std::size_t width, Random random);
+/// A narrow matrix with nearly the same first `dimensions` principal components as A, by randomised subspace
+/// iteration (Halko, Martinsson and Tropp, 2011).
+CoarseMatrix leading_image(const LinearMap& map, std::size_t dimensions, Random random,
+                           const Control& control);
 
 }  // namespace amble

@@ -11,7 +11,7 @@ namespace amble {
 namespace {
 
 // One node's relations, each with the weighted mean of the neighbours' rows.
-class NodeMeans {
+class alignas(64) NodeMeans {
  public:
   NodeMeans(const Graph& graph, const Matrix& table) : graph_(graph), table_(table) {}
 
@@ -19,6 +19,8 @@ class NodeMeans {
     arcs_.clear();
     for (ArcIndex arc = graph_.offsets[node]; arc < graph_.offsets[node + 1]; ++arc) {
       arcs_.emplace_back(graph_.relation(arc), arc);
+      if (arcs_.size() <= kFetched)
+        kernels::prefetch_row(table_.row(graph_.targets[arc]).data(), table_.columns());
     }
     std::ranges::sort(arcs_);
     relations_.clear();
@@ -43,6 +45,8 @@ class NodeMeans {
   }
 
  private:
+  static constexpr std::size_t kFetched = 32;
+
   const Graph& graph_;
   const Matrix& table_;
   std::vector<std::pair<RelationIndex, ArcIndex>> arcs_;
@@ -53,13 +57,13 @@ class NodeMeans {
 }  // namespace
 
 Matrix relation_means(const Graph& graph, const Matrix& table) {
-  Standardiser standardiser(graph.relations.size(), table.columns());
-  NodeMeans seen(graph, table);
-  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
-    seen.compute(node);
-    for (std::size_t at = 0; at < seen.size(); ++at) standardiser.see(seen.mean(at), seen.relation(at));
-  }
-  standardiser.settle();
+  std::vector<NodeMeans> by_worker(worker_count(), {graph, table});
+  const Standardiser standardiser = Standardiser::in_parallel(
+      graph.relations.size(), table.columns(), graph.node_count(), [&](std::size_t node, Standardiser& seen) {
+        NodeMeans& means = by_worker[worker_index()];
+        means.compute(static_cast<NodeIndex>(node));
+        for (std::size_t at = 0; at < means.size(); ++at) seen.see(means.mean(at), means.relation(at));
+      });
 
   Matrix result(table.rows(), table.columns());
   parallel_blocks(graph.node_count(), 1024, [&](std::size_t begin, std::size_t end) {

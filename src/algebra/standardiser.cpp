@@ -37,6 +37,23 @@ Standardiser::Standardiser(const RowSource& table, std::span<const TypeIndex> ki
   settle();
 }
 
+Standardiser Standardiser::in_parallel(std::size_t groups, std::size_t width, std::size_t items,
+                                       absl::FunctionRef<void(std::size_t, Standardiser&)> show) {
+  std::vector<Standardiser> strands;
+  do {
+    strands.emplace_back(groups, width);
+  } while (strands.size() < std::min<std::size_t>(items / (256 * groups), 256));
+  parallel_for(strands.size(), [&](std::size_t strand) {
+    const std::size_t end = (strand + 1) * items / strands.size();
+    for (std::size_t item = strand * items / strands.size(); item < end; ++item) show(item, strands[strand]);
+  });
+  for (const Standardiser& strand : std::span(strands).subspan(1)) {
+    for (std::size_t group = 0; group < groups; ++group) strands[0].sums_[group].add(strand.sums_[group]);
+  }
+  strands[0].settle();
+  return std::move(strands[0]);
+}
+
 void Standardiser::Sums::see(std::span<const float> row) {
   if (is_zero(row)) return;
   std::ranges::transform(rows, row, rows.begin(), std::plus());

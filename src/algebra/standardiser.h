@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <span>
 #include <vector>
 
@@ -17,6 +19,9 @@ class Standardiser {
   Standardiser(std::size_t groups, std::size_t width);
   /// Has seen the table, whose row i is in group kinds[i], or in group 0 if there are no `kinds`.
   Standardiser(const RowSource& table, std::span<const TypeIndex> kinds, const Control& control = {});
+  /// Settled, after `show` has shown a standardiser the rows of each of so many items, from any thread.
+  static Standardiser in_parallel(std::size_t groups, std::size_t width, std::size_t items,
+                                  absl::FunctionRef<void(std::size_t item, Standardiser&)> show);
 
   void see(std::span<const float> row, std::size_t group);
   /// To be called between the last see() and the first add().

@@ -68,9 +68,11 @@ struct OuterProducts {
   std::size_t rows;
   std::size_t width;
   float* matrix;
+  std::size_t first_column = 0;
 
   template <std::size_t Vectors>
   HWY_INLINE void run(std::size_t column) const {
+    column += first_column;
     for (std::size_t row = 0; row < rows; row += 4) {
       Block<Vectors> block;
       for (std::size_t pair = 0; pair < lefts.size(); ++pair) {
@@ -81,31 +83,6 @@ struct OuterProducts {
         write_row<Vectors>(block.sums[at], Write::kAdd, matrix + (row + at) * width + column);
       }
     }
-  }
-};
-
-struct SparseRowProduct {
-  const SparseRows& sparse;
-  std::size_t row;
-  const float* dense;
-  std::size_t width;
-  float* result;
-
-  template <std::size_t Vectors>
-  HWY_INLINE void run(std::size_t column) const {
-    constexpr std::uint64_t kAhead = 12;
-    Vec sums[Vectors];  // NOLINT(*-avoid-c-arrays)
-    AMBLE_UNROLL for (Vec& sum : sums) sum = hn::Zero(kFloats);
-    for (std::uint64_t entry = sparse.offsets[row]; entry < sparse.offsets[row + 1]; ++entry) {
-      const std::size_t ahead = sparse.columns[HWY_MIN(entry + kAhead, sparse.offsets.back() - 1)];
-      prefetch_row(dense + ahead * width + column, Vectors * kLanes);
-      const Vec factor = hn::Set(kFloats, sparse.values != nullptr ? sparse.values[entry] : 1.0F);
-      const float* operand = dense + sparse.columns[entry] * width + column;
-      AMBLE_UNROLL for (std::size_t at = 0; at < Vectors; ++at) {
-        sums[at] = hn::MulAdd(factor, hn::LoadU(kFloats, operand + at * kLanes), sums[at]);
-      }
-    }
-    write_row<Vectors>(sums, Write::kReplace, result + row * width + column);
   }
 };
 
@@ -174,9 +151,10 @@ void transpose(const float* from, std::size_t rows, std::size_t width, float* to
   }
 }
 
-void multiply_sparse(const SparseRows& sparse, const float* dense, std::size_t width, float* result) {
-  for (std::size_t row = 0; row + 1 < sparse.offsets.size(); ++row) {
-    for_each_block(width, SparseRowProduct{sparse, row, dense, width, result});
+void add_gram(std::span<const float* const> rows, std::size_t width, float* matrix) {
+  for (std::size_t first = 0; first < width; first += kLineFloats) {
+    for_each_block(width - first, OuterProducts{rows, rows.data(), first, kLineFloats, width,
+                                                matrix + first * width, first});
   }
 }
 
@@ -191,7 +169,7 @@ HWY_EXPORT(add_scaled);
 HWY_EXPORT(multiply_rows);
 HWY_EXPORT(add_outer_products);
 HWY_EXPORT(transpose);
-HWY_EXPORT(multiply_sparse);
+HWY_EXPORT(add_gram);
 
 float dot(const float* first, const float* second, std::size_t count) {
   return HWY_DYNAMIC_DISPATCH(dot)(first, second, count);
@@ -215,8 +193,8 @@ void transpose(const float* from, std::size_t rows, std::size_t width, float* to
   HWY_DYNAMIC_DISPATCH(transpose)(from, rows, width, to);
 }
 
-void multiply_sparse(const SparseRows& sparse, const float* dense, std::size_t width, float* result) {
-  HWY_DYNAMIC_DISPATCH(multiply_sparse)(sparse, dense, width, result);
+void add_gram(std::span<const float* const> rows, std::size_t width, float* matrix) {
+  HWY_DYNAMIC_DISPATCH(add_gram)(rows, width, matrix);
 }
 
 }  // namespace amble::kernels

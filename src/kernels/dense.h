@@ -25,17 +25,10 @@ void multiply_rows(std::span<const float* const> inputs, const float* matrix, st
 void add_outer_products(std::span<const float* const> lefts, const float* const* rights, std::size_t first,
                         std::size_t rows, std::size_t width, float* matrix);
 
+/// The same for each row with itself, but only on and above the diagonal, and in a few places just below it.
+void add_gram(std::span<const float* const> rows, std::size_t width, float* matrix);
+
 /// Writes a padded number of rows of a square matrix as the first columns of another.
 void transpose(const float* from, std::size_t rows, std::size_t width, float* to);
-
-/// Rows of a sparse matrix: row r has the entries [offsets[r], offsets[r + 1]). Null values are all 1.
-struct SparseRows {
-  std::span<const std::uint64_t> offsets;
-  const std::uint32_t* columns;
-  const float* values;
-};
-
-/// result = sparse * dense, where the rows of both dense matrices are `width` floats apart.
-void multiply_sparse(const SparseRows& sparse, const float* dense, std::size_t width, float* result);
 
 }  // namespace amble::kernels

@@ -3,7 +3,7 @@
 // typed network each relation then adds a part of equal weight. Text comes from `spectral`, and short texts
 // also from DWLTI in DeepWalk's place.
 //
-// Memory: three rows a node, or with text five and two a distinct word.
+// Memory: 2.5 rows a node and 8 bytes an arc, or with text what `spectral` takes.
 
 #include <fmt/format.h>
 
@@ -15,6 +15,7 @@
 #include "algebra/principal_axes.h"
 #include "algebra/relation_means.h"
 #include "algebra/standardiser.h"
+#include "kernels/dense.h"
 #include "methods/dwlti.h"
 #include "methods/line.h"
 #include "methods/skip_gram.h"
@@ -55,8 +56,13 @@ TrainOptions defaults(const Graph& graph, const TrainOptions& /*given*/) {
 }
 
 std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
-  if (!graph.texts.empty()) return kSpectral.memory(graph, options);
-  return row_bytes(3 * std::uint64_t{graph.node_count()}, options) + 8 * graph.arc_count();
+  const std::uint64_t nodes = graph.node_count();
+  const std::uint64_t parts = nodes * kernels::padded_width(part_dimensions(graph, options)) * sizeof(float);
+  const std::uint64_t smoothing = parts * 5 / 2 + 8 * graph.arc_count() * (graph.directed ? 2 : 1);
+  // Vectors that are not as wide as a part need a table of their own.
+  const std::uint64_t vectors = row_bytes(nodes, options);
+  const std::uint64_t joining = vectors == parts ? 0 : std::max(2 * parts, vectors) + vectors;
+  return std::max({smoothing, joining, graph.texts.empty() ? 0 : kSpectral.memory(graph, options)});
 }
 
 std::string plan(const Graph& graph, const TrainOptions& options) {
@@ -71,6 +77,20 @@ std::string plan(const Graph& graph, const TrainOptions& options) {
   return text;
 }
 
+// Adds to each row its neighbours' rows, and standardises the table before and after.
+void smooth_parts(const Run& run, std::span<const TypeIndex> kinds, std::array<Matrix, 2>& parts) {
+  const SparseMatrix links = normalised_adjacency(run.graph());
+  CoarseMatrix before(parts[0].rows(), parts[0].columns());
+  for (Matrix& table : parts) {
+    standardise(table, kinds);
+    before.assign(table);
+    links.multiply(before, run.control(), [&](std::size_t first, std::span<float> around) {
+      kernels::add_scaled(around.data(), kNeighbourWeight, around.size(), table.row(first).data());
+    });
+    standardise(table, kinds, &table == parts.data() ? walk_weight(run.graph()) : 1);
+  }
+}
+
 Matrix link_vectors(Run& run) {
   const Graph& graph = run.graph();
   const std::size_t dimensions = count(run.options().dimensions);
@@ -83,20 +103,12 @@ Matrix link_vectors(Run& run) {
   run.state().parameters = {};
 
   const Array<TypeIndex> kinds = node_kinds(graph);
-  const SparseMatrix links = normalised_adjacency(graph);
-  for (Matrix& table : parts) {
-    standardise(table, kinds);
-    Matrix smooth(table.rows(), table.columns());
-    links.multiply(table, smooth, run.control(), kNeighbourWeight, &table, 1);
-    table = std::move(smooth);
-    standardise(table, kinds, &table == parts.data() ? walk_weight(graph) : 1);
-  }
-  Matrix vectors = principal_components({parts.data(), &parts[1]}, dimensions, 1, run.control());
-  parts = {};
+  smooth_parts(run, kinds, parts);
+  Matrix vectors = joint_components(std::move(parts[0]), std::move(parts[1]), dimensions, run.control());
   standardise(vectors, kinds);
   if (graph.relations.size() <= 1) return vectors;
-  const Matrix means = relation_means(graph, vectors);
-  return principal_components({&vectors, &means}, dimensions, 1, run.control());
+  Matrix means = relation_means(graph, vectors);
+  return joint_components(std::move(vectors), std::move(means), dimensions, run.control());
 }
 
 Matrix& train(Run& run) {

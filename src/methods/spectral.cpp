@@ -1,8 +1,8 @@
 // Vectors by matrix factorisation, with no sampling. The links give the principal components of a sparse
 // matrix of log transition probabilities (as in ProNE: Zhang et al., IJCAI 2019), smoothed over neighbours.
 // The text gives those of the TF-IDF rows after diffusion by personalised PageRank, which is applied as an
-// operator and never formed. Memory: five rows a node, two a distinct word, and a copy of the arcs and of the
-// texts.
+// operator and never formed. Memory: 1.6 rows a node, or with text 2.7 and 0.6 a distinct word; 12 bytes an
+// arc, and 16 a word of text.
 
 #include "methods/spectral.h"
 
@@ -19,26 +19,27 @@
 namespace amble {
 namespace {
 
-// Reports a stage that is made of a known number of matrix products.
-class ProductCounter {
- public:
-  ProductCounter(const Control& control, std::string_view stage, std::size_t total)
-      : control_(control), progress_{stage, "products", 0, total} {
+// Reports each product as a step of the stage.
+CoarseMatrix reported_image(const Run& run, std::string_view stage, const LinearMap& map,
+                            std::size_t dimensions) {
+  const Control& control = run.control();
+  Progress progress = {stage, "products", 0, kSvdProducts};
+  const auto report = [&] {
+    if (control.on_progress) control.on_progress(progress);
+    ++progress.done;
+  };
+  const auto times = [&](const CoarseMatrix& basis, CoarseMatrix& image) {
+    map.times(basis, image);
     report();
-  }
-  Matrix counted(Matrix product) {
-    ++progress_.done;
+  };
+  const auto transposed_times = [&](CoarseMatrix& image, CoarseMatrix& basis) {
+    map.transposed_times(image, basis);
     report();
-    return product;
-  }
-
- private:
-  void report() const {
-    if (control_.on_progress) control_.on_progress(progress_);
-  }
-  const Control& control_;
-  Progress progress_;
-};
+  };
+  report();
+  return leading_image({map.rows, map.columns, times, transposed_times}, dimensions, run.random(stage),
+                       control);
+}
 
 // The text's weight, which is 1 unless linked nodes' texts are hardly more alike than any two. Then it must
 // not drown the links: text with topics of its own weighs half as much again as they do, and mere names half.
@@ -53,28 +54,42 @@ float text_weight(const DiffusedText& text, float link_weight, const Control& co
   return static_cast<float>(std::pow(std::min(unrelated, 1.0), doubt));
 }
 
+// Its leading image, and its weight.
+std::pair<CoarseMatrix, float> text_image(const Run& run, std::size_t dimensions, float link_weight) {
+  DiffusedText text(run.graph(), run.random("diffusion"), run.control());
+  const float weight = text_weight(text, link_weight, run.control());
+  const auto times = std::bind_front(&DiffusedText::times, &text);
+  const auto transposed_times = std::bind_front(&DiffusedText::transposed_times, &text);
+  return {reported_image(run, "text", {text.rows(), text.columns(), times, transposed_times}, dimensions),
+          weight};
+}
+
 Matrix text_components(const Run& run, float link_weight) {
-  ProductCounter counter(run.control(), "text", kSvdProducts);
-  const DiffusedText text(run.graph(), run.random("diffusion"), run.control());
+  const std::size_t dimensions = part_dimensions(run.graph(), run.options());
+  const auto [image, weight] = text_image(run, dimensions, link_weight);
   // Stressing the leading components removes noise, of which there is more when texts are few.
   const double power = 2 - 0.4 * text_share(run.graph());
-  Matrix components = principal_components(
-      {text.columns(), [&](const Matrix& basis) { return counter.counted(text.times(basis)); },
-       [&](const Matrix& image) { return counter.counted(text.transposed_times(image)); }},
-      part_dimensions(run.graph(), run.options()), power, run.random("text"), run.control());
-  set_row_lengths(components, text_weight(text, link_weight, run.control()));
+  Matrix components = principal_components(image, dimensions, power, run.control());
+  set_row_lengths(components, weight);
   return components;
 }
 
+CoarseMatrix link_image(const Run& run) {
+  const BothWays links = log_transitions(run.graph());
+  const auto times = [&](const CoarseMatrix& basis, CoarseMatrix& image) {
+    links.forward.multiply(basis, run.control(), image);
+  };
+  const auto transposed_times = [&](CoarseMatrix& image, CoarseMatrix& basis) {
+    links.backward.multiply(image, run.control(), basis);
+  };
+  const std::size_t nodes = run.graph().node_count();
+  return reported_image(run, "links", {nodes, nodes, times, transposed_times},
+                        count(run.options().dimensions));
+}
+
 Matrix link_components(const Run& run) {
-  const Control& control = run.control();
-  ProductCounter counter(control, "links", kSvdProducts);
-  const SparseMatrix links = log_transitions(run.graph());
-  const SparseMatrix transposed = links.transposed();
-  Matrix components = principal_components(
-      {links.column_count, [&](const Matrix& basis) { return counter.counted(links.times(basis, control)); },
-       [&](const Matrix& image) { return counter.counted(transposed.times(image, control)); }},
-      count(run.options().dimensions), 0.5, run.random("links"), control);
+  Matrix components =
+      principal_components(link_image(run), count(run.options().dimensions), 0.5, run.control());
   set_row_lengths(components, 1);
   return components;
 }
@@ -84,9 +99,15 @@ TrainOptions defaults(const Graph& graph, const TrainOptions& /*given*/) {
 }
 
 std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
-  const std::uint64_t entries = graph.arc_count() + graph.texts.words.size();
-  return row_bytes(5 * std::uint64_t{graph.node_count()} + 2 * graph.texts.vocabulary.size(), options) +
-         16 * entries;
+  const std::uint64_t nodes = graph.node_count();
+  const std::uint64_t image = nodes * image_width(count(options.dimensions)) * sizeof(kernels::Coarse);
+  const std::uint64_t arcs = graph.arc_count() * (graph.directed ? 2 : 1);
+  const std::uint64_t links = image + std::max(row_bytes(nodes, options), image + 12 * arcs);
+  if (graph.texts.empty()) return links;
+  const std::uint64_t coarse_rows = 3 * nodes + graph.texts.vocabulary.size();
+  const std::uint64_t text =
+      coarse_rows * image_width(part_dimensions(graph, options)) * sizeof(kernels::Coarse);
+  return std::max(links, row_bytes(nodes, options) + text + 8 * arcs + 16 * graph.texts.words.size());
 }
 
 Matrix& train(Run& run) {
@@ -110,8 +131,8 @@ Matrix joined_with_text(const Run& run, Matrix links, float link_weight) {
   // Where texts are rare, most nodes have only a faint echo of one, and their links must carry them.
   const float weight = std::max(link_weight, static_cast<float>(1.5 - 12 * text_share(run.graph())));
   set_row_lengths(links, weight);
-  const Matrix text = text_components(run, weight);
-  return principal_components({&text, &links}, count(run.options().dimensions), 1, run.control());
+  Matrix text = text_components(run, weight);
+  return joint_components(std::move(links), std::move(text), count(run.options().dimensions), run.control());
 }
 
 const Method kSpectral = {"spectral", defaults, nullptr, memory, nullptr, train};

@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
+#include "base/numbering.h"
 #include "kernels/neural.h"
 #include "train/gradient_log.h"
-#include "train/numbering.h"
 #include "train/run.h"
 
 namespace amble {

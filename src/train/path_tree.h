@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "base/numbering.h"
 #include "train/matrix_bank.h"
-#include "train/numbering.h"
 
 namespace amble {
 

@@ -6,6 +6,7 @@
 #include "algebra/standardiser.h"
 #include "base/threads.h"
 #include "kernels/dense.h"
+#include "kernels/sparse.h"
 
 namespace amble {
 namespace {
@@ -18,19 +19,21 @@ class NeighbourMeans {
 
   void operator()(std::size_t begin, std::size_t end, float* means) const {
     const std::size_t width = layout_.width();
-    std::vector<float> scratch(width);
-    std::fill_n(means, (end - begin) * width, 0.0F);
-    for (std::size_t node = begin; node < end; ++node, means += width) {
-      const ArcIndex first = graph_.offsets[node];
+    const ArcIndex first = graph_.offsets[begin];
+    std::vector<std::uint64_t> offsets = {0};
+    std::vector<float> shares(graph_.offsets[end] - first);
+    for (std::size_t node = begin; node < end; ++node) {
       const ArcIndex last = graph_.offsets[node + 1];
-      if (first == last) layout_.read(table_->row(node), {means, width});
       double total = 0;
-      for (ArcIndex arc = first; arc < last; ++arc) total += weight(arc);
-      for (ArcIndex arc = first; arc < last; ++arc) {
-        if (arc + kAhead < graph_.offsets[end])
-          kernels::prefetch_row(stored(arc + kAhead), table_->columns());
-        kernels::add_scaled(floats(arc, scratch), static_cast<float>(weight(arc) / total), width, means);
-      }
+      for (ArcIndex arc = graph_.offsets[node]; arc < last; ++arc) total += weight(arc);
+      for (ArcIndex arc = graph_.offsets[node]; arc < last; ++arc)
+        shares[arc - first] = static_cast<float>(weight(arc) / total);
+      offsets.push_back(last - first);
+    }
+    kernels::multiply_sparse({offsets, graph_.targets.data() + first, shares.data()}, table_->data(),
+                             layout_.precision, width, means);
+    for (auto node = static_cast<NodeIndex>(begin); node < end; ++node) {
+      if (graph_.degree(node) == 0) layout_.read(table_->row(node), {means + (node - begin) * width, width});
     }
   }
 
@@ -49,15 +52,7 @@ class NeighbourMeans {
   }
 
  private:
-  static constexpr ArcIndex kAhead = 8;
-
   double weight(ArcIndex arc) const { return arc_weights_.empty() ? 1.0 : double{arc_weights_[arc]}; }
-  const float* stored(ArcIndex arc) const { return table_->row(graph_.targets[arc]).data(); }
-  const float* floats(ArcIndex arc, std::span<float> scratch) const {
-    if (layout_.precision == Precision::kFull) return stored(arc);
-    layout_.read(table_->row(graph_.targets[arc]), scratch);
-    return scratch.data();
-  }
 
   const Graph& graph_;
   std::span<const float> arc_weights_;

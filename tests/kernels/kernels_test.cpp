@@ -8,6 +8,7 @@
 #include "kernels/dense.h"
 #include "kernels/half.h"
 #include "kernels/neural.h"
+#include "kernels/sparse.h"
 #include "kernels/steps.h"
 #include "kernels/tiles.h"
 #include "support/chi_square.h"
@@ -45,6 +46,7 @@ class Kernels : public testing::TestWithParam<std::size_t> {
       SCOPED_TRACE(target);
       force_simd_target(target);
       check();
+      RecordProperty(target, "tested");
     }
     force_simd_target(simd_targets().front());
   }
@@ -228,17 +230,60 @@ TEST_P(Kernels, OuterProductsAndTranspose) {
   });
 }
 
-TEST_P(Kernels, SparseProduct) {
-  const Matrix dense = random(3, 1);
+TEST_P(Kernels, GramMatrix) {
+  Matrix rows = random(5, 1);
+  on_every_target([&] {
+    Matrix gram(width(), width());
+    add_gram(rows_of(rows), width(), gram.data());
+    expect_cells(gram, 1e-5, [&](std::size_t row, std::size_t column) {
+      double cell = 0;
+      for (std::size_t at = 0; at < 5; ++at) cell += double{rows.row(at)[row]} * rows.row(at)[column];
+      return column / kLineFloats < row / kLineFloats ? 0 : cell;
+    });
+  });
+}
+
+TEST_P(Kernels, CoarseRowsAndSparseProducts) {
+  // Wider than any target takes in one pass.
+  const Matrix exact = random_matrix(3, 3 * GetParam(), 1);
   const std::array<std::uint64_t, 4> offsets = {0, 2, 2, 3};
   const std::array columns = {2U, 0U, 1U};
   const std::array values = {0.5F, -2.0F, 3.0F};
   on_every_target([&] {
-    Matrix result = random(3, 2);
-    multiply_sparse({offsets, columns.data(), values.data()}, dense.data(), width(), result.data());
-    expect_cells(result, 1e-5, [&](std::size_t row, std::size_t at) {
+    std::vector<Coarse> coarse(exact.size());
+    coarsen(exact.values(), coarse.data());
+    Matrix dense = exact.copy();
+    blend_coarse(0, coarse.data(), 1, dense.values());
+    expect_cells(dense, 0x1p-9, [&](std::size_t row, std::size_t at) { return exact.row(row)[at]; });
+    Matrix result = exact.copy();
+    multiply_sparse({offsets, columns.data(), values.data()}, coarse.data(), dense.columns(), result.data());
+    blend_coarse(2, coarse.data(), -1, result.values());
+    const auto product = [&](std::size_t row, std::size_t at) {
       return std::array{0.5 * dense.row(2)[at] - 2 * dense.row(0)[at], 0.0, 3.0 * dense.row(1)[at]}[row];
-    });
+    };
+    expect_cells(result, 1e-5,
+                 [&](std::size_t row, std::size_t at) { return 2 * product(row, at) - dense.row(row)[at]; });
+    Matrix halves(3, dense.columns() / 2);
+    narrow(dense.data(), dense.size(), halves.data());
+    for (const Precision precision : {Precision::kFull, Precision::kHalf}) {
+      const float* stored = (precision == Precision::kFull ? dense : halves).data();
+      multiply_sparse({offsets, columns.data(), values.data()}, stored, precision, dense.columns(),
+                      result.data());
+      expect_cells(result, 1e-5, product);
+    }
+  });
+}
+
+TEST_P(Kernels, LogOnePlus) {
+  const auto input = [](std::size_t at) {
+    return static_cast<float>(std::pow(1.5, static_cast<double>(at) - 60));
+  };
+  on_every_target([&] {
+    std::vector<float> values(GetParam());
+    for (std::size_t at = 0; at < values.size(); ++at) values[at] = input(at);
+    log_one_plus(values);
+    for (std::size_t at = 0; at < values.size(); ++at)
+      EXPECT_NEAR(values[at] / std::log1p(input(at)), 1, 1e-5);
   });
 }
 

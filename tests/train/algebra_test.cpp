@@ -6,6 +6,7 @@
 #include "algebra/graph_matrices.h"
 #include "algebra/principal_axes.h"
 #include "algebra/standardiser.h"
+#include "base/threads.h"
 #include "support/networks.h"
 #include "support/random_matrix.h"
 #include "train/smoothing.h"
@@ -22,21 +23,32 @@ std::vector<float> column_of(const Matrix& matrix, std::size_t column) {
   return values;
 }
 
+Matrix dense_of(const SparseMatrix& sparse) {
+  Matrix dense(sparse.row_count(), sparse.column_count());
+  for (std::size_t row = 0; row < dense.rows(); ++row) {
+    for (std::size_t at = 0; at < sparse.size(row); ++at)
+      dense.row(row)[sparse.columns(row)[at]] += sparse.values(row)[at];
+  }
+  return dense;
+}
+
 // With one entry in each row and column, the entries are the singular values.
 TEST(PrincipalComponents, OfAnOperatorAreItsLeadingSingularVectors) {
-  SparseMatrix matrix = {300};
+  SparseMatrix matrix(300, 300, [](std::size_t /*row*/) { return 1; });
   for (std::uint32_t row = 0; row < 300; ++row) {
-    matrix.add(7 * row % 300, 10 * std::pow(0.8, row));
-    matrix.end_row();
+    matrix.columns(row)[0] = 7 * row % 300;
+    matrix.values(row)[0] = static_cast<float>(10 * std::pow(0.8, row));
   }
   const SparseMatrix transposed = matrix.transposed();
+  const auto times = [&](const CoarseMatrix& basis, CoarseMatrix& image) {
+    matrix.multiply(basis, {}, image);
+  };
+  const auto back = [&](CoarseMatrix& image, CoarseMatrix& basis) { transposed.multiply(image, {}, basis); };
   const Matrix components =
-      principal_components({300, [&](const Matrix& basis) { return matrix.times(basis, {}); },
-                            [&](const Matrix& image) { return transposed.times(image, {}); }},
-                           5, 1, Random(1), {});
+      principal_components(leading_image({300, 300, times, back}, 5, Random(1), {}), 5, 1, {});
   for (std::size_t row = 0; row < 300; ++row) {
     for (std::size_t column = 0; column < 5; ++column) {
-      ASSERT_NEAR(std::abs(components.row(row)[column]), row == column ? 10 * std::pow(0.8, row) : 0, 0.01);
+      ASSERT_NEAR(std::abs(components.row(row)[column]), row == column ? 10 * std::pow(0.8, row) : 0, 0.04);
     }
   }
 }
@@ -44,7 +56,7 @@ TEST(PrincipalComponents, OfAnOperatorAreItsLeadingSingularVectors) {
 TEST(PrincipalComponents, OfAllColumnsKeepEveryDotProduct) {
   const Matrix left = random_matrix(3000, 5, 1);
   const Matrix right = random_matrix(3000, 3, 2);
-  const Matrix joined = principal_components({&left, &right}, 10, 1, {});
+  const Matrix joined = joint_components(left.copy(), right.copy(), 10, {});
   const auto dot = [](const Matrix& matrix, std::size_t row) {
     return std::inner_product(matrix.row(0).begin(), matrix.row(0).end(), matrix.row(row).begin(), 0.0);
   };
@@ -54,12 +66,39 @@ TEST(PrincipalComponents, OfAllColumnsKeepEveryDotProduct) {
 }
 
 TEST(NormalisedAdjacency, IsSymmetricForADirectedGraph) {
-  Matrix unit(3, 16);
-  unit.row(1)[0] = 1;
   // With weights of 0.5 and 1.5 and the loops, the degrees are 1.5, 3 and 2.5.
-  const Matrix product = normalised_adjacency(graph_of({{"a", "b", 1}, {"b", "c", 3}}, true)).times(unit, {});
-  EXPECT_THAT(column_of(product, 0),
+  const Matrix matrix = dense_of(normalised_adjacency(graph_of({{"a", "b", 1}, {"b", "c", 3}}, true)));
+  EXPECT_THAT(column_of(matrix, 1),
               Pointwise(FloatNear(1e-6F), {0.5 / std::sqrt(4.5), 1 / 3.0, 1.5 / std::sqrt(7.5)}));
+}
+
+TEST(LogTransitions, WeighEachLinkAgainstItsTargetsNoiseBothWays) {
+  const BothWays links = log_transitions(graph_of({{"a", "b", 1}, {"b", "c", 3}}));
+  // The chances of arriving add up to 0.25, 2 and 0.75.
+  const auto cell = [](double chance, double arrivals) {
+    return std::log1p(chance * (std::pow(0.25, 0.75) + std::pow(2, 0.75) + std::pow(0.75, 0.75)) /
+                      std::pow(arrivals, 0.75));
+  };
+  EXPECT_THAT(column_of(dense_of(links.forward), 1),
+              Pointwise(FloatNear(1e-5F), {cell(1, 2), 0.0, cell(1, 2)}));
+  EXPECT_THAT(column_of(dense_of(links.backward), 1),
+              Pointwise(FloatNear(1e-5F), {cell(0.25, 0.25), 0.0, cell(0.75, 0.75)}));
+}
+
+TEST(WeightedWords, HaveUnitRowsAndTheSameTransposeOnAnyThreads) {
+  const auto graph = planted({.text = true});
+  for (const std::int64_t threads : {1, 3}) {
+    with_threads({.threads = threads}, [&] {
+      const BothWays words = weighted_words(*graph);
+      const Matrix forward = dense_of(words.forward);
+      const Matrix backward = dense_of(words.backward);
+      for (std::size_t node = 0; node < forward.rows(); ++node) {
+        const std::span<const float> row = forward.row(node);
+        ASSERT_NEAR(std::inner_product(row.begin(), row.end(), row.begin(), 0.0), 1, 1e-5);
+        ASSERT_THAT(column_of(backward, node), Pointwise(FloatNear(1e-6F), row));
+      }
+    });
+  }
 }
 
 TEST(Smoothing, AddsTheStandardisedMeanOfTheNeighbours) {

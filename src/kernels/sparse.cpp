@@ -1,0 +1,153 @@
+#include "kernels/sparse.h"
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/simd.h"
+#include "kernels/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/sparse.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+
+#include "kernels/half-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace amble::kernels::HWY_NAMESPACE {
+namespace {
+
+constexpr hn::Rebind<Coarse, Floats> kCoarse;
+constexpr std::size_t kLineVectors = kLineFloats / kLanes;
+// The most lines of floats whose sums stay in registers.
+constexpr std::size_t kMostLines = HWY_MAX(1, HWY_MIN(9, (kHas32Registers ? 24 : 12) / kLineVectors));
+
+HWY_INLINE Vec load(const float* from) {
+  return hn::LoadU(kFloats, from);
+}
+
+HWY_INLINE Vec load(const hwy::float16_t* from) {
+  return load_half(reinterpret_cast<const float*>(from), 0);
+}
+
+HWY_INLINE Vec load(const Coarse* from) {
+  return hn::BitCast(kFloats, hn::ShiftLeft<16>(hn::PromoteTo(kWords, hn::LoadU(kCoarse, from))));
+}
+
+// `lines` lines of each row of the product, from the columns at which `dense` and `result` point.
+template <std::size_t Lines = kMostLines, class Number>
+void multiply_lines(std::size_t lines, const SparseRows& sparse, const Number* dense, std::size_t width,
+                    float* result) {
+  if constexpr (Lines > 1) {
+    if (lines < Lines) return multiply_lines<Lines - 1>(lines, sparse, dense, width, result);
+  }
+  constexpr std::size_t kVectors = Lines * kLineVectors;
+  constexpr std::uint64_t kAhead = 12 + 40 / Lines;
+  const auto [offsets, columns, values] = sparse;
+  const std::uint64_t last = offsets.back() - 1;
+  for (std::size_t row = 0; row + 1 < offsets.size(); ++row, result += width) {
+    Vec sums[kVectors];  // NOLINT(*-avoid-c-arrays)
+    _Pragma("GCC unroll 24") for (Vec& sum : sums) sum = hn::Zero(kFloats);
+    for (std::uint64_t entry = offsets[row]; entry < offsets[row + 1]; ++entry) {
+      prefetch_row(dense + columns[HWY_MIN(entry + kAhead, last)] * width,
+                   Lines * kLineFloats * sizeof(Number) / sizeof(float));
+      const Vec factor = hn::Set(kFloats, values[entry]);
+      const Number* operand = dense + columns[entry] * width;
+      _Pragma("GCC unroll 24") for (std::size_t at = 0; at < kVectors; ++at) {
+        sums[at] = hn::MulAdd(factor, load(operand + at * kLanes), sums[at]);
+      }
+    }
+    _Pragma("GCC unroll 24") for (std::size_t at = 0; at < kVectors; ++at) {
+      hn::StoreU(sums[at], kFloats, result + at * kLanes);
+    }
+  }
+}
+
+template <class Number>
+void multiply_in_passes(const SparseRows& sparse, const Number* dense, std::size_t width, float* result) {
+  std::size_t left = width / kLineFloats;
+  for (std::size_t passes = (left + kMostLines - 1) / kMostLines; passes > 0; --passes) {
+    const std::size_t column = width - left * kLineFloats;
+    // An even number of lines of floats is a whole number of lines of 16-bit numbers.
+    const std::size_t lines = HWY_MIN(HWY_MIN(left, kMostLines), ((left + passes - 1) / passes + 1) / 2 * 2);
+    multiply_lines(lines, sparse, dense + column, width, result + column);
+    left -= lines;
+  }
+}
+
+}  // namespace
+
+void blend_coarse(float share, const Coarse* rest, float rest_share, std::span<float> values) {
+  for (std::size_t at = 0; at < values.size(); at += kLanes) {
+    Vec sum = hn::Mul(load(rest + at), hn::Set(kFloats, rest_share));
+    if (share != 0) sum = hn::MulAdd(hn::LoadU(kFloats, &values[at]), hn::Set(kFloats, share), sum);
+    hn::StoreU(sum, kFloats, &values[at]);
+  }
+}
+
+void coarsen(std::span<const float> values, Coarse* coarse) {
+  for (std::size_t at = 0; at < values.size(); at += kLanes) {
+    const auto bits = hn::Add(hn::BitCast(kWords, hn::LoadU(kFloats, &values[at])), hn::Set(kWords, 0x8000U));
+    const auto upper = hn::BitCast(hn::RebindToSigned<Floats>(), hn::ShiftRight<16>(bits));
+    hn::StoreU(hn::DemoteTo(kCoarse, upper), kCoarse, coarse + at);
+  }
+}
+
+void multiply_coarse(const SparseRows& sparse, const Coarse* dense, std::size_t width, float* result) {
+  multiply_in_passes(sparse, dense, width, result);
+}
+
+void multiply_stored(const SparseRows& sparse, const float* dense, Precision precision, std::size_t width,
+                     float* result) {
+  if (precision == Precision::kFull) return multiply_in_passes(sparse, dense, width, result);
+  multiply_in_passes(sparse, reinterpret_cast<const hwy::float16_t*>(dense), width, result);
+}
+
+void log_one_plus(std::span<float> values) {
+  std::size_t at = 0;
+  for (; at + kLanes <= values.size(); at += kLanes) {
+    hn::StoreU(hn::Log1p(kFloats, hn::LoadU(kFloats, &values[at])), kFloats, &values[at]);
+  }
+  // By the same instructions, so that a value's result does not depend on its place.
+  std::array<float, kLanes> rest = {};
+  std::ranges::copy(values.subspan(at), rest.begin());
+  hn::StoreU(hn::Log1p(kFloats, hn::LoadU(kFloats, rest.data())), kFloats, rest.data());
+  std::copy_n(rest.begin(), values.size() - at, values.data() + at);
+}
+
+}  // namespace amble::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace amble::kernels {
+
+HWY_EXPORT(blend_coarse);
+HWY_EXPORT(coarsen);
+HWY_EXPORT(multiply_coarse);
+HWY_EXPORT(multiply_stored);
+HWY_EXPORT(log_one_plus);
+
+void blend_coarse(float share, const Coarse* rest, float rest_share, std::span<float> values) {
+  HWY_DYNAMIC_DISPATCH(blend_coarse)(share, rest, rest_share, values);
+}
+
+void coarsen(std::span<const float> values, Coarse* coarse) {
+  HWY_DYNAMIC_DISPATCH(coarsen)(values, coarse);
+}
+
+void multiply_sparse(const SparseRows& sparse, const Coarse* dense, std::size_t width, float* result) {
+  HWY_DYNAMIC_DISPATCH(multiply_coarse)(sparse, dense, width, result);
+}
+
+void multiply_sparse(const SparseRows& sparse, const float* dense, Precision precision, std::size_t width,
+                     float* result) {
+  HWY_DYNAMIC_DISPATCH(multiply_stored)(sparse, dense, precision, width, result);
+}
+
+void log_one_plus(std::span<float> values) {
+  HWY_DYNAMIC_DISPATCH(log_one_plus)(values);
+}
+
+}  // namespace amble::kernels
+#endif
