@@ -1,6 +1,5 @@
 #include "cores.h"
 
-#include <mpi.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -55,13 +54,10 @@ void unbind_if_cores_idle(const std::vector<int>& users) {
 
 }  // namespace
 
-std::int64_t claim_cores() {
-  MPI_Comm machine = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+std::int64_t claim_cores(MPI_Comm machine) {
   std::vector<int> users = users_of_cores(machine);
   if (is_bound_by_default()) unbind_if_cores_idle(users);
   users = users_of_cores(machine);
-  MPI_Comm_free(&machine);
 
   const cpu_set_t own = own_cores();
   double share = 0;

@@ -6,10 +6,10 @@
 #include <array>
 #include <cstdlib>
 #include <numeric>
-#include <utility>
 
 #include "amble/error.h"
 #include "cores.h"
+#include "interrupts.h"
 
 namespace amble::mpi {
 namespace {
@@ -20,14 +20,15 @@ using std::chrono::seconds;
 
 constexpr microseconds kBusyPause(200);
 constexpr milliseconds kIdlePause(50);
+constexpr milliseconds kPingEvery(100);
 /// Most failures are the same on all ranks. Rank 0 gets this long to meet its own, which needs no rank's
 /// name.
 constexpr seconds kGrace(1);
 constexpr seconds kLongestSilence(30);
 
-std::size_t ask(int (*question)(MPI_Comm, int*)) {
+std::size_t ask(int (*question)(MPI_Comm, int*), MPI_Comm ranks) {
   int answer = 0;
-  question(MPI_COMM_WORLD, &answer);
+  question(ranks, &answer);
   return static_cast<std::size_t>(answer);
 }
 
@@ -43,9 +44,18 @@ std::string machine_name() {
 MpiJob::MpiJob() {
   int granted = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &granted);
-  rank_ = ask(MPI_Comm_rank);
-  size_ = ask(MPI_Comm_size);
-  threads_ = claim_cores();
+  rank_ = ask(MPI_Comm_rank, MPI_COMM_WORLD);
+  size_ = ask(MPI_Comm_size, MPI_COMM_WORLD);
+  MPI_Comm machine = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  threads_ = claim_cores(machine);
+  // Two ranks of one machine copy each other's scores straight from memory, which takes less than waking a
+  // thread.
+  sums_need_moving_ = size_ > 2 || ask(MPI_Comm_size, machine) < size_;
+  MPI_Comm_free(&machine);
+  for (std::size_t other = 0; other < size_; ++other) {
+    if ((other == 0) != (rank_ == 0)) watched_[other] = {};
+  }
   mover_ = std::thread(&MpiJob::keep_moving, this);
 }
 
@@ -53,9 +63,15 @@ void MpiJob::keep_moving() {
   std::unique_lock lock(mutex_);
   while (!ending_) {
     move_on();
+    while (take_message(kPing)) continue;
     lost_ = failure_ && Clock::now() - failed_at_ > kGrace;
-    wake_.wait_for(lock, Clock::now() - last_sum_ < kIdlePause ? kBusyPause : microseconds(kIdlePause));
+    wake_.wait_for(lock, sums_need_moving_ && !sums_are_still() ? kBusyPause : microseconds(kIdlePause));
   }
+}
+
+bool MpiJob::sums_are_still() {
+  const auto is_still = [](ScoreSum& sum) { return sum.has_arrived() && sum.is_delivered(); };
+  return std::ranges::all_of(under_way_, is_still) && std::ranges::all_of(spare_, is_still);
 }
 
 void MpiJob::move_on() {
@@ -67,26 +83,17 @@ void MpiJob::move_on() {
 
 // The message is the exit status in one byte, and then the text.
 void MpiJob::send_failure(const cli::Failure& failure, std::size_t to) {
-  const std::string& message = told_.emplace_back(static_cast<char>(failure.status) + failure.message);
-  // Synchronous, so that it is done only when it has been received.
-  MPI_Issend(message.data(), static_cast<int>(message.size()), MPI_BYTE, static_cast<int>(to), kFailure,
-             MPI_COMM_WORLD, telling_.add());
+  telling_.send_surely(told_.emplace_back(static_cast<char>(failure.status) + failure.message), to, kFailure);
 }
 
 void MpiJob::take_failure() {
-  int arrived = 0;
-  MPI_Status status;
-  MPI_Iprobe(MPI_ANY_SOURCE, kFailure, MPI_COMM_WORLD, &arrived, &status);
-  if (arrived == 0) return;
-  int length = 0;
-  MPI_Get_count(&status, MPI_BYTE, &length);
-  std::string message(static_cast<std::size_t>(length), '\0');
-  MPI_Recv(message.data(), length, MPI_BYTE, status.MPI_SOURCE, kFailure, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  const int exit_status = static_cast<unsigned char>(message[0]);
+  const std::optional<std::string> message = take_message(kFailure);
+  if (!message) return;
+  const int status = static_cast<unsigned char>(message->front());
   // Rank 0 has said why, and the others write no file, so they have nothing to clear away.
-  if (rank_ != 0) std::_Exit(exit_status);
+  if (rank_ != 0) std::_Exit(status);
   if (failure_) return;
-  failure_ = {exit_status, message.substr(1)};
+  failure_ = {status, message->substr(1)};
   failed_at_ = Clock::now();
 }
 
@@ -105,10 +112,26 @@ bool MpiJob::poll(absl::FunctionRef<bool()> done, Clock::duration patience) {
 }
 
 void MpiJob::wait(absl::FunctionRef<bool()> done) {
-  poll([&] {
+  const auto is_over = [&] {
     if (failure_) throw Cancelled();
     return done();
-  });
+  };
+  while (!poll(is_over, kPingEvery)) ping();
+}
+
+// However busy a rank is, its own thread answers. Rank 0 watches the others, and they watch it.
+void MpiJob::ping() {
+  // When a rank dies, a launcher sends the others SIGTERM, and soon kills them with their files unfinished.
+  const int most_missed = cli::Interrupts::received() != 0 ? 10 : 600;
+  const std::scoped_lock lock(mutex_);
+  for (auto& [rank, watch] : watched_) {
+    if (watch.ping.done()) {
+      watch.missed = 0;
+      watch.ping.send_surely({}, rank, kPing);
+    } else if (++watch.missed >= most_missed) {
+      throw Error(fmt::format("rank {} does not answer; it has died, or cannot be reached", rank));
+    }
+  }
 }
 
 void MpiJob::complete(absl::FunctionRef<void(MPI_Request*)> start) {
@@ -132,7 +155,8 @@ void MpiJob::start_sum(std::span<float> values) {
   lock.lock();
   sum.front().start();
   under_way_.splice(under_way_.end(), sum);
-  if (Clock::now() - std::exchange(last_sum_, Clock::now()) >= kIdlePause) wake_.notify_one();
+  lock.unlock();
+  if (sums_need_moving_) wake_.notify_one();
 }
 
 void MpiJob::finish_sum() {
@@ -195,7 +219,7 @@ int MpiJob::end(int status) {
     // MPI_Finalize would wait for the messages that were given up.
     std::_Exit(status);
   }
-  poll([&] { return ending_ = std::ranges::all_of(spare_, &ScoreSum::is_delivered); });
+  poll([&] { return ending_ = sums_are_still(); });
   wake_.notify_one();
   mover_.join();
   MPI_Finalize();

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <list>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -39,25 +40,32 @@ class MpiJob final : public cli::Job {
  private:
   using Clock = std::chrono::steady_clock;
 
+  struct Watch {
+    Requests ping;
+    int missed = 0;
+  };
+
   void keep_moving();
   void move_on();
+  bool sums_are_still();
   void take_failure();
   /// Calls `done` under the lock until it is true, or false once `patience` has passed.
   bool poll(absl::FunctionRef<bool()> done, Clock::duration patience = Clock::duration::max());
-  /// Throws Cancelled if another rank has failed.
+  /// Throws Cancelled if another rank has failed, and Error if one has died.
   void wait(absl::FunctionRef<bool()> done);
+  void ping();
   void complete(absl::FunctionRef<void(MPI_Request*)> start);
   void send_failure(const cli::Failure& failure, std::size_t to);
 
   std::size_t rank_ = 0;
   std::size_t size_ = 1;
   std::int64_t threads_ = 1;
+  bool sums_need_moving_ = true;
 
   /// Guards MPI and all that follows.
   std::mutex mutex_;
   std::list<ScoreSum> under_way_;
   std::list<ScoreSum> spare_;
-  Clock::time_point last_sum_;
   std::vector<int> lengths_;
   std::vector<int> offsets_;
   std::string messages_;
@@ -70,6 +78,7 @@ class MpiJob final : public cli::Job {
   std::atomic<bool> lost_ = false;
   std::list<std::string> told_;
   Requests telling_;
+  std::map<std::size_t, Watch> watched_;
 
   bool ending_ = false;
   std::condition_variable wake_;

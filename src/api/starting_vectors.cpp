@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "amble/error.h"
 #include "graph/id_index.h"
@@ -10,6 +11,13 @@
 #include "io/load.h"
 
 namespace amble {
+namespace {
+
+bool is_too_large_for_half(float value) {
+  return std::abs(value) > 65504;
+}
+
+}  // namespace
 
 StartingVectors read_starting_vectors(const Graph& graph, const std::string& path,
                                       absl::FunctionRef<std::vector<VectorPart>(std::size_t)> tables_for,
@@ -30,6 +38,9 @@ StartingVectors read_starting_vectors(const Graph& graph, const std::string& pat
     ++found;
     start.given[node] = !is_zero(vector);
     start.fingerprint += keyed_hash(bytes_of(vector), node);
+    if (parts.front().layout.precision == Precision::kHalf &&
+        std::ranges::any_of(vector, is_too_large_for_half))
+      throw InputError(fmt::format("{} has numbers too large for 16 bits; leave out --precision half", path));
     for (const auto& [name, layout] : parts) {
       slice.assign(layout.width(), 0);
       std::ranges::copy(vector.subspan(layout.first, layout.count), slice.begin());

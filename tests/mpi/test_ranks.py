@@ -132,7 +132,8 @@ def training(edges: Path, *more: object) -> Iterator[tuple[subprocess.Popen[str]
 def test_a_dead_rank_ends_the_job(edges: Path, tmp_path: Path) -> None:
     with training(edges, *ENDLESS, "--checkpoint-every", 0.5) as (job, rank):
         os.kill(rank, signal.SIGKILL)
-        assert job.wait(timeout=60) == 128 + signal.SIGKILL
+        assert "rank 1 does not answer" in message_of(job.communicate(timeout=60)[1])
+        assert job.returncode == 128 + signal.SIGKILL
     assert set(tmp_path.iterdir()) == {edges, tmp_path / "c"}
 
 
