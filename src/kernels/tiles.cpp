@@ -144,11 +144,11 @@ void score_tiles(Rows rows, std::span<const Tile> tiles, std::size_t width, Cell
   }
 }
 
-double logistic_loss(std::span<const TileWeights> weights, const Cells* scores) {
+double logistic_loss(std::span<const TileWeights> weights, const Cells* scores, float offset) {
   Vec total = hn::Zero(kFloats);
   for (const TileWeights& tile : weights) {
     for (std::size_t cell = 0; cell < kCells; cell += kLanes) {
-      const Vec score = clamped(hn::Load(kFloats, floats(*scores) + cell));
+      const Vec score = clamped(hn::Sub(hn::Load(kFloats, floats(*scores) + cell), hn::Set(kFloats, offset)));
       const Vec as_positive = hn::Log1p(kFloats, hn::Exp(kFloats, hn::Neg(score)));
       total = hn::MulAdd(hn::Load(kFloats, floats(tile.positive) + cell), as_positive, total);
       total = hn::MulAdd(hn::Load(kFloats, floats(tile.negative) + cell), hn::Add(as_positive, score), total);
@@ -158,11 +158,13 @@ double logistic_loss(std::span<const TileWeights> weights, const Cells* scores) 
   return sum_of(total);
 }
 
-void logistic_slopes(std::span<const TileWeights> weights, Cells* scores) {
+void logistic_slopes(std::span<const TileWeights> weights, Cells* scores, float offset) {
   const Vec one = hn::Set(kFloats, 1.0F);
   for (const TileWeights& tile : weights) {
     for (std::size_t cell = 0; cell < kCells; cell += kLanes) {
-      const Vec odds = hn::Exp(kFloats, hn::Neg(clamped(hn::Load(kFloats, floats(*scores) + cell))));
+      const Vec odds = hn::Exp(
+          kFloats,
+          hn::Neg(clamped(hn::Sub(hn::Load(kFloats, floats(*scores) + cell), hn::Set(kFloats, offset)))));
       const Vec pull = hn::MulSub(hn::Load(kFloats, floats(tile.positive) + cell), odds,
                                   hn::Load(kFloats, floats(tile.negative) + cell));
       hn::Store(hn::Div(pull, hn::Add(one, odds)), kFloats, floats(*scores) + cell);
@@ -205,12 +207,12 @@ void score_tiles(Rows rows, std::span<const Tile> tiles, std::size_t width, Cell
   HWY_DYNAMIC_DISPATCH(score_tiles)(rows, tiles, width, scores, upcoming);
 }
 
-double logistic_loss(std::span<const TileWeights> weights, const Cells* scores) {
-  return HWY_DYNAMIC_DISPATCH(logistic_loss)(weights, scores);
+double logistic_loss(std::span<const TileWeights> weights, const Cells* scores, float offset) {
+  return HWY_DYNAMIC_DISPATCH(logistic_loss)(weights, scores, offset);
 }
 
-void logistic_slopes(std::span<const TileWeights> weights, Cells* scores) {
-  HWY_DYNAMIC_DISPATCH(logistic_slopes)(weights, scores);
+void logistic_slopes(std::span<const TileWeights> weights, Cells* scores, float offset) {
+  HWY_DYNAMIC_DISPATCH(logistic_slopes)(weights, scores, offset);
 }
 
 void tile_gradients(Rows rows, std::span<const std::uint32_t> starts, const TileLink* links,

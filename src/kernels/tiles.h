@@ -16,14 +16,21 @@ inline constexpr std::size_t kGroup = 4;
 using Quad = float __attribute__((vector_size(kGroup * sizeof(float))));
 
 /// One number for each pair of a tile: cells[right][left].
-struct alignas(64) Cells : std::array<Quad, kGroup> {};
+struct alignas(64) Cells : std::array<Quad, kGroup> {
+  Cells transposed() const {
+    const auto column = [&](std::size_t at) {
+      return Quad{(*this)[0][at], (*this)[1][at], (*this)[2][at], (*this)[3][at]};
+    };
+    return {{column(0), column(1), column(2), column(3)}};
+  }
+};
 
 struct Tile {
   std::uint32_t left;
   std::uint32_t right;
 };
 
-/// A pair with score s costs -positive * log sigmoid(s) - negative * log sigmoid(-s).
+/// A pair whose score less the offset is s costs -positive * log sigmoid(s) - negative * log sigmoid(-s).
 struct TileWeights {
   Cells positive;
   Cells negative;
@@ -49,10 +56,10 @@ struct Upcoming {
 void score_tiles(Rows rows, std::span<const Tile> tiles, std::size_t width, Cells* scores,
                  Upcoming upcoming = {});
 
-double logistic_loss(std::span<const TileWeights> weights, const Cells* scores);
+double logistic_loss(std::span<const TileWeights> weights, const Cells* scores, float offset = 0);
 
 /// Replaces each score by the negated derivative of its pair's cost.
-void logistic_slopes(std::span<const TileWeights> weights, Cells* scores);
+void logistic_slopes(std::span<const TileWeights> weights, Cells* scores, float offset = 0);
 
 /// A tile as one of its groups sees it.
 struct TileLink {

@@ -7,6 +7,7 @@
 #include "methods/dwlti.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "algebra/graph_matrices.h"
 #include "methods/skip_gram.h"
@@ -70,12 +71,20 @@ Window text_window(const TrainOptions& options) {
   return {by_distance, 0.5F};
 }
 
+// The more often a text comes round, the less of it each visit needs to train.
+float deep_share(const TrainOptions& options) {
+  const auto visits =
+      static_cast<float>(count(options.num_walks) * count(options.walk_length) * count(options.epochs));
+  return std::clamp(3 / std::sqrt(std::max(visits, 1.0F)), 0.05F, 1.0F);
+}
+
 class TextObjective {
  public:
   TextObjective(Run& run, const TrainOptions& options, std::span<const float> weights)
       : options_(options),
         words_(run.graph().texts.offsets, run.graph().texts.words, weights),
-        predictor_(make_predictor(run, options_, "words", word_counts(run.graph(), weights))),
+        predictor_(
+            make_predictor(run, options_, "words", word_counts(run.graph(), weights), deep_share(options))),
         window_(text_window(options_)) {}
 
   void add(TileBatch& batch, Inputs inputs, Matrix& nodes, std::span<const NodeIndex> walk,

@@ -1,10 +1,9 @@
 #include "methods/skip_gram.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
-#include "base/threads.h"
-#include "kernels/dense.h"
 #include "sampling/grouped_neighbours.h"
 #include "train/node_tables.h"
 #include "train/tile_trainer.h"
@@ -12,21 +11,44 @@
 namespace amble {
 namespace {
 
-// The two tables estimate the same thing with separate noise, so their sum is better than either.
-void add_contexts(Run& run, const RowLayout& layout, Matrix& nodes, const std::vector<bool>& trained) {
-  const Matrix& contexts = run.table("contexts", nodes.rows(), nodes.columns());
-  run.once([&] {
-    parallel_blocks(nodes.rows(), 4096, [&](std::size_t begin, std::size_t end) {
-      Matrix both(2, layout.width());
-      for (std::size_t node = begin; node < end; ++node) {
-        if (!trained[node]) continue;
-        layout.read(nodes.row(node), both.row(0));
-        layout.read(contexts.row(node), both.row(1));
-        kernels::add_scaled(both.row(1).data(), 1, layout.width(), both.data());
-        layout.write(both.row(0), nodes.row(node));
-      }
-    });
-  });
+// Walks make a node as much its context's context as the reverse, so one table can serve as both.
+bool has_one_table(const TrainOptions& options) {
+  return options.loss == "ns" && !is_paper(options);
+}
+
+// How much is left to chance: as much as keeps the quality of word2vec, which draws its pairs too.
+float thinning(const TrainOptions& options) {
+  if (options.loss == "hs") return 1;
+  return has_one_table(options) ? 0.75F : 0.6F;
+}
+constexpr float kDeepShare = 0.45F;
+
+// The products of one table with itself cannot all be negative, though most pairs should score so: the more
+// so the fewer links a node has. An offset takes that part.
+float score_offset(const Graph& graph) {
+  return std::min(
+      1 + 6 * std::sqrt(static_cast<float>(graph.node_count()) / static_cast<float>(graph.arc_count())),
+      4.0F);
+}
+
+// A target that was not counted may still turn up, and then its class needs something to draw.
+Array<float> noise_counts(std::span<const std::uint32_t> counts, const std::vector<bool>& trained = {}) {
+  Array<float> weights(counts.size());
+  for (std::size_t at = 0; at < counts.size(); ++at) {
+    if (trained.empty() || trained[at]) weights[at] = std::max(static_cast<float>(counts[at]), 0.3F);
+  }
+  return weights;
+}
+
+std::unique_ptr<Predictor> node_predictor(Run& run, const SkipGram& job, const WalkPlan& plan) {
+  const TrainOptions& options = job.options;
+  const auto classes =
+      options.typed_negatives.value_or(false) ? run.graph().node_types : std::span<const TypeIndex>();
+  if (!has_one_table(options)) {
+    return make_predictor(run, options, "contexts", count_visits(plan, run.control()), kDeepShare, classes);
+  }
+  const Array<float> counts = noise_counts(count_visits(plan, run.control()), job.trained);
+  return mutual_sampling(counts, static_cast<float>(options.negatives.value()), classes);
 }
 
 }  // namespace
@@ -42,7 +64,7 @@ TrainOptions skip_gram_defaults(const TrainOptions& given, WalkShape shape, cons
                           .epochs = 1,
                           .smooth = paper ? 0 : 1};
   if (options.loss == "ns") options.negatives = paper ? 5 : 1;
-  if (!paper) options.learning_rate = options.loss == "ns" ? 0.055 : 0.035;
+  if (!paper) options.learning_rate = options.loss == "ns" ? 0.055 : 0.08;
   return options;
 }
 
@@ -61,16 +83,12 @@ WalkPlan plan_walks(const Walker& walker, const Graph& graph, const TrainOptions
 }
 
 std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options, const std::string& name,
-                                          std::span<const std::uint32_t> counts,
+                                          std::span<const std::uint32_t> counts, float deep_share,
                                           std::span<const TypeIndex> classes) {
   const RowLayout layout = run.layout(count(options.dimensions));
-  if (options.loss == "hs") return hierarchical_softmax(run, name, layout, counts);
+  if (options.loss == "hs") return hierarchical_softmax(run, name, layout, counts, deep_share);
   run.state().parameters.arrays[name + ".counts"].assign(counts.begin(), counts.end());
-  // A target that was not counted may still turn up, and then its class needs something to draw.
-  Array<float> weights(counts.size());
-  std::ranges::transform(counts, weights.begin(),
-                         [](std::uint32_t count) { return std::max(static_cast<float>(count), 1e-3F); });
-  return negative_sampling(run.table(name, counts.size(), layout), weights,
+  return negative_sampling(run.table(name, counts.size(), layout), noise_counts(counts),
                            static_cast<float>(options.negatives.value()), classes);
 }
 
@@ -82,8 +100,10 @@ kernels::StepRule step_rule(const TrainOptions& options, const Window& window) {
   const auto rate = static_cast<float>(options.learning_rate.value());
   // A fork near the root sums the gradients of a whole round, so hierarchical softmax needs the tighter
   // bound.
-  const float longest_gradient = options.loss == "hs" ? 3 : 15;
-  const float decay = is_paper(options) ? 0 : std::max(0.007F * window.total(), 0.03F);
+  const bool by_tree = options.loss == "hs";
+  const float longest_gradient = !by_tree ? 15 : is_paper(options) ? 3 : 2.2F;
+  const float decay =
+      is_paper(options) ? 0 : std::clamp(0.007F * window.total(), 0.03F, 0.08F) * (by_tree ? 2 : 1);
   return {.rate = rate, .longest_step = std::min(rate * longest_gradient, 4.0F), .shrink = rate * decay};
 }
 
@@ -92,11 +112,11 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
   const TrainOptions& options = job.options;
   WalkPlan plan = plan_walks(job.walker, graph, options);
   plan.passes *= count(options.epochs);
-  const auto classes =
-      options.typed_negatives.value_or(false) ? graph.node_types : std::span<const TypeIndex>();
-  const auto contexts = make_predictor(run, options, "contexts", count_visits(plan, run.control()), classes);
+  // First, so that its scratch space is gone before the table takes its memory.
+  const auto contexts = node_predictor(run, job, plan);
   Matrix& nodes = node_table(run, kNodeTable, count(options.dimensions), job.trained);
-  const Window window = Window::skip_gram(count(options.window), options.loss == "hs" ? 1.0F : 0.6F);
+  const float offset = has_one_table(options) ? score_offset(graph) : 0;
+  const Window window = Window::skip_gram(count(options.window), thinning(options));
   std::vector<std::uint32_t> positions(plan.length);
   std::iota(positions.begin(), positions.end(), 0);
 
@@ -114,6 +134,7 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
     for (std::size_t index = 0; index < walks.size(); ++index) {
       const std::span<const NodeIndex> walk = walks[index];
       TileBatch& batch = queue.next();
+      batch.set_offset(offset);
       Inputs inputs;
       if (walk.size() > 1) {
         inputs = batch.add_inputs(nodes, walk);
@@ -123,7 +144,6 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
       if (job.also) job.also(batch, inputs, nodes, walk, walks.randoms[index]);
     }
   });
-  if (options.loss == "ns" && !is_paper(options)) add_contexts(run, training.layout, nodes, job.trained);
   return nodes;
 }
 
@@ -140,11 +160,7 @@ TrainOptions as_part(const Run& run, TrainOptions options, std::size_t dimension
 
 Matrix& train_deepwalk_part(Run& run, std::size_t dimensions) {
   const TrainOptions options = as_part(run, skip_gram_defaults({}, {}, "ns"), dimensions);
-  Matrix& nodes =
-      train_skip_gram(run, {options, *plain_walker(run.graph(), options), linked_nodes(run.graph())});
-  run.drop("contexts");
-  run.state().parameters.arrays.clear();
-  return nodes;
+  return train_skip_gram(run, {options, *plain_walker(run.graph(), options), linked_nodes(run.graph())});
 }
 
 Matrix& pretrain(Run& run) {

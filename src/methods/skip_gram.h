@@ -30,9 +30,10 @@ std::unique_ptr<Walker> plain_walker(const Graph& graph, const TrainOptions& opt
 /// The walks that training with these options learns from.
 WalkPlan plan_walks(const Walker& walker, const Graph& graph, const TrainOptions& options);
 
-/// The run's table `name` and the predictor on it that the options ask for.
+/// The run's table `name` and the predictor on it that the options ask for. `deep_share` is for
+/// hierarchical_softmax(), and `classes` for negative_sampling().
 std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options, const std::string& name,
-                                          std::span<const std::uint32_t> counts,
+                                          std::span<const std::uint32_t> counts, float deep_share,
                                           std::span<const TypeIndex> classes = {});
 
 /// About one for each node: with more, a round's gradients grow stale. Large graphs stop at what keeps 64

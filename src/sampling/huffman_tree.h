@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -22,14 +23,29 @@ class HuffmanTree {
     return depth < first_fork_.size() ? first_fork_[depth] : fork_count();
   }
 
-  /// Calls `visit(fork, turns_right)` from the root down to the leaf.
-  template <class Visit>
-  void follow(std::uint32_t leaf, const Visit& visit) const {
-    const std::uint32_t depth = codes_[2 * std::size_t{leaf}];
-    const std::uint64_t place = codes_[2 * std::size_t{leaf} + 1];
-    for (std::uint32_t level = 0; level < depth; ++level) {
-      const std::uint64_t below = place >> (depth - level - 1);
-      visit(first_fork_[level] + static_cast<std::uint32_t>(below >> 1U), (below & 1U) != 0);
+  struct Path {
+    std::uint32_t length;
+    std::uint32_t place;
+  };
+  /// From the root down to the leaf.
+  Path path(std::uint32_t leaf) const {
+    return {codes_[2 * std::size_t{leaf}], codes_[2 * std::size_t{leaf} + 1]};
+  }
+
+  /// Twice the fork's number, plus 1 for a turn to the right.
+  using Turn = std::uint64_t;
+  Turn turn(Path path, std::uint32_t level) const {
+    return 2 * Turn{first_fork_[level]} + (std::uint64_t{path.place} >> (path.length - level - 1));
+  }
+
+  /// For the turns on the top `levels`: adds each one's weight to those of the turns that lead to it.
+  template <class Weight>
+  void add_up(std::size_t levels, Weight* by_turn) const {
+    for (std::size_t level = std::min(levels, first_fork_.size() - 1); level-- > 1;) {
+      Weight* leading = by_turn + 2 * std::size_t{first_fork_[level - 1]};
+      for (std::size_t fork = first_fork_[level]; fork < first_fork_[level + 1]; ++fork) {
+        *leading++ += by_turn[2 * fork] + by_turn[2 * fork + 1];
+      }
     }
   }
 

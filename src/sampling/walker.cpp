@@ -36,9 +36,11 @@ WalkBatch WalkPlan::make(std::uint64_t begin, std::uint64_t end) const {
 }
 
 Array<std::uint32_t> count_visits(const WalkPlan& plan, const Control& control) {
-  // A sample of this many walks says enough about a larger graph, and keeps the counts within 32 bits.
-  const std::uint64_t walks =
-      std::min<std::uint64_t>(plan.node_count, std::numeric_limits<std::uint32_t>::max() / plan.length);
+  // A sample says enough, and keeps the counts within 32 bits.
+  constexpr std::uint64_t kFewestVisits = 16;
+  const std::uint64_t wanted = std::max(plan.size() / 10, plan.node_count * kFewestVisits / plan.length);
+  const std::uint64_t walks = std::min(
+      {wanted + 1, std::uint64_t{plan.node_count}, std::numeric_limits<std::uint32_t>::max() / plan.length});
   // Shared counters would have every thread fight over the hubs, so each of a few strands has its own.
   const std::size_t strands = std::min<std::size_t>(worker_count(), 16);
   constexpr std::uint64_t kBatch = 32;
@@ -54,9 +56,11 @@ Array<std::uint32_t> count_visits(const WalkPlan& plan, const Control& control) 
       }
     }
   });
-  for (std::size_t strand = 1; strand < strands; ++strand) {
-    std::ranges::transform(counts[0], counts[strand], counts[0].begin(), std::plus());
-  }
+  parallel_blocks(plan.node_count, 1U << 16U, [&](std::size_t begin, std::size_t end) {
+    for (const Array<std::uint32_t>& more : std::span(counts).subspan(1)) {
+      for (std::size_t node = begin; node < end; ++node) counts[0][node] += more[node];
+    }
+  });
   return std::move(counts[0]);
 }
 

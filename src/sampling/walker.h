@@ -75,7 +75,7 @@ struct WalkPlan {
   WalkBatch make(std::uint64_t begin, std::uint64_t end) const;
 };
 
-/// How often the first pass visits each node.
+/// How often the first pass visits each node; where there are few passes, a part of it.
 Array<std::uint32_t> count_visits(const WalkPlan& plan, const Control& control);
 
 }  // namespace amble

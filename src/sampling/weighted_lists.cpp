@@ -27,7 +27,6 @@ WeightedLists::WeightedLists(std::span<const std::uint64_t> offsets, std::span<c
 
 void WeightedLists::build(std::size_t list, std::span<const float> weights, Scratch& scratch) {
   auto& [shares, light, heavy] = scratch;
-  const std::uint32_t* items = items_.data() + offsets_[list];
   Alias* aliases = aliases_.data() + offsets_[list];
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   shares.resize(weights.size());
@@ -35,14 +34,14 @@ void WeightedLists::build(std::size_t list, std::span<const float> weights, Scra
   heavy.clear();
   for (std::uint32_t entry = 0; entry < weights.size(); ++entry) {
     shares[entry] = weights[entry] / total * static_cast<double>(weights.size());
-    aliases[entry] = {0, items[entry]};
+    aliases[entry] = {0, item(offsets_[list] + entry)};
     (shares[entry] < 1 ? light : heavy).push_back(entry);
   }
   while (!light.empty() && !heavy.empty()) {
     const std::uint32_t filled = light.back();
     const std::uint32_t donor = heavy.back();
     light.pop_back();
-    aliases[filled] = {static_cast<std::uint32_t>(shares[filled] * 0x1p32), items[donor]};
+    aliases[filled] = {static_cast<std::uint32_t>(shares[filled] * 0x1p32), item(offsets_[list] + donor)};
     shares[donor] = (shares[donor] - 1) + shares[filled];
     if (shares[donor] < 1) {
       heavy.pop_back();
@@ -53,9 +52,13 @@ void WeightedLists::build(std::size_t list, std::span<const float> weights, Scra
 
 IndexSampler::IndexSampler(std::span<const float> weights, std::span<const std::uint16_t> classes)
     : offsets_((classes.empty() ? 0 : std::ranges::max(classes)) + 2U) {
-  const auto class_of = [&](std::size_t index) { return classes.empty() ? 0U : classes[index]; };
+  if (classes.empty()) {
+    offsets_[1] = weights.size();
+    lists_ = WeightedLists(offsets_, {}, weights);
+    return;
+  }
   for (std::size_t index = 0; index < weights.size(); ++index) {
-    if (weights[index] > 0) ++offsets_[class_of(index) + 1];
+    if (weights[index] > 0) ++offsets_[classes[index] + 1];
   }
   std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
   indices_.resize(offsets_.back());
@@ -63,7 +66,7 @@ IndexSampler::IndexSampler(std::span<const float> weights, std::span<const std::
   Array<std::uint64_t> next = offsets_;
   for (std::uint32_t index = 0; index < weights.size(); ++index) {
     if (weights[index] <= 0) continue;
-    const std::uint64_t place = next[class_of(index)]++;
+    const std::uint64_t place = next[classes[index]]++;
     indices_[place] = index;
     ordered[place] = weights[index];
   }

@@ -13,7 +13,8 @@ namespace amble {
 class WeightedLists {
  public:
   WeightedLists() = default;
-  /// Empty `weights` are all equal. Otherwise each list that is not empty has a positive total.
+  /// Empty `items` are their own numbers, and empty `weights` are all equal. Otherwise each list that is not
+  /// empty has a positive total.
   WeightedLists(std::span<const std::uint64_t> offsets, std::span<const std::uint32_t> items,
                 std::span<const float> weights);
 
@@ -28,13 +29,13 @@ class WeightedLists {
     const std::uint64_t begin = offsets_[list];
     const __uint128_t scaled = static_cast<__uint128_t>(random.bits()) * (offsets_[list + 1] - begin);
     const std::uint64_t entry = begin + static_cast<std::uint64_t>(scaled >> 64U);
-    __builtin_prefetch(&items_[entry]);
+    if (!items_.empty()) __builtin_prefetch(&items_[entry]);
     if (!aliases_.empty()) __builtin_prefetch(&aliases_[entry]);
     // The fraction left over from choosing the entry serves as the coin.
     return {entry, static_cast<std::uint32_t>(scaled >> 32U)};
   }
   std::uint32_t resolve(Pick pick) const {
-    const std::uint32_t own = items_[pick.entry];
+    const std::uint32_t own = item(pick.entry);
     if (aliases_.empty()) return own;
     const Alias alias = aliases_[pick.entry];
     const std::uint32_t keep = pick.coin < alias.threshold ? ~0U : 0U;
@@ -51,6 +52,9 @@ class WeightedLists {
     std::uint32_t other;
   };
   struct Scratch;
+  std::uint32_t item(std::uint64_t entry) const {
+    return items_.empty() ? static_cast<std::uint32_t>(entry) : items_[entry];
+  }
   void build(std::size_t list, std::span<const float> weights, Scratch& scratch);
 
   std::span<const std::uint64_t> offsets_;

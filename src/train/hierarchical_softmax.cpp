@@ -1,5 +1,6 @@
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "sampling/huffman_tree.h"
 #include "train/predictor.h"
@@ -7,122 +8,137 @@
 namespace amble {
 namespace {
 
+using kernels::Cells;
 using kernels::kGroup;
 using kernels::Quad;
 
-// Collects the forks of one path after another into groups of right rows.
-class ForkGroups {
- public:
-  ForkGroups(TileBatch& batch, const Inputs& inputs, const Window& window, Random& random)
-      : batch_(batch), inputs_(inputs), window_(window), random_(random) {}
-
-  void add(float* row, std::uint32_t position, bool turns_right) {
-    rows_[count_] = row;
-    positions_[count_] = position;
-    turns_[count_] = static_cast<float>(turns_right);
-    if (++count_ == kGroup) flush();
-  }
-
-  void flush() {
-    if (count_ == 0) return;
-    const std::uint32_t right = batch_.add_group({rows_.data(), count_});
-    window_.for_each_tile(inputs_, positions_, count_, random_,
-                          [&](std::uint32_t left, const kernels::Cells& weights) {
-                            kernels::Cells positive = weights;
-                            kernels::Cells negative = weights;
-                            for (std::size_t at = 0; at < kGroup; ++at) {
-                              positive[at] *= turns_[at];
-                              negative[at] -= positive[at];
-                            }
-                            batch_.add_tile(inputs_.first_group + left, right, positive, negative);
-                          });
-    count_ = 0;
-  }
-
- private:
-  TileBatch& batch_;
-  const Inputs& inputs_;
-  const Window& window_;
-  Random& random_;
-  std::array<float*, kGroup> rows_ = {};
-  Window::Positions positions_ = {};
-  std::array<float, kGroup> turns_ = {};
-  std::size_t count_ = 0;
-};
-
-// Nearly every input meets the forks near the root, so each of those is a right row only once in a batch,
-// with the summed weights of all the paths through it. Deeper forks are rows of their own paths.
+// Nearly every input meets the forks near the root, so each of those is a row only once in a batch, with the
+// summed weights of all the paths through it. Deeper forks are rows of their own paths.
 class HierarchicalSoftmax : public Predictor {
  public:
-  HierarchicalSoftmax(HuffmanTree tree, Matrix& forks) : tree_(std::move(tree)), forks_(forks) {}
+  HierarchicalSoftmax(HuffmanTree tree, Matrix& forks, float deep_share)
+      : tree_(std::move(tree)), forks_(forks), deep_share_(deep_share) {}
 
   void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
-    if (targets.indices.empty()) return;
-    const std::size_t shared = shared_forks(inputs, targets, window);
-    const std::size_t groups = inputs.groups;
-    const std::uint32_t first_tile = add_shared_tiles(batch, inputs, shared);
-    ForkGroups own_rows(batch, inputs, window, random);
-    for (std::size_t target = 0; target < targets.indices.size(); ++target) {
-      const std::uint32_t position = targets.positions[target];
-      std::array<std::uint32_t, kDeepestShared> turns = {};
-      std::size_t turn_count = 0;
-      tree_.follow(targets.indices[target], [&](std::uint32_t fork, bool turns_right) {
-        if (fork < shared) {
-          turns[turn_count++] = 2 * fork + (turns_right ? 1 : 0);
-        } else {
-          own_rows.add(forks_.row(fork).data(), position, turns_right);
-        }
-      });
-      for (std::uint32_t left = window.first_group(position); left < window.end_group(inputs, position);
-           ++left) {
-        const Quad weight = window.weights(left, position) * inputs.present(left);
-        for (const std::uint32_t turn : std::span(turns).first(turn_count)) {
-          kernels::TileWeights& tile = batch.tile_weights(first_tile + turn / (2 * kGroup) * groups + left);
-          (turn % 2 == 1 ? tile.positive : tile.negative)[turn / 2 % kGroup] += weight;
-        }
-      }
+    if (targets.indices.empty() || tree_.fork_count() == 0) return;
+    const std::uint32_t levels = shared_levels(inputs, targets, window);
+    add_shared_forks(batch, inputs, targets, window, levels);
+    for (std::size_t begin = 0, end = 0; begin < targets.indices.size(); begin = end) {
+      const std::uint32_t position = targets.positions[begin];
+      while (end < targets.indices.size() && targets.positions[end] == position) ++end;
+      const auto turns = deep_turns(targets.indices.subspan(begin, end - begin), levels, random);
+      add_deep_forks(batch, inputs, position, turns, window, random);
     }
-    own_rows.flush();
   }
 
  private:
-  static constexpr std::size_t kDeepestShared = 8;
+  using Turn = HuffmanTree::Turn;
+  static constexpr std::uint32_t kDeepestShared = 8;
 
   // A shared level costs a tile for every four forks and group of inputs. As rows of their own, its forks
   // cost the window's tiles for every four targets, and about two tiles more in memory traffic.
-  std::size_t shared_forks(const Inputs& inputs, const Targets& targets, const Window& window) const {
+  std::uint32_t shared_levels(const Inputs& inputs, const Targets& targets, const Window& window) const {
     const double tiles_each = 3 + static_cast<double>(window.reach()) / kGroup;
-    const double worth = tiles_each * static_cast<double>(targets.indices.size()) / inputs.groups;
-    const auto depth = static_cast<std::size_t>(std::max(0.0, std::log2(worth) + 1));
-    return tree_.forks_above(std::min(depth, kDeepestShared));
+    const double worth =
+        deep_share_ * tiles_each * static_cast<double>(targets.indices.size()) / inputs.groups;
+    return static_cast<std::uint32_t>(std::clamp<double>(std::log2(worth) + 1.5, 1, kDeepestShared));
   }
 
-  std::uint32_t add_shared_tiles(TileBatch& batch, const Inputs& inputs, std::size_t shared) const {
-    const auto first_tile = static_cast<std::uint32_t>(batch.tiles().size());
-    for (std::size_t first = 0; first < shared; first += kGroup) {
-      const std::size_t count = std::min(kGroup, shared - first);
-      std::array<float*, kGroup> rows = {};
-      for (std::size_t at = 0; at < count; ++at) rows[at] = forks_.row(first + at).data();
-      const std::uint32_t right = batch.add_group({rows.data(), count});
-      for (std::uint32_t left = 0; left < inputs.groups; ++left)
-        batch.add_tile(inputs.first_group + left, right, {}, {});
+  void add_shared_forks(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
+                        std::uint32_t levels) const {
+    const std::size_t shared = tree_.forks_above(levels);
+    const std::size_t padded = (shared + kGroup - 1) / kGroup * kGroup;
+    // For each group of inputs and each turn, the weight of the paths that take it.
+    thread_local std::vector<Quad> passing;
+    passing.assign(inputs.groups * 2 * padded, Quad{});
+    for (std::size_t target = 0; target < targets.indices.size(); ++target) {
+      const HuffmanTree::Path path = tree_.path(targets.indices[target]);
+      const Turn last = tree_.turn(path, std::min(levels, path.length) - 1);
+      const std::uint32_t position = targets.positions[target];
+      for (std::uint32_t left = window.first_group(position); left < window.end_group(inputs, position);
+           ++left) {
+        passing[left * 2 * padded + last] += window.weights(left, position);
+      }
     }
-    return first_tile;
+    thread_local std::vector<std::uint32_t> forks;
+    forks.resize(shared);
+    std::iota(forks.begin(), forks.end(), 0);
+    const Inputs top = batch.add_inputs(forks_, forks);
+    for (std::uint32_t left = 0; left < inputs.groups; ++left) {
+      Quad* turns = &passing[left * 2 * padded];
+      tree_.add_up(levels, turns);
+      const Quad present = inputs.present(left);
+      for (std::uint32_t right = 0; right < top.groups; ++right, turns += 2 * kGroup) {
+        batch.add_tile(inputs.first_group + left, top.first_group + right,
+                       {{turns[1] * present, turns[3] * present, turns[5] * present, turns[7] * present}},
+                       {{turns[0] * present, turns[2] * present, turns[4] * present, turns[6] * present}});
+      }
+    }
+  }
+
+  struct Sample {
+    std::span<const Turn> turns;
+    float weight;
+  };
+
+  // Whole groups of the turns below `levels`, evenly spaced along the paths from a random start.
+  Sample deep_turns(std::span<const std::uint32_t> leaves, std::uint32_t levels, Random& random) const {
+    std::uint32_t total = 0;
+    for (const std::uint32_t leaf : leaves) total += std::max(tree_.path(leaf).length, levels) - levels;
+    if (total == 0) return {};
+    const auto groups = static_cast<std::uint32_t>(deep_share_ * static_cast<float>(total) / kGroup + 0.75F);
+    const std::uint32_t wanted = std::min<std::uint32_t>(total, std::max(groups, 1U) * kGroup);
+    thread_local std::vector<Turn> turns;
+    turns.resize(wanted);
+    // Places are counted in `wanted`ths of a turn.
+    auto place = static_cast<std::uint32_t>(random.below(total));
+    Turn* next = turns.data();
+    for (const std::uint32_t leaf : leaves) {
+      const HuffmanTree::Path path = tree_.path(leaf);
+      const std::uint32_t end = (std::max(path.length, levels) - levels) * wanted;
+      for (; place < end; place += total) *next++ = tree_.turn(path, levels + place / wanted);
+      place -= end;
+    }
+    return {turns, static_cast<float>(total) / static_cast<float>(wanted)};
+  }
+
+  void add_deep_forks(TileBatch& batch, const Inputs& inputs, std::uint32_t position, Sample sample,
+                      const Window& window, Random& random) const {
+    for (std::size_t first = 0; first < sample.turns.size(); first += kGroup) {
+      const std::size_t count = std::min(kGroup, sample.turns.size() - first);
+      std::array<float*, kGroup> rows = {};
+      Quad right_turns = {};
+      Quad left_turns = {};
+      for (std::size_t at = 0; at < count; ++at) {
+        const Turn turn = sample.turns[first + at];
+        rows[at] = forks_.row(turn / 2).data();
+        right_turns[at] = static_cast<float>(turn % 2) * sample.weight;
+        left_turns[at] = sample.weight - right_turns[at];
+      }
+      const std::uint32_t right = batch.add_group({rows.data(), count});
+      window.for_each_group(inputs, position, random, [&](std::uint32_t left, Quad weights) {
+        const auto times = [&](Quad turns) {
+          return Cells{{weights * turns[0], weights * turns[1], weights * turns[2], weights * turns[3]}};
+        };
+        batch.add_tile(inputs.first_group + left, right, times(right_turns), times(left_turns));
+      });
+    }
   }
 
   HuffmanTree tree_;
   Matrix& forks_;
+  float deep_share_;
 };
 
 }  // namespace
 
 std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& name, const RowLayout& layout,
-                                                std::span<const std::uint32_t> counts) {
+                                                std::span<const std::uint32_t> counts, float deep_share) {
   HuffmanTree tree(counts);
   run.state().parameters.arrays[name + ".tree"] = tree.codes();
   Matrix& forks = run.table(name, tree.fork_count(), layout);
-  return std::make_unique<HierarchicalSoftmax>(std::move(tree), forks);
+  return std::make_unique<HierarchicalSoftmax>(std::move(tree), forks, deep_share);
 }
 
 }  // namespace amble

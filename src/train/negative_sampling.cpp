@@ -2,106 +2,171 @@
 #include <array>
 #include <cmath>
 
+#include "base/threads.h"
 #include "sampling/weighted_lists.h"
 #include "train/predictor.h"
 
 namespace amble {
 namespace {
 
+using kernels::Cells;
 using kernels::kGroup;
 using kernels::Quad;
 
-// How many groups of inputs share their negatives.
-constexpr std::size_t kSharingGroups = 4;
+constexpr float kWeightPerGroup = 11;
 
-Array<float> noise_weights(std::span<const float> counts) {
+struct Noise {
+  /// Negatives are drawn by their counts to this power.
+  float power;
+  /// What they weigh against the positives.
+  float weight;
+  /// How many groups of negatives each group of inputs meets, and how many of those meet each negative.
+  std::size_t groups;
+  std::size_t sharers;
+};
+
+std::size_t groups_for(float negatives) {
+  return static_cast<std::size_t>(1 + std::ceil(negatives / 2));
+}
+
+Array<float> raised(std::span<const float> counts, float power) {
   Array<float> weights(counts.size());
-  std::ranges::transform(counts, weights.begin(), [](float count) { return std::pow(count, 0.75F); });
+  parallel_blocks(counts.size(), 1U << 16U, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t at = begin; at < end; ++at) weights[at] = std::pow(counts[at], power);
+  });
   return weights;
 }
+
+// The weight of each input's targets, class by class, which its negatives are to match.
+class Demand {
+ public:
+  void reset(std::size_t classes, std::size_t groups) {
+    groups_ = groups;
+    weights_.assign(classes * groups, Quad{});
+  }
+  std::span<Quad> of(std::size_t from_class) {
+    return std::span(weights_).subspan(from_class * groups_, groups_);
+  }
+
+ private:
+  std::size_t groups_ = 0;
+  std::vector<Quad> weights_;
+};
+
+// What all forms of negative sampling share: the negatives that go with a batch's positive tiles.
+class Negatives {
+ public:
+  Negatives(std::span<const float> counts, Noise noise, std::span<const std::uint16_t> classes)
+      : classes_(classes), noise_(noise), sampler_(raised(counts, noise.power), classes) {}
+
+  /// This thread's, with nothing in it.
+  Demand& new_demand(const Inputs& inputs) const {
+    thread_local Demand demand;
+    demand.reset(sampler_.class_count(), inputs.groups);
+    return demand;
+  }
+
+  /// Notes a tile's `weights` between a group of inputs and the targets from `first` on.
+  void note(Demand& demand, std::uint32_t group, const Cells& weights, const Targets& targets,
+            std::size_t first) const {
+    if (classes_.empty()) {
+      demand.of(0)[group] += (weights[0] + weights[1]) + (weights[2] + weights[3]);
+      return;
+    }
+    for (std::size_t row = 0; row < std::min(kGroup, targets.indices.size() - first); ++row) {
+      demand.of(classes_[targets.indices[first + row]])[group] += weights[row];
+    }
+  }
+
+  void add(TileBatch& batch, const Inputs& inputs, Demand& demand, const Window& window, Matrix& table,
+           Random& random) const {
+    if (noise_.weight <= 0) return;
+    // A wide window's negatives weigh more, so there are more of them to keep each one's step small.
+    const std::size_t groups = noise_.groups * static_cast<std::size_t>(std::max(
+                                                   1.0F, std::round(window.total() / kWeightPerGroup)));
+    for (std::size_t from_class = 0; from_class < sampler_.class_count(); ++from_class) {
+      const auto wanted = static_cast<std::size_t>(std::ranges::count_if(demand.of(from_class), is_wanted));
+      if (wanted == 0) continue;
+      thread_local std::vector<std::uint32_t> drawn;
+      drawn.resize((std::max(wanted, noise_.sharers) * groups + noise_.sharers - 1) / noise_.sharers *
+                   kGroup);
+      sampler_.draw(random, from_class, drawn);
+      add_tiles(batch, inputs, demand.of(from_class), batch.add_inputs(table, drawn), groups);
+    }
+  }
+
+ private:
+  static bool is_wanted(Quad weight) { return weight[0] + weight[1] + weight[2] + weight[3] > 0; }
+
+  // The groups take turns through the pool, so that those which share negatives lie far apart in a walk.
+  void add_tiles(TileBatch& batch, const Inputs& inputs, std::span<const Quad> demand, const Inputs& pool,
+                 std::size_t groups) const {
+    const float share = noise_.weight / static_cast<float>(groups * kGroup);
+    std::uint32_t turn = 0;
+    for (std::uint32_t left = 0; left < demand.size(); ++left) {
+      if (!is_wanted(demand[left])) continue;
+      const Quad weight = demand[left] * share;
+      for (std::size_t group = 0; group < groups; ++group) {
+        batch.add_tile(inputs.first_group + left, pool.first_group + turn, {},
+                       {{weight, weight, weight, weight}});
+        if (++turn == pool.groups) turn = 0;
+      }
+    }
+  }
+
+  std::span<const std::uint16_t> classes_;
+  Noise noise_;
+  IndexSampler sampler_;
+};
 
 class NegativeSampling : public Predictor {
  public:
   NegativeSampling(Matrix& table, std::span<const float> counts, float negatives,
                    std::span<const std::uint16_t> classes)
-      : table_(table),
-        classes_(classes),
-        noise_(noise_weights(counts), classes),
-        negatives_(negatives),
-        negative_groups_(static_cast<std::size_t>(1 + std::ceil(negatives / 2))) {}
+      : table_(table), negatives_(counts, {0.75F, negatives, groups_for(negatives), 4}, classes) {}
 
   void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
-    // The weight of each input's targets, class by class.
-    thread_local std::vector<Quad> demand;
-    const std::size_t groups = inputs.groups;
-    demand.assign(noise_.class_count() * groups, Quad{});
-    for (std::size_t first = 0; first < targets.indices.size(); first += kGroup) {
+    Demand& demand = negatives_.new_demand(inputs);
+    std::uint32_t right = batch.add_inputs(table_, targets.indices).first_group;
+    for (std::size_t first = 0; first < targets.indices.size(); first += kGroup, ++right) {
       const std::size_t count = std::min(kGroup, targets.indices.size() - first);
-      std::array<float*, kGroup> rows = {};
       Window::Positions positions = {};
-      std::array<std::size_t, kGroup> classes = {};
-      for (std::size_t at = 0; at < count; ++at) {
-        const std::uint32_t target = targets.indices[first + at];
-        rows[at] = table_.row(target).data();
-        positions[at] = targets.positions[first + at];
-        if (!classes_.empty()) classes[at] = classes_[target];
-      }
-      const std::uint32_t right = batch.add_group({rows.data(), count});
-      window.for_each_tile(inputs, positions, count, random,
-                           [&](std::uint32_t left, const kernels::Cells& weights) {
-                             batch.add_tile(inputs.first_group + left, right, weights, {});
-                             if (classes_.empty()) {
-                               demand[left] += (weights[0] + weights[1]) + (weights[2] + weights[3]);
-                               return;
-                             }
-                             for (std::size_t at = 0; at < kGroup; ++at)
-                               demand[classes[at] * groups + left] += weights[at];
-                           });
+      for (std::size_t at = 0; at < count; ++at) positions[at] = targets.positions[first + at];
+      window.for_each_tile(inputs, positions, count, random, [&](std::uint32_t left, const Cells& weights) {
+        batch.add_tile(inputs.first_group + left, right, weights, {});
+        negatives_.note(demand, left, weights, targets, first);
+      });
     }
-    if (negatives_ <= 0) return;
-    for (std::size_t from_class = 0; from_class < noise_.class_count(); ++from_class) {
-      add_negatives(batch, inputs, std::span(demand).subspan(from_class * groups, groups), from_class,
-                    random);
-    }
+    negatives_.add(batch, inputs, demand, window, table_, random);
   }
 
  private:
-  void add_negatives(TileBatch& batch, const Inputs& inputs, std::span<const Quad> demand,
-                     std::size_t from_class, Random& random) const {
-    const float share = negatives_ / static_cast<float>(negative_groups_ * kGroup);
-    const auto is_wanted = [](Quad weight) { return weight[0] + weight[1] + weight[2] + weight[3] > 0; };
-    if (std::ranges::none_of(demand, is_wanted)) return;
-    thread_local std::vector<std::uint32_t> drawn;
-    drawn.resize((demand.size() + kSharingGroups - 1) / kSharingGroups * negative_groups_ * kGroup);
-    noise_.draw(random, from_class, drawn);
-    const std::uint32_t* next = drawn.data();
-    std::uint32_t first_right = 0;
-    std::size_t shared_until = 0;
-    for (std::uint32_t left = 0; left < demand.size(); ++left) {
-      const Quad weight = demand[left] * share;
-      if (!is_wanted(weight)) continue;
-      if (left >= shared_until) {
-        shared_until = left + kSharingGroups;
-        first_right = batch.groups();
-        for (std::size_t group = 0; group < negative_groups_; ++group) {
-          std::array<float*, kGroup> rows = {};
-          for (float*& row : rows) row = table_.row(*next++).data();
-          batch.add_group(rows);
-        }
-      }
-      for (std::uint32_t group = 0; group < negative_groups_; ++group) {
-        batch.add_tile(inputs.first_group + left, first_right + group, {},
-                       {{weight, weight, weight, weight}});
-      }
-    }
+  Matrix& table_;
+  Negatives negatives_;
+};
+
+class MutualSampling : public Predictor {
+ public:
+  // A negative pair pushes both its ends, so it weighs half. Unless the noise is close to the counts,
+  // frequent and rare nodes drift apart along one shared direction.
+  MutualSampling(std::span<const float> counts, float negatives, std::span<const std::uint16_t> classes)
+      : negatives_(counts, {0.9F, negatives / 2, groups_for(negatives), 6}, classes) {}
+
+  void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
+               Random& random) const override {
+    Demand& demand = negatives_.new_demand(inputs);
+    window.for_each_mutual_tile(
+        inputs, random, [&](std::uint32_t left, std::uint32_t right, const Cells& weights) {
+          batch.add_tile(inputs.first_group + left, inputs.first_group + right, weights, {});
+          negatives_.note(demand, left, weights, targets, right * kGroup);
+          negatives_.note(demand, right, weights.transposed(), targets, left * kGroup);
+        });
+    negatives_.add(batch, inputs, demand, window, *inputs.table, random);
   }
 
-  Matrix& table_;
-  std::span<const std::uint16_t> classes_;
-  IndexSampler noise_;
-  float negatives_;
-  std::size_t negative_groups_;
+ private:
+  Negatives negatives_;
 };
 
 }  // namespace
@@ -109,6 +174,11 @@ class NegativeSampling : public Predictor {
 std::unique_ptr<Predictor> negative_sampling(Matrix& table, std::span<const float> counts, float negatives,
                                              std::span<const std::uint16_t> classes) {
   return std::make_unique<NegativeSampling>(table, counts, negatives, classes);
+}
+
+std::unique_ptr<Predictor> mutual_sampling(std::span<const float> counts, float negatives,
+                                           std::span<const std::uint16_t> classes) {
+  return std::make_unique<MutualSampling>(counts, negatives, classes);
 }
 
 }  // namespace amble

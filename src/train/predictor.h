@@ -29,13 +29,19 @@ class Predictor {
 };
 
 /// Negative sampling against the rows of `table`. Negatives are drawn by counts^0.75, from the target's class
-/// if there are `classes`, which it borrows. They are shared by 16 inputs, and for each input they weigh
-/// `negatives` times as much as its targets.
+/// if there are `classes`, which it borrows. Several groups of inputs share them, and for each input they
+/// weigh `negatives` times as much as its targets.
 std::unique_ptr<Predictor> negative_sampling(Matrix& table, std::span<const float> counts, float negatives,
                                              std::span<const std::uint16_t> classes = {});
 
-/// Hierarchical softmax over a Huffman tree of `counts`, whose forks are the run's table `name`.
+/// The same against the inputs' own table, where they are themselves the targets, one at each position.
+/// A pair is then worked out once for both its ends, which halves the work and the memory.
+std::unique_ptr<Predictor> mutual_sampling(std::span<const float> counts, float negatives,
+                                           std::span<const std::uint16_t> classes = {});
+
+/// Hierarchical softmax over a Huffman tree of `counts`, whose forks are the run's table `name`. Of the forks
+/// far from the root, about `deep_share` are trained each time and weigh more, so the expected loss is exact.
 std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& name, const RowLayout& layout,
-                                                std::span<const std::uint32_t> counts);
+                                                std::span<const std::uint32_t> counts, float deep_share);
 
 }  // namespace amble

@@ -7,12 +7,14 @@ namespace amble {
 using kernels::kGroup;
 
 void TileBatch::clear() {
+  offset_ = 0;
   rows_.clear();
   tiles_.clear();
 }
 
 Inputs TileBatch::add_inputs(Matrix& table, std::span<const std::uint32_t> rows) {
-  Inputs inputs = {groups(), static_cast<std::uint32_t>((rows.size() + kGroup - 1) / kGroup), {1, 1, 1, 1}};
+  Inputs inputs = {
+      &table, groups(), static_cast<std::uint32_t>((rows.size() + kGroup - 1) / kGroup), {1, 1, 1, 1}};
   const std::size_t first = rows_.size();
   rows_.resize(first + inputs.groups * kGroup, padding_);
   for (std::size_t at = 0; at < rows.size(); ++at) rows_[first + at] = table.row(rows[at]).data();
@@ -44,29 +46,34 @@ LossSum TileBatch::loss(const kernels::Cells* scores) const {
   for (const auto& [positive, negative] : weights()) {
     for (std::size_t row = 0; row < kGroup; ++row) total += positive[row] + negative[row];
   }
-  return {kernels::logistic_loss(weights(), scores), total[0] + total[1] + total[2] + total[3]};
+  return {kernels::logistic_loss(weights(), scores, offset_), total[0] + total[1] + total[2] + total[3]};
 }
 
 void TileBatch::write_gradients(kernels::Cells* scores, GradientLog& log, kernels::Upcoming upcoming) {
   if (tiles_.empty()) return;
-  kernels::logistic_slopes(weights(), scores);
-  link_tiles();
+  kernels::logistic_slopes(weights(), scores, offset_);
+  link_tiles(scores);
   kernels::tile_gradients(operands(), starts_, links_.data(), scores, layout_.width(),
                           log.append(rows_, padding_), upcoming);
 }
 
-void TileBatch::link_tiles() {
+void TileBatch::link_tiles(kernels::Cells* slopes) {
   starts_.assign(2 * std::size_t{groups()} + 2, 0);
   for (const kernels::Tile& tile : tiles_) {
     ++starts_[2 * tile.left + 2];
-    ++starts_[2 * tile.right + 3];
+    if (tile.left != tile.right) ++starts_[2 * tile.right + 3];
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   links_.resize(2 * tiles_.size());
   for (std::uint32_t index = 0; index < tiles_.size(); ++index) {
     const auto [left, right] = tiles_[index];
     links_[starts_[2 * left + 1]++] = {index, right};
-    links_[starts_[2 * right + 2]++] = {index, left};
+    if (left != right) {
+      links_[starts_[2 * right + 2]++] = {index, left};
+      continue;
+    }
+    // The tile is symmetric, so one side taken twice does for both.
+    for (kernels::Quad& row : slopes[index]) row += row;
   }
   starts_.pop_back();
 }

@@ -13,6 +13,7 @@ namespace amble {
 
 /// Consecutive groups of a batch that hold the rows of one sequence, such as a walk.
 struct Inputs {
+  Matrix* table = nullptr;
   std::uint32_t first_group = 0;
   std::uint32_t groups = 0;
   /// Of the last group.
@@ -31,6 +32,8 @@ class TileBatch {
   TileBatch(const RowLayout& layout, Matrix& padding) : layout_(layout), padding_(padding.data()) {}
 
   void clear();
+  /// What is taken off every score, until the next clear().
+  void set_offset(float offset) { offset_ = offset; }
   /// A row's index in `rows` is its position, by which targets refer to it.
   Inputs add_inputs(Matrix& table, std::span<const std::uint32_t> rows);
   /// Adds a group of up to four rows, and returns its number.
@@ -41,7 +44,7 @@ class TileBatch {
   }
   std::uint32_t groups() const { return static_cast<std::uint32_t>(rows_.size() / kernels::kGroup); }
 
-  /// The weights of padding are 0.
+  /// The weights of padding are 0. Those of a group with itself are symmetric.
   void add_tile(std::uint32_t left_group, std::uint32_t right_group, const kernels::Cells& positive,
                 const kernels::Cells& negative) {
     if (tiles_.size() == weights_.size()) weights_.resize(2 * weights_.size() + 64);
@@ -68,10 +71,11 @@ class TileBatch {
 
  private:
   kernels::Rows operands() const;
-  void link_tiles();
+  void link_tiles(kernels::Cells* slopes);
 
   RowLayout layout_;
   float* padding_;
+  float offset_ = 0;
   std::vector<float*> rows_;
   /// Under half precision, the kernels work on these copies of the rows.
   Array<float> widened_;

@@ -14,6 +14,26 @@ Window::Window(std::span<const float> by_distance, float thinning) : reach_(std:
     group_weights_.push_back(std::accumulate(first, first + kGroup, 0.0F));
   }
   sure_weight_ = thinning * std::ranges::max(group_weights_);
+  plan_mutual_tiles(thinning);
+}
+
+void Window::plan_mutual_tiles(float thinning) {
+  float heaviest = 0;
+  for (std::int64_t apart = 0; (apart - 1) * kGroup < reach_; ++apart) {
+    MutualTile tile = {};
+    kernels::Quad sum = {};
+    for (std::int64_t row = 0; row < kGroup; ++row) {
+      // Within one group, each pair has two cells.
+      sum += tile.weights[row] = weights(0, apart * kGroup + row) * (apart == 0 ? 0.5F : 1);
+    }
+    tile.chance = sum[0] + sum[1] + sum[2] + sum[3];
+    heaviest = std::max(heaviest, tile.chance);
+    mutual_tiles_.push_back(tile);
+  }
+  for (auto& [weights, chance] : mutual_tiles_) {
+    chance = chance >= thinning * heaviest ? 1 : chance / (thinning * heaviest);
+    for (kernels::Quad& row : weights) row /= chance;
+  }
 }
 
 Window Window::skip_gram(std::size_t size, float thinning) {

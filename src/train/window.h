@@ -34,6 +34,15 @@ class Window {
   void for_each_tile(const Inputs& inputs, Positions positions, std::size_t count, Random& random,
                      const Visit& visit) const;
 
+  /// The same for targets that are all at one position: `visit(left_group, weights)` has one row of weights.
+  template <class Visit>
+  void for_each_group(const Inputs& inputs, std::uint32_t position, Random& random, const Visit& visit) const;
+
+  /// Calls `visit(left_group, right_group, weights)` for the tiles among the inputs themselves, in which each
+  /// pair's weights add up to its weight in the window.
+  template <class Visit>
+  void for_each_mutual_tile(const Inputs& inputs, Random& random, const Visit& visit) const;
+
   /// The weights of a target for one group of inputs.
   kernels::Quad weights(std::int64_t left_group, std::int64_t position) const {
     kernels::Quad quad;
@@ -50,6 +59,7 @@ class Window {
  private:
   static constexpr auto kGroup = static_cast<std::int64_t>(kernels::kGroup);
 
+  void plan_mutual_tiles(float thinning);
   std::size_t index_of(std::int64_t left_group, std::int64_t position) const {
     const std::int64_t margin = reach_ + kGroup;
     return static_cast<std::size_t>(std::clamp(left_group * kGroup - position, -margin, reach_ + 1) + margin);
@@ -63,6 +73,12 @@ class Window {
   std::vector<float> weights_;
   /// The sums of four weights from each offset on.
   std::vector<float> group_weights_;
+  struct MutualTile {
+    kernels::Cells weights;
+    float chance;
+  };
+  /// By how many groups apart its sides are.
+  std::vector<MutualTile> mutual_tiles_;
 };
 
 template <class Visit>
@@ -80,6 +96,42 @@ void Window::for_each_tile(const Inputs& inputs, Positions positions, std::size_
     const kernels::Quad boost = inputs.present(group) * std::max(1.0F, sure / weight);
     const auto row = [&](std::size_t at) { return weights(group, positions[at]) * boost; };
     visit(group, kernels::Cells{{row(0), row(1), row(2), row(3)}});
+  }
+}
+
+template <class Visit>
+void Window::for_each_group(const Inputs& inputs, std::uint32_t position, Random& random,
+                            const Visit& visit) const {
+  // Evenly spaced along the weights from a random start, which is steadier than a draw for each.
+  float owed = random.unit() * sure_weight_;
+  const std::uint32_t end = end_group(inputs, position);
+  for (std::uint32_t group = first_group(position); group < end; ++group) {
+    const float weight = group_weights_[index_of(group, position)];
+    owed += std::min(weight, sure_weight_);
+    if (owed < sure_weight_ || weight == 0) continue;
+    owed -= sure_weight_;
+    visit(group, weights(group, position) * inputs.present(group) * std::max(1.0F, sure_weight_ / weight));
+  }
+}
+
+template <class Visit>
+void Window::for_each_mutual_tile(const Inputs& inputs, Random& random, const Visit& visit) const {
+  for (std::uint32_t apart = 0; apart < std::min<std::size_t>(mutual_tiles_.size(), inputs.groups); ++apart) {
+    const auto& [weights, chance] = mutual_tiles_[apart];
+    // Evenly spaced from a random start, which is steadier than a draw for each.
+    const float stride = 1 / chance;
+    const std::uint32_t last = inputs.groups - 1 - apart;
+    for (float place = random.unit() * stride; place < static_cast<float>(last + 1); place += stride) {
+      const auto left = static_cast<std::uint32_t>(place);
+      if (left < last) {
+        visit(left, left + apart, weights);
+        continue;
+      }
+      kernels::Cells present = weights;
+      for (std::size_t row = 0; row < kernels::kGroup; ++row)
+        present[row] *= inputs.present(left) * inputs.last_present[row];
+      visit(left, left + apart, present);
+    }
   }
 }
 

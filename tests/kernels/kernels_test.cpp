@@ -320,9 +320,9 @@ TEST_F(Kernels, LogisticLossAndSlopes) {
                   {{Quad{0, 1, 1, 2}, Quad{}, Quad{1, 2, 3, 4}, Quad{1, 0, 1, 1}}}}};
   on_every_target([&] {
     Cells cells = {};
-    for (std::size_t cell = 0; cell < 16; ++cell) cells[cell / 4][cell % 4] = scores[cell];
-    const double loss = logistic_loss(weights, &cells);
-    logistic_slopes(weights, &cells);
+    for (std::size_t cell = 0; cell < 16; ++cell) cells[cell / 4][cell % 4] = scores[cell] + 2;
+    const double loss = logistic_loss(weights, &cells, 2);
+    logistic_slopes(weights, &cells, 2);
     double expected = 0;
     for (std::size_t cell = 0; cell < 16; ++cell) {
       const double positive = weights[0].positive[cell / 4][cell % 4];

@@ -162,14 +162,15 @@ TEST(HuffmanTree, IsAFullTreeOfTheLeastCost) {
   const HuffmanTree tree(counts);
   std::uint64_t cost = 0;
   // What each turn leads to: a fork, or past the forks a leaf.
-  std::map<std::pair<std::uint32_t, bool>, std::set<std::size_t>> children;
+  std::map<HuffmanTree::Turn, std::set<std::size_t>> children;
   for (std::uint32_t leaf = 0; leaf < counts.size(); ++leaf) {
     std::set<std::size_t>* last = nullptr;
-    tree.follow(leaf, [&](std::uint32_t fork, bool turns_right) {
-      if (last != nullptr) last->insert(fork);
-      last = &children[{fork, turns_right}];
+    for (std::uint32_t level = 0; level < tree.path(leaf).length; ++level) {
+      const HuffmanTree::Turn turn = tree.turn(tree.path(leaf), level);
+      if (last != nullptr) last->insert(turn / 2);
+      last = &children[turn];
       cost += counts[leaf];
-    });
+    }
     last->insert(tree.fork_count() + leaf);
   }
   EXPECT_EQ(cost, least_cost);

@@ -34,6 +34,7 @@ class Predictors : public testing::Test {
   LossSum weigh(const Predictor& predictor, const Window& window, std::uint64_t seed = 1) {
     Random random(seed);
     batch_.clear();
+    batch_.set_offset(offset_);
     predictor.predict(batch_, batch_.add_inputs(inputs_, walk_), {targets_, positions_}, window, random);
     log_.reset(kernels::packed_words(kWidth));
     std::vector<kernels::Cells> scores(batch_.tiles().size());
@@ -82,9 +83,18 @@ class Predictors : public testing::Test {
 
   std::unique_ptr<Predictor> tree_predictor() {
     run_.state().parameters.tables["forks"] = random_matrix(kRows - 1, kDimensions, 3);
-    return hierarchical_softmax(run_, "forks", {kDimensions}, counts_);
+    return hierarchical_softmax(run_, "forks", {kDimensions}, counts_, 1);
   }
   Matrix& forks() { return run_.table("forks", kRows - 1, kWidth); }
+
+  std::size_t used_cells() const {
+    std::size_t used = 0;
+    for (const auto& [positive, negative] : batch_.weights()) {
+      for (std::size_t cell = 0; cell < 16; ++cell)
+        used += (positive[cell / 4] + negative[cell / 4])[cell % 4] > 0 ? 1 : 0;
+    }
+    return used;
+  }
 
   // Not a whole number of groups, longer than one span of shared negatives, and with repeats.
   std::vector<std::uint32_t> walk_ = {3, 39, 3, 0, 17, 25, 8, 39, 1, 30, 31, 12, 12, 5, 38, 20, 21, 9, 36};
@@ -96,6 +106,7 @@ class Predictors : public testing::Test {
   Matrix contexts_ = random_matrix(kRows, kDimensions, 2);
   Matrix padding_{1, kWidth};
   TileBatch batch_{{kDimensions}, padding_};
+  float offset_ = 0;
   GradientLog log_;
   Graph graph_;
   TrainOptions options_;
@@ -118,22 +129,45 @@ TEST_F(Predictors, HierarchicalSoftmaxSumsOverEachTargetsPath) {
   const HuffmanTree tree(counts_);
   const auto cost = [&](std::span<const float> input, std::uint32_t target) {
     double sum = 0;
-    tree.follow(target,
-                [&](std::uint32_t fork, bool right) { sum += cost_of(input, forks().row(fork), right); });
+    for (std::uint32_t level = 0; level < tree.path(target).length; ++level) {
+      const HuffmanTree::Turn turn = tree.turn(tree.path(target), level);
+      sum += cost_of(input, forks().row(turn / 2), turn % 2 == 1);
+    }
     return sum;
   };
   EXPECT_NEAR(weigh(*predictor, Window::skip_gram(3, 0)).total, window_sum(cost), 1e-2);
 }
 
+TEST_F(Predictors, MutualSamplingHasEachPairOnce) {
+  const Window window = Window::skip_gram(3, 0);
+  const LossSum positives = weigh(*mutual_sampling(weights_, 0), window);
+  const auto cost = [&](auto input, std::uint32_t target) {
+    return cost_of(input, inputs_.row(target), true);
+  };
+  EXPECT_NEAR(2 * positives.total, window_sum(cost), 1e-3);
+  EXPECT_NEAR(weigh(*mutual_sampling(weights_, 5), window).weight, 6 * positives.weight, 1e-2);
+}
+
 TEST_F(Predictors, ThinningKeepsTheExpectedLoss) {
-  const auto predictor = negative_sampling(contexts_, weights_, 0);
-  const double exact = weigh(*predictor, Window::skip_gram(10, 0)).total;
-  const std::size_t all_tiles = batch_.tiles().size();
-  double mean = 0;
-  for (std::uint64_t seed = 0; seed < 2000; ++seed)
-    mean += weigh(*predictor, Window::skip_gram(10, 1), seed).total / 2000;
-  EXPECT_LT(batch_.tiles().size(), all_tiles);
-  EXPECT_NEAR(mean / exact, 1, 0.01);
+  const auto check = [&](const Predictor& whole, const Predictor& thinned, float thinning) {
+    const double exact = weigh(whole, Window::skip_gram(10, 0)).total;
+    const std::size_t all_cells = used_cells();
+    double mean = 0;
+    for (std::uint64_t seed = 0; seed < 1000; ++seed)
+      mean += weigh(thinned, Window::skip_gram(10, thinning), seed).total / 1000;
+    EXPECT_LT(used_cells(), all_cells);
+    EXPECT_NEAR(mean / exact, 1, 0.01);
+  };
+  const auto sampling = negative_sampling(contexts_, weights_, 0);
+  check(*sampling, *sampling, 1);
+  const auto mutual = mutual_sampling(weights_, 0);
+  check(*mutual, *mutual, 1);
+  const auto tree = tree_predictor();
+  check(*tree, *tree, 1);
+  // Several targets at a position, as with words, of whose deep forks few are drawn.
+  targets_ = {0, 1, 2, 39, 3, 1, 4, 5};
+  positions_ = {2, 2, 2, 2, 9, 9, 9, 9};
+  check(*tree, *hierarchical_softmax(run_, "forks", {kDimensions}, counts_, 0.2F), 0);
 }
 
 TEST_F(Predictors, NegativesFollowTheCountsWithinTheTargetsClass) {
@@ -158,6 +192,14 @@ TEST_F(Predictors, SkipGramGradients) {
   check_gradients(*negative_sampling(contexts_, weights_, 2), Window::skip_gram(5, 0.6F), contexts_);
   const auto predictor = tree_predictor();
   check_gradients(*predictor, Window::skip_gram(5, 0.6F), forks());
+}
+
+TEST_F(Predictors, MutualGradients) {
+  offset_ = 1.5F;
+  std::vector<std::uint16_t> classes(kRows);
+  for (std::size_t row = 0; row < kRows; row += 3) classes[row] = 1;
+  check_gradients(*mutual_sampling(weights_, 2), Window::skip_gram(5, 0.75F), inputs_);
+  check_gradients(*mutual_sampling(weights_, 2, classes), Window::skip_gram(5, 0.75F), inputs_);
 }
 
 TEST_F(Predictors, TextGradients) {
