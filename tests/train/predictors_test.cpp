@@ -152,9 +152,9 @@ TEST_F(Predictors, ThinningKeepsTheExpectedLoss) {
   const auto check = [&](const Predictor& whole, const Predictor& thinned, float thinning) {
     const double exact = weigh(whole, Window::skip_gram(10, 0)).total;
     const std::size_t all_cells = used_cells();
+    const Window window = Window::skip_gram(10, thinning);
     double mean = 0;
-    for (std::uint64_t seed = 0; seed < 1000; ++seed)
-      mean += weigh(thinned, Window::skip_gram(10, thinning), seed).total / 1000;
+    for (std::uint64_t seed = 0; seed < 10000; ++seed) mean += weigh(thinned, window, seed).total / 10000;
     EXPECT_LT(used_cells(), all_cells);
     EXPECT_NEAR(mean / exact, 1, 0.01);
   };
