@@ -79,10 +79,12 @@ Choice choose_named(const Graph& graph, const TrainOptions& given, bool has_star
 }
 
 // In the order of preference.
-std::vector<const Method*> candidates(const Graph& graph, std::size_t ranks) {
+std::vector<const Method*> candidates(const Graph& graph, const TrainOptions& given, std::size_t ranks) {
   std::vector<const Method*> methods(kMethods.begin(), kMethods.end());
+  const bool typed = graph.relations.size() > 1;
+  if (typed && (ranks > 1 || given.precision == "half")) methods.insert(methods.begin(), &kMetapath2vec);
   if (!graph.texts.empty()) methods.insert(methods.begin(), &kDwlti);
-  if (graph.relations.size() > 1) methods.insert(methods.begin(), &kRhgan);
+  if (typed) methods.insert(methods.begin(), &kRhgan);
   if (ranks > 1) std::erase_if(methods, std::not_fn(&Method::slices));
   return methods;
 }
@@ -94,7 +96,7 @@ Choice choose_automatically(const Graph& graph, const TrainOptions& given, bool 
   if (recipe.unused.empty()) return {kAuto, std::move(recipe.options)};
   const std::string narrowing = fmt::to_string(fmt::join(recipe.unused, " and "));
   std::string refusal = fmt::format("no method uses {} with the other options; leave some out", narrowing);
-  for (const Method* method : candidates(graph, ranks)) {
+  for (const Method* method : candidates(graph, given, ranks)) {
     Fit result = fit(*method, graph, given, has_start);
     if (!result.unused.empty()) continue;
     if (const std::string_view why = obstacle(*method, graph); !why.empty()) {

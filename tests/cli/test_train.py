@@ -78,6 +78,14 @@ def test_parquet_needs_the_package(edges: Path, tmp_path: Path) -> None:
     assert "Python package" in refusal("info", tmp_path / "e.parquet")
 
 
+def test_a_model_is_the_same_through_a_pipe(edges: Path, tmp_path: Path) -> None:
+    training = ("train", edges, "--precision", "half", *QUICK, "-o")
+    run(*training, tmp_path / "file.amble")
+    os.mkfifo(tmp_path / "pipe.amble")
+    with start(*training, tmp_path / "pipe.amble"):
+        assert (tmp_path / "pipe.amble").read_bytes() == (tmp_path / "file.amble").read_bytes()
+
+
 def test_a_failed_write_keeps_the_earlier_file(edges: Path, tmp_path: Path) -> None:
     output = tmp_path / "v.emb"
     output.write_text("earlier")

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "amble/files.h"
+#include "base/memory.h"
 #include "io/support.h"
 #include "methods/recipes.h"
 #include "support/random_matrix.h"
@@ -136,6 +137,20 @@ TEST(Ranks, RefuseToDiffer) {
   EXPECT_THAT(differ, refuses_with("rank 2 has another --seed, network than rank 0"));
 }
 
+TEST(Ranks, ShareTheMemoryOfTheirMachine) {
+  const auto megabytes_on_offer = [](std::size_t size) {
+    try {
+      ThreadRanks::run(size, [](Collective& ranks) { require_shared_memory(1ULL << 60U, "it", "", &ranks); });
+    } catch (const InputError& error) {
+      const std::string message = error.what();
+      const std::string offer = message.substr(message.find("only ") + 5);
+      return std::stod(offer) * (offer.find("GB") == std::string::npos ? 1 : 1000);
+    }
+    return 0.0;
+  };
+  EXPECT_LT(megabytes_on_offer(8), megabytes_on_offer(1) / 4);
+}
+
 TEST(Choice, OnlySomeMethodsSlice) {
   EXPECT_THAT([] { on_ranks(2, {.method = "rhgan"}); }, refuses_with("rhgan runs on one machine"));
   EXPECT_THAT([] { on_ranks(2, {.d_passes = 1}); }, refuses_with("no method uses --d-passes and 2 ranks"));
@@ -148,6 +163,7 @@ TEST(Choice, OnlySomeMethodsSlice) {
   TrainOptions options = {.dimensions = 4, .num_walks = 1, .precision = "half"};
   train(planted({}), options, control);
   EXPECT_THAT(notes, HasSubstr("auto chose deepwalk"));
+  EXPECT_EQ(train(planted({.typed = true}), options).options.method, "metapath2vec");
   options.precision = "full";
   EXPECT_EQ(train(planted({}), options).options.method, "auto");
 }

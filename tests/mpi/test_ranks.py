@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from command import AMBLE, ROOT, result, run
+from networks import write_table
 
 MPI_AMBLE = ROOT / "build/mpi/amble"
 # --quiet leaves out mpirun's own account of a failure.
@@ -102,6 +103,29 @@ def test_bad_input_ends_the_job_with_one_message(
     assert expected in message_of(done.stderr)
     assert done.stdout == ""
     assert {path.name for path in edges.parent.iterdir()} == {"edges.csv", "other.csv"}
+
+
+def test_what_does_not_fit_names_its_remedies_and_fits_on_more_ranks(tmp_path: Path) -> None:
+    ring = write_table(
+        tmp_path / "ring.csv", ["source", "target"], [(node, node + 1) for node in range(16_000)]
+    )
+    capped = (
+        "prlimit",
+        "--as=1000000000",
+        MPI_AMBLE,
+        "train",
+        ring,
+        "-o",
+        tmp_path / "v.npy",
+        "--threads",
+        1,
+    )
+    large = ("--method", "line", "--order", 1, "--dimensions", 16384, "--edge-samples", 1, "--smooth", 0)
+    message = message_of(run(*capped[1:], *large, program=Path("prlimit"), status=2).stderr)
+    assert "--precision half" in message
+    assert "MPI" in message
+    (tmp_path / "v.npy").symlink_to("/dev/null")
+    mpirun(*[(*capped, *large)] * 3)
 
 
 def test_a_failed_write_ends_the_job(edges: Path) -> None:
