@@ -50,6 +50,16 @@ def test_options_and_history(model: amble.Model) -> None:
     assert amble.train(model.graph, quiet=True, **model.options).vectors.tobytes() == model.vectors.tobytes()
 
 
+def test_half_precision_gives_float32(model: amble.Model) -> None:
+    half = amble.train(model.graph, precision="half", dimensions=16, quiet=True)
+    assert (half.options["method"], half.vectors.dtype, half.vectors.shape) == (
+        "deepwalk",
+        "float32",
+        (60, 16),
+    )
+    assert [networks.group_of(node) for node, _ in half.similar(25, 4)] == [1] * 4
+
+
 def test_other_libraries_forms(model: amble.Model) -> None:
     assert np.array_equal(model.to_pandas().loc[7], model[7])
     assert model.to_gensim().most_similar("7", topn=1)[0][0] == str(model.similar(7, k=1)[0][0])
