@@ -44,13 +44,15 @@ void AdamTable::step(float* first, std::span<const float> descent, const kernels
 
 void AdamTable::step(std::span<const GradientLog> logs, const kernels::AdamRule& rule) {
   sorter_.for_each_shard(logs, [&](const kernels::RowGradients& batch) {
-    constexpr std::size_t kAhead = 4;
+    constexpr std::size_t kAhead = 6;
+    std::size_t fetched = 0;
     thread_local std::vector<float> sum;
     for (std::size_t index = 0; index < batch.rows.size(); ++index) {
-      const std::ptrdiff_t ahead =
-          batch.rows[std::min(index + kAhead, batch.rows.size() - 1)] - values_.data();
+      const std::size_t ahead = std::min(index + kAhead, batch.rows.size() - 1);
       for (const Matrix* table : {&values_, &means_, &squares_})
-        kernels::prefetch_row(table->data() + ahead, width());
+        kernels::prefetch_row(table->data() + (batch.rows[ahead] - values_.data()), width());
+      for (; fetched < batch.starts[ahead + 1]; ++fetched)
+        kernels::prefetch_row(batch.gradients[fetched], width());
       const auto descent = [&](std::size_t at) {
         return reinterpret_cast<const float*>(batch.gradients[at]);
       };

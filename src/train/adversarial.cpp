@@ -2,10 +2,16 @@
 
 #include <algorithm>
 
+#include "base/threads.h"
 #include "sampling/shuffle.h"
 #include "train/adam_table.h"
 
 namespace amble {
+
+// A share's log is short, and each shard visits every log, so there are no more than the threads need.
+std::size_t Turn::shards() const {
+  return GradientSorter::shards_for(std::min(shares(), std::max<std::size_t>(16, 4 * worker_count())));
+}
 
 Random Turn::deal(std::size_t share, std::vector<NodeIndex>& nodes) const {
   const std::size_t begin = share * kShareNodes;

@@ -23,6 +23,8 @@ struct Turn {
 
   /// Its work is done in shares of a few nodes each.
   std::size_t shares() const { return (size + kShareNodes - 1) / kShareNodes; }
+  /// What to seal the shares' logs with.
+  std::size_t shards() const;
   /// Lists a share's nodes, and returns its random stream.
   Random deal(std::size_t share, std::vector<NodeIndex>& nodes) const;
 

@@ -116,7 +116,7 @@ void GraphGame::weigh_share(const Turn& turn, std::size_t index) {
   // Otherwise every log would in time keep the room that a hub needed.
   if (shares_[index].pairs > std::max(kUsualPairs, 4 * pairs.size())) log = {};
   shares_[index] = {{descend(discriminates ? discriminator_ : generator_, pairs, log), weight}, pairs.size()};
-  log.seal(GradientSorter::shards_for(turn.shares()));
+  log.seal(turn.shards());
 }
 
 LossSum GraphGame::weigh(const Turn& turn) {

@@ -23,6 +23,9 @@ class PathCache {
   PathCache(std::size_t nodes, std::size_t width, std::size_t relation_count, std::size_t longest_path);
 
   Place find(NodeIndex node, std::span<const RelationIndex> relations);
+  void prefetch(NodeIndex node) const {
+    if (!codes_.empty()) __builtin_prefetch(&codes_[node]);
+  }
   void clear();
 
  private:

@@ -7,11 +7,6 @@
 
 namespace amble {
 
-void PathTree::copy_paths(const PathTree& other) {
-  roots_ = other.roots_;
-  steps_ = other.steps_;
-}
-
 // A counting sort by depth and relation: a comparison sort would mispredict at every turn.
 void PathTree::order_steps() {
   const std::size_t count = steps_.size();

@@ -21,7 +21,6 @@ class PathTree {
   std::uint32_t extend(std::uint32_t path, RelationIndex relation) {
     return roots_ + steps_.number(std::uint64_t{path} << kRelationBits | relation);
   }
-  void copy_paths(const PathTree& other);
 
   /// Computes every product, from the table's row for each root.
   void forward(const AdamTable& table, std::span<const NodeIndex> roots, const MatrixBank& matrices);

@@ -26,13 +26,13 @@ RelationGame::RelationGame(Run& run, const Matrix& start)
       discriminator_(run, kDiscriminatorTable, start, paths_.relation_count()),
       generator_(run, "generator", start, paths_.relation_count()),
       perceptron_(run, "generator", count(options_.g_layers), count(options_.dimensions)),
-      applied_(start.rows(), start.columns(), paths_.relation_count(), path_length_) {}
+      still_(start.rows(), start.columns(), paths_.relation_count(), path_length_) {}
 
 void RelationGame::draw_samples(Share& share) const {
   RelationWalks& walks = share.walks;
   paths_.draw(share.nodes, count(options_.samples), path_length_, share.random, walks);
   const std::size_t most = walks.size() * (targets_each_step_ ? path_length_ : 1);
-  share.d_tree.reset(share.nodes.size(), (walks.size() + most) * path_length_);
+  share.tree.reset(share.nodes.size(), (walks.size() + most) * path_length_);
   share.path_numbers.reset(most);
   share.paths.resize(most);
   share.sample_paths.clear();
@@ -47,7 +47,7 @@ void RelationGame::draw_samples(Share& share) const {
   for (std::size_t steps = 1; steps <= path_length_; ++steps) {
     for (std::size_t walk = 0; walk < walks.size(); ++walk) {
       if (walks.steps[walk] >= steps)
-        ends[walk] = share.d_tree.extend(ends[walk], walks.relations_of(walk)[steps - 1]);
+        ends[walk] = share.tree.extend(ends[walk], walks.relations_of(walk)[steps - 1]);
     }
     if (!targets_each_step_ && steps < path_length_) continue;
     for (std::size_t walk = 0; walk < walks.size(); ++walk) {
@@ -62,34 +62,43 @@ void RelationGame::draw_samples(Share& share) const {
   }
 }
 
-// Lists e_u M_p W + b for each of the share's paths, and works out only those that are not in the cache.
-void RelationGame::apply_still_generator(Share& share, std::vector<const float*>& applied) {
+// For each of the share's paths, the discriminator's e_u M_p or the generator's e_u M_p W + b. Only those
+// that are not in the cache are worked out. Valid until the thread's next call.
+std::span<const float* const> RelationGame::still_rows(Player player, const Share& share) {
+  thread_local PathTree tree;
   thread_local Array<float> spare_rows;
+  thread_local std::vector<const float*> rows;
   thread_local std::vector<std::uint32_t> missing;
-  thread_local std::vector<const float*> inputs;
-  thread_local std::vector<float*> outputs;
-  const std::size_t width = generator_.nodes.width();
+  thread_local std::vector<const float*> products;
+  thread_local std::vector<float*> places;
+  const Side& side = player == Player::kDiscriminator ? discriminator_ : generator_;
+  const std::size_t width = side.nodes.width();
   const auto paths = std::span(share.paths).first(share.path_numbers.size());
   spare_rows.resize(std::max(spare_rows.size(), paths.size() * width));
-  share.g_tree.reset(share.nodes.size(), paths.size() * path_length_);
-  applied.clear();
+  tree.reset(share.nodes.size(), paths.size() * path_length_);
+  rows.clear();
   missing.clear();
-  outputs.clear();
+  places.clear();
   for (const auto& [root, relations] : paths) {
-    auto [row, filled] = applied_.find(share.nodes[root], relations);
+    auto [row, filled] = still_.find(share.nodes[root], relations);
     if (row == nullptr) row = &spare_rows[missing.size() * width];
-    applied.push_back(row);
+    rows.push_back(row);
     if (filled) continue;
     std::uint32_t path = root;
-    for (const RelationIndex relation : relations) path = share.g_tree.extend(path, relation);
+    for (const RelationIndex relation : relations) path = tree.extend(path, relation);
     missing.push_back(path);
-    outputs.push_back(row);
+    places.push_back(row);
   }
-  if (missing.empty()) return;
-  share.g_tree.forward(generator_.nodes, share.nodes, generator_.relations);
-  inputs.clear();
-  for (const std::uint32_t path : missing) inputs.push_back(share.g_tree.value(path));
-  perceptron_.apply(0, inputs, outputs.data());
+  if (missing.empty()) return rows;
+  tree.forward(side.nodes, share.nodes, side.relations);
+  products.clear();
+  for (const std::uint32_t path : missing) products.push_back(tree.value(path));
+  if (player == Player::kGenerator) {
+    perceptron_.apply(0, products, places.data());
+  } else {
+    for (std::size_t at = 0; at < places.size(); ++at) std::copy_n(products[at], width, places[at]);
+  }
+  return rows;
 }
 
 // A node's paths share one corruption, which takes a third of the products that one each would.
@@ -101,14 +110,13 @@ void RelationGame::add_wrong_paths(Share& share, std::vector<std::uint32_t>& wro
   for (const auto& [root, relations] : std::span(share.paths).first(share.path_numbers.size())) {
     std::uint32_t path = root;
     for (std::size_t step = 0; step < relations.size(); ++step) {
-      path = share.d_tree.extend(path, corruptions[root].relation(relations, step));
+      path = share.tree.extend(path, corruptions[root].relation(relations, step));
     }
     wrong_paths.push_back(path);
   }
 }
 
 void RelationGame::weigh_discriminator(Share& share, UsedRows& rows, GradientLog& log) {
-  thread_local std::vector<const float*> applied;
   thread_local PerceptronPass fakes;
   thread_local std::vector<std::uint32_t> wrong_paths;
   thread_local std::vector<std::uint32_t> used;
@@ -123,10 +131,10 @@ void RelationGame::weigh_discriminator(Share& share, UsedRows& rows, GradientLog
       used.push_back(rows.use(paths_.draw_target(last, share.random)));
     }
   }
-  apply_still_generator(share, applied);
+  const auto applied = still_rows(Player::kGenerator, share);
   rows.open(log);
   add_wrong_paths(share, wrong_paths);
-  PathTree& tree = share.d_tree;
+  PathTree& tree = share.tree;
   tree.forward(discriminator_.nodes, share.nodes, discriminator_.relations);
   fakes.forward_applied(perceptron_, applied, share.sample_paths, share.random);
   tree.prepare_backward();
@@ -149,51 +157,53 @@ void RelationGame::weigh_discriminator(Share& share, UsedRows& rows, GradientLog
   tree.backward(discriminator_.relations);
 }
 
-void RelationGame::weigh_generator(Share& share, UsedRows& rows, GradientLog& log) const {
+void RelationGame::weigh_generator(Share& share, UsedRows& rows, GradientLog& log) {
   thread_local std::vector<const float*> inputs;
   thread_local std::vector<float*> input_descents;
   thread_local PairBatch batch;
   rows.open(log);
-  share.d_tree.forward(discriminator_.nodes, share.nodes, discriminator_.relations);
-  share.g_tree.copy_paths(share.d_tree);
-  share.g_tree.forward(generator_.nodes, share.nodes, generator_.relations);
+  const auto judges = still_rows(Player::kDiscriminator, share);
+  share.tree.forward(generator_.nodes, share.nodes, generator_.relations);
   const std::span<const std::uint64_t> paths = share.path_numbers.keys();
   inputs.clear();
-  for (const std::uint64_t path : paths) inputs.push_back(share.g_tree.value(path));
+  for (const std::uint64_t path : paths) inputs.push_back(share.tree.value(path));
   share.fakes.forward(perceptron_, inputs, share.sample_paths, share.random);
-  share.g_tree.prepare_backward();
+  share.tree.prepare_backward();
   share.fakes.prepare_backward();
   batch.reset(share.targets.size());
   for (std::size_t sample = 0; sample < share.targets.size(); ++sample) {
-    batch.add({share.d_tree.value(paths[share.sample_paths[sample]]), nullptr},
+    batch.add({judges[share.sample_paths[sample]], nullptr},
               {share.fakes.output(sample), share.fakes.output_descent(sample)}, 1, 0);
   }
   share.loss = batch.descend(generator_.nodes.width());
   input_descents.clear();
-  for (const std::uint64_t path : paths) input_descents.push_back(share.g_tree.descent(path));
+  for (const std::uint64_t path : paths) input_descents.push_back(share.tree.descent(path));
   share.fakes.backward(perceptron_, input_descents.data());
-  share.g_tree.backward(generator_.relations);
+  share.tree.backward(generator_.relations);
 }
 
 LossSum RelationGame::weigh(const Turn& turn) {
   const bool discriminates = turn.player == Player::kDiscriminator;
   const AdamTable& table = (discriminates ? discriminator_ : generator_).nodes;
-  if (discriminates && std::exchange(generator_moved_, false)) applied_.clear();
+  if (std::exchange(moving_, turn.player) != turn.player) still_.clear();
   shares_.resize(std::max(shares_.size(), turn.shares()));
   logs_.resize(shares_.size());
   parallel_for(turn.shares(), [&](std::size_t index) {
     thread_local UsedRows rows;
     Share& share = shares_[index];
     share.random = turn.deal(index, share.nodes);
+    for (const NodeIndex node : share.nodes) {
+      still_.prefetch(node);
+      kernels::prefetch_row(table.row(node), table.width());
+    }
     draw_samples(share);
     rows.reset(table, share.nodes.size() + share.targets.size() * (1 + count(options_.negatives)));
     for (const NodeIndex node : share.nodes) rows.use(node);
     discriminates ? weigh_discriminator(share, rows, logs_[index])
                   : weigh_generator(share, rows, logs_[index]);
     // The roots come first in both, and lie together.
-    PathTree& tree = discriminates ? share.d_tree : share.g_tree;
-    kernels::add_scaled(tree.descent(0), 1, share.nodes.size() * table.width(), rows[0].descent);
-    logs_[index].seal(GradientSorter::shards_for(turn.shares()));
+    kernels::add_scaled(share.tree.descent(0), 1, share.nodes.size() * table.width(), rows[0].descent);
+    logs_[index].seal(turn.shards());
   });
   LossSum loss;
   for (const Share& share : std::span(shares_).first(turn.shares())) {
@@ -209,13 +219,12 @@ void RelationGame::step(const Turn& turn) {
   const kernels::AdamRule rule = AdamTable::rule(rate, kLambda, turn.step);
   Side& side = discriminates ? discriminator_ : generator_;
   const auto list_steps = [&](std::size_t share, std::size_t relation, MatrixUses& uses) {
-    (discriminates ? shares_[share].d_tree : shares_[share].g_tree).list_uses(relation, uses);
+    shares_[share].tree.list_uses(relation, uses);
   };
   side.relations.step(turn.shares(), list_steps, rule);
   side.nodes.step(std::span(logs_).first(turn.shares()), rule);
   if (discriminates) return;
 
-  generator_moved_ = true;
   const auto list_layers = [&](std::size_t share, std::size_t layer, MatrixUses& uses) {
     shares_[share].fakes.list_uses(layer, uses);
   };

@@ -38,23 +38,23 @@ class RelationGame {
     std::vector<NodeIndex> nodes;
     Random random;
     RelationWalks walks;
-    /// The samples' distinct paths, by their numbers in the trees.
+    /// The samples' distinct paths, by their numbers in the tree.
     Numbering path_numbers;
     std::vector<Path> paths;
     /// For each sample.
     std::vector<std::uint32_t> sample_paths;
     std::vector<NodeIndex> targets;
-    PathTree d_tree;
-    PathTree g_tree;
+    /// Of the player whose turn it is.
+    PathTree tree;
     PerceptronPass fakes;
     double loss;
   };
 
   void draw_samples(Share& share) const;
-  void apply_still_generator(Share& share, std::vector<const float*>& applied);
+  std::span<const float* const> still_rows(Player player, const Share& share);
   void add_wrong_paths(Share& share, std::vector<std::uint32_t>& wrong_paths) const;
   void weigh_discriminator(Share& share, UsedRows& rows, GradientLog& log);
-  void weigh_generator(Share& share, UsedRows& rows, GradientLog& log) const;
+  void weigh_generator(Share& share, UsedRows& rows, GradientLog& log);
 
   const TrainOptions& options_;
   std::size_t path_length_;
@@ -63,9 +63,9 @@ class RelationGame {
   Side discriminator_;
   Side generator_;
   Perceptron perceptron_;
-  /// e_u M_p W + b of the generator, while the discriminator has its passes.
-  PathCache applied_;
-  bool generator_moved_ = false;
+  /// What the other player makes of the paths, while this one has its passes.
+  PathCache still_;
+  Player moving_ = Player::kDiscriminator;
   std::vector<Share> shares_;
   std::vector<GradientLog> logs_;
 };
