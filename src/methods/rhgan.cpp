@@ -2,8 +2,9 @@
 // For a path p of relations from u, a discriminator scores x as sigmoid(e_u M_p . x). It learns to tell the
 // path's first neighbour from the same node under a wrong path, and from LeakyReLU((e_u M_p + z) W + b),
 // which a generator with its own e and M learns to make convincing. Memory: six rows a node and eight square
-// matrices a relation. Adam is lazy, and the starting vectors come from our DeepWalk. The tuned preset has a
-// short schedule, adds wrong nodes to the discriminator's negatives, and smooths.
+// matrices a relation, and on a small network a cache of up to 32 MB. Adam is lazy, and the starting vectors
+// come from our DeepWalk. The tuned preset has a short schedule, adds wrong nodes to the discriminator's
+// negatives, and smooths.
 
 #include <algorithm>
 
@@ -42,6 +43,7 @@ TrainOptions rhgan_defaults(const Graph& graph, const TrainOptions& given) {
 
 std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
   const std::uint64_t matrices = 8 * (graph.relations.size() + 1) + 4 * count(options.g_layers);
+  // The starting vectors are a seventh table for a moment.
   return row_bytes(
       7 * std::uint64_t{graph.node_count()} + matrices * kernels::padded_width(count(options.dimensions)),
       options);

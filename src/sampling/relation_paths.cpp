@@ -55,7 +55,8 @@ void RelationPaths::draw(std::span<const NodeIndex> roots, std::size_t each, std
 
 Corruption RelationPaths::draw_corruption(Random& random) const {
   const std::uint64_t first = random.below(relation_count());
-  const std::uint64_t second = (first + 1 + random.below(relation_count() - 1)) % relation_count();
+  const std::uint64_t other = random.below(relation_count() - 1);
+  const std::uint64_t second = other + (other >= first ? 1 : 0);
   return {static_cast<std::uint32_t>(random.bits()), static_cast<RelationIndex>(first),
           static_cast<RelationIndex>(second)};
 }

@@ -101,18 +101,30 @@ std::span<const float* const> RelationGame::still_rows(Player player, const Shar
   return rows;
 }
 
-// A node's paths share one corruption, which takes a third of the products that one each would.
+// Lists one for each sample. A node's longer paths share one corruption, which takes a third of the products
+// that one each would.
 void RelationGame::add_wrong_paths(Share& share, std::vector<std::uint32_t>& wrong_paths) const {
   wrong_paths.clear();
   if (paths_.relation_count() == 1) return;
+  const auto corrupted = [&](const Path& right, Corruption corruption) {
+    std::uint32_t path = right.root;
+    for (std::size_t step = 0; step < right.relations.size(); ++step) {
+      path = share.tree.extend(path, corruption.relation(right.relations, step));
+    }
+    return path;
+  };
   std::array<Corruption, Turn::kShareNodes> corruptions;
   for (Corruption& corruption : corruptions) corruption = paths_.draw_corruption(share.random);
-  for (const auto& [root, relations] : std::span(share.paths).first(share.path_numbers.size())) {
-    std::uint32_t path = root;
-    for (std::size_t step = 0; step < relations.size(); ++step) {
-      path = share.tree.extend(path, corruptions[root].relation(relations, step));
-    }
-    wrong_paths.push_back(path);
+  thread_local std::vector<std::uint32_t> shared;
+  shared.clear();
+  for (const Path& path : std::span(share.paths).first(share.path_numbers.size())) {
+    shared.push_back(path.relations.size() > 1 ? corrupted(path, corruptions[path.root]) : 0);
+  }
+  // 0 is a root, and so no wrong path.
+  for (const std::uint32_t number : share.sample_paths) {
+    wrong_paths.push_back(shared[number] != 0
+                              ? shared[number]
+                              : corrupted(share.paths[number], paths_.draw_corruption(share.random)));
   }
 }
 
@@ -149,7 +161,7 @@ void RelationGame::weigh_discriminator(Share& share, UsedRows& rows, GradientLog
     const kernels::PairEnd path = path_end(share.path_numbers.keys()[number]);
     const kernels::PairEnd target = rows[*row++];
     batch.add(path, target, 1, 0);
-    if (!wrong_paths.empty()) batch.add(path_end(wrong_paths[number]), target, 0, 1);
+    if (!wrong_paths.empty()) batch.add(path_end(wrong_paths[sample]), target, 0, 1);
     batch.add(path, {fakes.output(sample), nullptr}, 0, 1);
     for (std::size_t drawn = 0; drawn < wrong_nodes; ++drawn) batch.add(path, rows[*row++], 0, 1);
   }
