@@ -21,7 +21,7 @@ from common import AMBLE, amble_json, measure, micro_f1, write_power_law_network
 MPI_AMBLE = AMBLE.parent / "mpi" / "amble"
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe"]
 DEEPWALK = ("--method", "deepwalk")
-BRIEF = ("--num-walks", 1, "--walk-length", 2)
+BRIEF = ("--num-walks", 1, "--walk-length", 20)
 CAP_MEGABYTES = 1100
 
 Words = Sequence[object]
@@ -46,7 +46,7 @@ def generated(scratch: Path, nodes: int) -> Path:
 
 
 def peak(ranks: int, edges: Path, output: Path, *options: object) -> float:
-    """Of the largest rank, in megabytes. It does not grow with the walks, so there are few."""
+    """Of the largest rank, in megabytes. It does not grow with the number of walks, so there are few."""
     with tempfile.NamedTemporaryFile("r") as peaks:
         timed = ["/usr/bin/time", "-f", "%M", "--append", "-o", peaks.name]
         measure(*command(ranks, edges, output, options, timed))
@@ -63,7 +63,9 @@ def memory(_: Path, scratch: Path) -> None:
         )
     capped = ["prlimit", f"--as={CAP_MEGABYTES * 10**6}"]
     for ranks in (1, 4):
-        words = command(ranks, edges, output, (*DEEPWALK, *BRIEF, "--threads", 1), capped)
+        words = command(
+            ranks, edges, output, (*DEEPWALK, "--num-walks", 1, "--walk-length", 2, "--threads", 1), capped
+        )
         done = subprocess.run(words, capture_output=True, text=True, check=False)
         print(f"{ranks} under a cap of {CAP_MEGABYTES} MB: status {done.returncode}. {done.stderr.strip()}")
 
@@ -81,10 +83,22 @@ def half(_: Path, scratch: Path) -> None:
 
 
 def speed(_: Path, scratch: Path) -> None:
-    options = (*DEEPWALK, "--num-walks", 1, "--walk-length", 40, "--threads", 1)
     edges = generated(scratch, 2_000_000)
-    one, two = (measure(*command(ranks, edges, scratch / "v.npy", options)).seconds for ranks in (1, 2))
-    print(f"2M nodes, one thread each: one process {one:.1f} s, 2 ranks {two:.1f} s: {one / two:.2f}x")
+    print("| 2M nodes, one thread each | One process | 2 ranks | Speed-up |")
+    for dimensions, length in ((128, 40), (512, 20)):
+        options = (
+            *DEEPWALK,
+            "--dimensions",
+            dimensions,
+            "--num-walks",
+            1,
+            "--walk-length",
+            length,
+            "--threads",
+            1,
+        )
+        one, two = (measure(*command(ranks, edges, scratch / "v.npy", options)).seconds for ranks in (1, 2))
+        print(f"| {dimensions} dimensions | {one:.1f} s | {two:.1f} s | {one / two:.2f} |", flush=True)
 
 
 def quality(data: Path, scratch: Path) -> None:

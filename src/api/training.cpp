@@ -118,6 +118,7 @@ void Training::open_checkpoint(Identity identity) {
 
 void Training::train_tables() {
   const Matrix& trained = choice_->method.train(*run_);
+  release_free_memory();
   // From here on, not even a failure to write the vectors loses the training.
   run_->save();
   auto& tables = run_->state().parameters.tables;

@@ -15,6 +15,9 @@ void save_walks(const Graph& graph, const TrainOptions& options, const std::file
   const auto write = [&](const Walks& walks) {
     const std::size_t row_bytes = id_bytes * walks.nodes.size() / (walks.size() + 1);
     write_rows(file, walks.size(), row_bytes, control, [&](std::size_t index, std::string& text) {
+      // Each id costs two cache misses, which overlap only if they are asked for ahead.
+      for (const NodeIndex node : walks[index]) __builtin_prefetch(&graph.ids.offsets[node]);
+      for (const NodeIndex node : walks[index]) __builtin_prefetch(graph.ids[node].data());
       for (const NodeIndex node : walks[index]) {
         text += graph.ids[node];
         text += '\t';

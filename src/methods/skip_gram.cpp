@@ -69,7 +69,7 @@ TrainOptions skip_gram_defaults(const TrainOptions& given, WalkShape shape, cons
 }
 
 std::uint64_t skip_gram_memory(const Graph& graph, const TrainOptions& options) {
-  return row_bytes(2 * std::uint64_t{graph.node_count()}, options);
+  return row_bytes((has_one_table(options) ? 1 : 2) * std::uint64_t{graph.node_count()}, options);
 }
 
 std::unique_ptr<Walker> plain_walker(const Graph& graph, const TrainOptions& options) {
