@@ -7,7 +7,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 #include "amble/error.h"
@@ -19,13 +21,34 @@ namespace {
 
 constexpr std::size_t kMaxInlineBytes = 11;
 constexpr std::uint32_t kHashed = 0xFF000000;
+constexpr std::uint32_t kNumber = 0xFE000000;
 constexpr std::size_t kBatch = 64;
+/// At most so many places in the table of numbers for each id, which slots would about match in size.
+constexpr std::size_t kPlacesPerId = 16;
 
 template <class Word>
 Word load(const char* bytes) {
   Word word = 0;
   std::memcpy(&word, bytes, sizeof word);
   return word;
+}
+
+/// The number that up to eight digits spell, without a zero in front.
+[[gnu::always_inline]] inline std::optional<std::uint64_t> plain_number(std::string_view id) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t kEach = 0x0101010101010101;
+  const std::size_t size = id.size();
+  if (size == 0 || size > 8 || id[0] > '9' || (id[0] == '0' && size > 1)) return std::nullopt;
+  // The digits end in the top byte, and loads that overlap agree.
+  const auto byte = [&](std::size_t at) { return std::uint64_t{load<std::uint8_t>(&id[at])} << (8 * at); };
+  std::uint64_t digits = size >= 4 ? load<std::uint32_t>(id.data()) |
+                                         std::uint64_t{load<std::uint32_t>(&id[size - 4])} << (8 * (size - 4))
+                                   : byte(0) | byte(size / 2) | byte(size - 1);
+  digits = (digits ^ '0' * kEach) << (8 * (8 - size));
+  if (((digits | (digits + (0x7F - 9) * kEach)) & 0x80 * kEach) != 0) return std::nullopt;
+  digits = (digits * 10 + (digits >> 8U)) & 0x00FF00FF00FF00FF;
+  digits = (digits * 100 + (digits >> 16U)) & 0x0000FFFF0000FFFF;
+  return (digits * 10000 + (digits >> 32U)) & 0xFFFFFFFF;
 }
 
 }  // namespace
@@ -43,9 +66,10 @@ std::vector<NodeIndex> IdIndex::add_all(const StringList& ids) {
 }
 
 // Overlapping loads cover every byte without a loop; with the length they tell all short strings apart.
-inline IdIndex::Key IdIndex::key_of(std::string_view id) {
+[[gnu::always_inline]] inline IdIndex::Key IdIndex::key_of(std::string_view id) {
   const std::size_t size = id.size();
   const char* bytes = id.data();
+  if (const auto number = plain_number(id)) return {*number, kNumber};
   if (size > kMaxInlineBytes) return {XXH3_64bits(bytes, size), kHashed};
   const auto length = static_cast<std::uint32_t>(size << 24U);
   if (size >= 8) {
@@ -78,8 +102,20 @@ inline std::size_t IdIndex::slot_of(Key key, std::string_view id) const {
   }
 }
 
+inline bool IdIndex::is_tabled(Key key) const {
+  return key.high == kNumber && key.low < by_number_.size();
+}
+
+inline void IdIndex::prefetch(Key key) const {
+  __builtin_prefetch(is_tabled(key) ? static_cast<const void*>(&by_number_[key.low]) : &slots_[home_of(key)]);
+}
+
+inline NodeIndex IdIndex::find(Key key, std::string_view id) const {
+  return is_tabled(key) ? by_number_[key.low] : slots_[slot_of(key, id)].index;
+}
+
 NodeIndex IdIndex::find(std::string_view id) const {
-  return slots_[slot_of(key_of(id), id)].index;
+  return find(key_of(id), id);
 }
 
 void IdIndex::find_all(std::span<const std::string_view> ids, std::span<NodeIndex> indices) const {
@@ -90,7 +126,7 @@ void IdIndex::find_all(std::span<const std::string_view> ids, std::span<NodeInde
     for (std::size_t i = 0; i < count; ++i) {
       keys[i] = key_of(ids[first + i]);
       any_long |= keys[i].high == kHashed;
-      __builtin_prefetch(&slots_[home_of(keys[i])]);
+      prefetch(keys[i]);
     }
     if (any_long && !ids_.empty()) {
       // A long string is compared with its copy in the list, which is two more misses away.
@@ -103,7 +139,7 @@ void IdIndex::find_all(std::span<const std::string_view> ids, std::span<NodeInde
       for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(ids_[likely[i]].data());
     }
     for (std::size_t i = 0; i < count; ++i) {
-      indices[first + i] = slots_[slot_of(keys[i], ids[first + i])].index;
+      indices[first + i] = find(keys[i], ids[first + i]);
     }
   }
 }
@@ -113,15 +149,18 @@ NodeIndex IdIndex::add(std::string_view id) {
 }
 
 NodeIndex IdIndex::add(Key key, std::string_view id) {
-  Slot& slot = slots_[slot_of(key, id)];
-  if (slot.index != kNoNode) return slot.index;
+  Slot* slot = is_tabled(key) ? nullptr : &slots_[slot_of(key, id)];
+  NodeIndex& known = slot != nullptr ? slot->index : by_number_[key.low];
+  if (known != kNoNode) return known;
   if (size() == kMaxNodes) {
     throw InputError(fmt::format("there are more than {} distinct ids, which is the limit", kMaxNodes));
   }
   const auto index = static_cast<NodeIndex>(size());
   ids_.push_back(id);
-  slot = {key.low, key.high, index};
-  if (size() * 2 > slots_.size()) grow();
+  known = index;
+  if (slot == nullptr) return index;
+  *slot = {key.low, key.high, index};
+  if (++hashed_ * 2 > slots_.size()) grow();
   return index;
 }
 
@@ -132,15 +171,34 @@ void IdIndex::add_missing(std::span<const std::string_view> ids, std::span<NodeI
     for (; next < ids.size() && count < kBatch; ++next) {
       if (indices[next] != kNoNode) continue;
       missing[count] = {key_of(ids[next]), next};
-      __builtin_prefetch(&slots_[home_of(missing[count++].first)]);
+      prefetch(missing[count++].first);
     }
     for (const auto& [key, at] : std::span(missing).first(count)) indices[at] = add(key, ids[at]);
   }
 }
 
+/// Takes in the largest number in a slot that leaves the table dense enough, and the smaller ones.
+void IdIndex::widen_numbers() {
+  const std::size_t most = std::bit_floor(size() * kPlacesPerId);
+  std::size_t wanted = by_number_.size();
+  for (const Slot& slot : slots_) {
+    if (slot.high == kNumber && slot.low < most) wanted = std::max<std::size_t>(wanted, slot.low + 1);
+  }
+  if (wanted == by_number_.size()) return;
+  by_number_.resize(std::bit_ceil(wanted), kNoNode);
+  for (Slot& slot : slots_) {
+    if (!is_tabled({slot.low, slot.high})) continue;
+    by_number_[slot.low] = slot.index;
+    slot = {};
+    --hashed_;
+  }
+}
+
 void IdIndex::grow() {
   require_memory(slots_.size() * 2 * sizeof(Slot) + ids_.bytes.size(), "the index of ids");
-  const Array<Slot> old = std::exchange(slots_, Array<Slot>(slots_.size() * 2));
+  widen_numbers();
+  const Array<Slot> old =
+      std::exchange(slots_, Array<Slot>(std::max<std::size_t>(16, std::bit_ceil(3 * hashed_))));
   for (const Slot& slot : old) {
     if (slot.index == kNoNode) continue;
     std::size_t at = home_of({slot.low, slot.high});

@@ -31,6 +31,11 @@ struct IdTexts {
   std::vector<std::string_view> ids;
   std::vector<NumberText> numbers;
   StringList prefixed;
+
+  void make_room(std::size_t count) {
+    ids.resize(count);
+    numbers.resize(std::max(numbers.size(), count));
+  }
 };
 
 class EdgeReader {
@@ -63,15 +68,14 @@ class EdgeReader {
   ParsedLinks parse(const Batch& batch) {
     ParsedLinks parsed;
     LinkBlock& block = parsed.block;
-    const std::span<const std::string_view> ids = ids_of(batch, scratch_[worker_index()]);
-    block.ends.resize(ids.size());
-    draft_.ids.find_all(ids, block.ends);
+    block.ends.resize(2 * batch.size());
+    const std::span<const std::string_view> ids = look_up(batch, scratch_[worker_index()], block.ends);
     if (plan_.weight) block.weights.resize(batch.size());
     if (plan_.relation) block.relations.resize(batch.size());
     const std::size_t relation_column = plan_.weight ? 3 : 2;
     NumberText buffer;
     table_.for_each_row(batch.places, [&](std::size_t row) {
-      for (const std::size_t end : {2 * row, 2 * row + 1}) {
+      for (std::size_t end = 2 * row; end < 2 * row + 2; ++end) {
         if (block.ends[end] != kNoNode) continue;
         check_id(ids[end]);
         parsed.new_ids.push_back(ids[end]);
@@ -91,11 +95,38 @@ class EdgeReader {
     return parsed;
   }
 
+  /// Writes the nodes that are known, and returns the ids, of which at least the others' are there.
+  std::span<const std::string_view> look_up(const Batch& batch, IdTexts& texts,
+                                            std::span<NodeIndex> ends) const {
+    if (ends.empty()) return {};
+    const auto has_numbers = [&](std::size_t column) {
+      return std::holds_alternative<std::int64_t>(batch.columns[column][0]);
+    };
+    if (!plan_.sides.empty() || !draft_.ids.is_numbered() || !has_numbers(0) || !has_numbers(1)) {
+      draft_.ids.find_all(ids_of(batch, texts), ends);
+      return texts.ids;
+    }
+    texts.make_room(ends.size());
+    const auto cell = [&](std::size_t end) -> const Cell& { return batch.columns[end % 2][end / 2]; };
+    for (std::size_t end = 0; end < ends.size(); ++end) {
+      const auto* number = std::get_if<std::int64_t>(&cell(end));
+      ends[end] = number != nullptr ? draft_.ids.find_numbered(*number) : kNoNode;
+    }
+    for (std::size_t end = 0; end < ends.size(); ++end) {
+      if (ends[end] == kNoNode) texts.ids[end] = text_of(cell(end), texts.numbers[end]);
+    }
+    return texts.ids;
+  }
+
   std::span<const std::string_view> ids_of(const Batch& batch, IdTexts& texts) const {
-    texts.ids.resize(2 * batch.size());
-    texts.numbers.resize(std::max(texts.numbers.size(), texts.ids.size()));
-    for (std::size_t end = 0; end < texts.ids.size(); ++end) {
-      texts.ids[end] = text_of(batch.columns[end % 2][end / 2], texts.numbers[end]);
+    texts.make_room(2 * batch.size());
+    for (std::size_t side = 0; side < 2; ++side) {
+      std::string_view* ids = texts.ids.data();
+      NumberText* numbers = texts.numbers.data();
+      for (std::size_t end = side; const Cell& cell : batch.columns[side]) {
+        ids[end] = text_of(cell, numbers[end]);
+        end += 2;
+      }
     }
     if (plan_.sides.empty()) return texts.ids;
     texts.prefixed.bytes.clear();

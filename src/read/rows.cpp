@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <utility>
 
 #include "base/memory.h"
@@ -51,6 +53,37 @@ inline std::size_t trailing_blank(std::string_view text, char delimiter) {
 
 bool ends_cell(char character, char delimiter) {
   return character == delimiter || character == '\n' || (delimiter == kBlanks && character == '\t');
+}
+
+constexpr std::uint8_t kOddFirst = 1;
+constexpr std::uint8_t kOddLast = 2;
+
+/// For each byte, whether a cell that starts or ends with it needs a closer look.
+constexpr auto kOddness = [] {
+  std::array<std::uint8_t, 256> odd{};
+  odd[' '] = kOddFirst | kOddLast;
+  for (const unsigned char mark : std::string_view("\"{#%`")) odd[mark] = kOddFirst;
+  for (const std::string_view blank : kWideBlanks) {
+    odd[static_cast<unsigned char>(blank.front())] |= kOddFirst;
+    odd[static_cast<unsigned char>(blank.back())] |= kOddLast;
+  }
+  return odd;
+}();
+
+/// The first delimiter or control character from `at` on, looking at eight bytes at a time; kNone near the
+/// end.
+inline std::size_t next_stop(std::string_view text, std::size_t at, char delimiter) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t kEach = 0x0101010101010101;
+  for (; at + 8 <= text.size(); at += 8) {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, text.data() + at, 8);
+    const std::uint64_t others = bytes ^ static_cast<unsigned char>(delimiter) * kEach;
+    const std::uint64_t stops =
+        (((bytes - ' ' * kEach) & ~bytes) | ((others - kEach) & ~others)) & 0x80 * kEach;
+    if (stops != 0) return at + static_cast<std::size_t>(std::countr_zero(stops)) / 8;
+  }
+  return kNone;
 }
 
 struct Quoting {
@@ -127,6 +160,30 @@ bool RowSplitter::next(Row& row) {
   return false;
 }
 
+std::size_t RowSplitter::next_plain(std::size_t width, std::size_t most, std::string_view header,
+                                    std::vector<std::string_view>& cells) {
+  const std::string_view text = text_;
+  const char delimiter = dialect_.delimiter;
+  const auto oddness = [&](std::size_t at) { return kOddness[static_cast<unsigned char>(text[at])]; };
+  std::size_t at = at_;
+  const auto take_row = [&](std::string_view* row) {
+    for (std::size_t column = 0; column < width; ++column) {
+      const std::size_t end = next_stop(text, at, delimiter);
+      if (end == kNone || end == at || text[end] != (column + 1 < width ? delimiter : '\n')) return false;
+      if (((oddness(at) & kOddFirst) | (oddness(end - 1) & kOddLast)) != 0) return false;
+      row[column] = {text.data() + at, end - at};
+      at = end + 1;
+    }
+    return header.empty() || row[0][0] != header[0] || row[0] != header;
+  };
+  if (width == 0 || (delimiter == kNoDelimiter && width > 1)) return 0;
+  cells.resize(width * most);
+  std::size_t rows = 0;
+  for (; rows < most && take_row(&cells[rows * width]); ++rows) at_ = at;
+  line_ += rows;
+  return rows;
+}
+
 void RowSplitter::split(Row& row) {
   const std::size_t start = at_;
   const auto at_line_end = [&] { return at_ == text_.size() || text_[at_] == '\n'; };
@@ -156,7 +213,9 @@ inline void RowSplitter::skip_blanks() {
 
 inline std::string_view RowSplitter::plain_cell() {
   const char delimiter = dialect_.delimiter;
-  std::size_t end = at_;
+  // Nearly always the first stop is the end.
+  std::size_t end = next_stop(text_, at_, delimiter);
+  if (end == kNone) end = at_;
   while (end < text_.size() && !ends_cell(text_[end], delimiter)) ++end;
   std::string_view cell(text_.data() + at_, end - at_);
   at_ = end;

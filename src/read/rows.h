@@ -46,6 +46,13 @@ class RowSplitter {
 
   /// The next row that has a cell that is not empty. Throws InputError for a quote that is never closed.
   bool next(Row& row);
+  /// Takes up to `most` rows for as long as they are plain: one line of `width` cells, none of which is empty
+  /// or has a blank, a quote or a comment's mark at an end, and the first of which is not `header`. Returns
+  /// their number, and leaves their cells, as next() would give them, at the start of `cells`.
+  std::size_t next_plain(std::size_t width, std::size_t most, std::string_view header,
+                         std::vector<std::string_view>& cells);
+  /// The line that comes next.
+  std::uint64_t line() const { return line_; }
 
  private:
   void split(Row& row);

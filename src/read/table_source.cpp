@@ -51,7 +51,10 @@ class FileTable : public TableSource {
     for (std::vector<Cell>& cells : batch.columns) cells.clear();
     batch.splitters.clear();
     RowSplitter& splitter = batch.splitters.emplace_back(pieces_[index], shape.dialect, name());
-    for (Row row; splitter.next(row);) {
+    std::vector<std::string_view> plain_cells;
+    for (Row row;;) {
+      add_plain_rows(splitter, columns, plain_cells, batch);
+      if (!splitter.next(row)) return;
       const bool marked = is_marked(row.text);
       if (marked && shape.has_comments != false) {
         if (!shape.has_comments) refuse_if_like_data(row, shape, name());
@@ -68,6 +71,27 @@ class FileTable : public TableSource {
       batch.places.push_back(row.line);
       for (std::size_t wanted = 0; wanted < columns.size(); ++wanted) {
         batch.columns[wanted].emplace_back(row.cells[columns[wanted]]);
+      }
+    }
+  }
+
+  /// The rows that need none of fill()'s checks, which are most.
+  void add_plain_rows(RowSplitter& splitter, std::span<const std::size_t> columns,
+                      std::vector<std::string_view>& cells, Batch& batch) const {
+    constexpr std::size_t kCellsAtOnce = 512;
+    const std::size_t width = layout().width;
+    const std::size_t most = kCellsAtOnce / (width + 1) + 1;
+    const std::string_view header = layout().names.empty() ? std::string_view() : layout().names[0];
+    for (std::size_t rows = most; rows == most;) {
+      const std::uint64_t line = splitter.line();
+      rows = splitter.next_plain(width, most, header, cells);
+      const std::size_t before = batch.size();
+      batch.places.resize(before + rows);
+      std::iota(batch.places.begin() + static_cast<std::ptrdiff_t>(before), batch.places.end(), line);
+      for (std::size_t wanted = 0; wanted < columns.size(); ++wanted) {
+        std::vector<Cell>& column = batch.columns[wanted];
+        for (std::size_t row = 0; row < rows; ++row)
+          column.emplace_back(cells[row * width + columns[wanted]]);
       }
     }
   }
@@ -224,8 +248,7 @@ std::string name_of(const Table& table, TableKind kind) {
   return kind == TableKind::kEdges ? "the edge table" : "the node table";
 }
 
-std::string_view text_of(const Cell& cell, NumberText& buffer) {
-  if (const auto* text = std::get_if<std::string_view>(&cell)) return *text;
+std::string_view text_of_number(const Cell& cell, NumberText& buffer) {
   const auto written = [&](auto number) {
     return std::string_view(buffer.data(),
                             std::to_chars(buffer.data(), buffer.data() + buffer.size(), number).ptr);

@@ -90,7 +90,11 @@ std::string name_of(const Table& table, TableKind kind);
 
 /// Room for any number as text.
 using NumberText = std::array<char, 32>;
+std::string_view text_of_number(const Cell& cell, NumberText& buffer);
 /// The cell as text, empty if it is missing. A number is written into `buffer`.
-std::string_view text_of(const Cell& cell, NumberText& buffer);
+inline std::string_view text_of(const Cell& cell, NumberText& buffer) {
+  const auto* text = std::get_if<std::string_view>(&cell);
+  return text != nullptr ? *text : text_of_number(cell, buffer);
+}
 
 }  // namespace amble
