@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -35,11 +36,18 @@ struct Neighbour {
 std::vector<NodeIndex> find_nodes(const Graph& graph, std::span<const std::string> ids);
 std::vector<NodeIndex> all_nodes(const Graph& graph);
 
+/// A model's vectors in 16 bits: half as much memory again, for queries that come one by one. It changes no
+/// result. It refers to nothing, and is safe to read from several threads.
+struct SearchCopy;
+std::shared_ptr<const SearchCopy> make_search_copy(const Model& model, const Control& control = {});
+
 /// For each of `nodes`, the k others of highest cosine: best first, and the earlier node first among equals.
 /// A node whose vector is zero is never offered, and has no neighbours itself. Unless options.exact decides,
-/// thousands of queries to a large model go through an approximate index, which holds a copy of the vectors.
+/// thousands of queries to a large model go through an approximate index.
+/// Hundreds of queries make a search copy for their own time, unless `copy` is one of this model.
 std::vector<std::vector<Neighbour>> similar(const Model& model, std::span<const NodeIndex> nodes,
-                                            const SimilarOptions& options = {}, const Control& control = {});
+                                            const SimilarOptions& options = {}, const Control& control = {},
+                                            const SearchCopy* copy = nullptr);
 
 /// The k nodes nearest to where the nodes that use these words lie. Throws InputError if no node uses any.
 std::vector<Neighbour> similar_to_text(const Model& model, std::string_view text,

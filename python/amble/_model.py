@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 
     from amble._options import FileOptions, PredictOptions, ReportOptions, SimilarOptions, UpdateOptions
 
+# The copy takes about as long to make as this many searches without it.
+_SEARCHES_BEFORE_COPYING = 3
+
 
 class Model:
     """A vector for each node. It never changes, and can be used from many threads."""
@@ -28,6 +32,8 @@ class Model:
     __module__ = "amble"
     _model: _core.Model
     _ids: Ids
+    _searches = 0
+    _search_copy: _core.SearchCopy | None = None
 
     def __init__(self, ids: Sequence[Hashable], vectors: ArrayLike) -> None:
         """Takes a copy of vectors from elsewhere, to score, search or save them."""
@@ -99,6 +105,13 @@ class Model:
             raise TypeError(f"nodes is a list. For one node, give [{nodes!r}].")
         return list(map(self._row, nodes.tolist() if hasattr(nodes, "tolist") else nodes))
 
+    def _similar(self, call: _core.Call, rows: list[int]) -> list[list[tuple[Any, float]]]:
+        self._searches += 1
+        if self._searches == _SEARCHES_BEFORE_COPYING + 1:
+            with suppress(InputError):  # It does not fit in memory, and searches work without it.
+                self._search_copy = _core.search_copy(call, self._model)
+        return _core.similar(call, self._model, rows, self._ids.objects, self._search_copy)
+
     @with_options
     def similar(
         self, node: object = None, k: int = 10, *, text: str | None = None, **options: Unpack[SimilarOptions]
@@ -109,7 +122,7 @@ class Model:
         with calling("SimilarOptions", {"k": k, **options}) as call:
             if text is not None:
                 return _core.similar_to_text(call, self._model, text, self._ids.objects)
-            return _core.similar(call, self._model, [self._row(node)], self._ids.objects)[0]
+            return self._similar(call, [self._row(node)])[0]
 
     @with_options
     def similar_many(
@@ -118,7 +131,7 @@ class Model:
         """What `similar` gives for each of `nodes`, or of all nodes; far quicker than a loop."""
         rows, ids = self._rows(nodes), self._ids.objects
         with calling("SimilarOptions", {"k": k, **options}) as call:
-            found = _core.similar(call, self._model, rows, ids)
+            found = self._similar(call, rows)
         return {ids[row]: nearest for row, nearest in zip(rows, found, strict=True)}
 
     @with_options

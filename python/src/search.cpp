@@ -29,20 +29,38 @@ struct Tuples {
   }
 };
 
-/// `Ask` is similar() or predict().
-template <class Options, auto Ask>
-nb::object listed(Call& call, const Model& model, const Nodes& nodes, const nb::list& ids) {
-  const auto options = call.get<Options>();
-  return Tuples{*model.graph, ids}.of(
-      call.run([&](const Control& control) { return Ask(model, nodes, options, control); }));
+struct HeldCopy {
+  std::shared_ptr<const SearchCopy> copy;
+};
+
+HeldCopy search_copy(Call& call, const Model& model) {
+  return {call.run([&](const Control& control) { return make_search_copy(model, control); })};
 }
 
+/// `Ask` is similar() or predict(), and `rest` its last arguments.
 template <class Options, auto Ask>
+nb::object listed(Call& call, const Model& model, const Nodes& nodes, const nb::list& ids, auto... rest) {
+  const auto options = call.get<Options>();
+  return Tuples{*model.graph, ids}.of(
+      call.run([&](const Control& control) { return Ask(model, nodes, options, control, rest...); }));
+}
+
+nb::object listed_similar(Call& call, const Model& model, const Nodes& nodes, const nb::list& ids,
+                          const HeldCopy* held) {
+  return listed<SimilarOptions, similar>(call, model, nodes, ids,
+                                         held != nullptr ? held->copy.get() : nullptr);
+}
+
+nb::object listed_links(Call& call, const Model& model, const Nodes& nodes, const nb::list& ids) {
+  return listed<PredictOptions, predict>(call, model, nodes, ids);
+}
+
+template <class Options, auto Ask, auto... Rest>
 void saved(Call& call, const Model& model, const Nodes& nodes, const Path& path) {
   const auto options = call.get<Options>();
   call.run([&](const Control& control) {
     check_save_ranking(path);
-    save_ranking(*model.graph, nodes, Ask(model, nodes, options, control), path, control);
+    save_ranking(*model.graph, nodes, Ask(model, nodes, options, control, Rest...), path, control);
   });
 }
 
@@ -55,9 +73,11 @@ nb::object by_text(Call& call, const Model& model, const std::string& text, cons
 }  // namespace
 
 void bind_search(nb::module_& module) {
-  module.def("similar", &listed<SimilarOptions, similar>);
-  module.def("predict", &listed<PredictOptions, predict>);
-  module.def("save_similar", &saved<SimilarOptions, similar>);
+  const nb::class_<HeldCopy> held(module, "SearchCopy");
+  module.def("search_copy", &search_copy);
+  module.def("similar", &listed_similar, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("predict", &listed_links);
+  module.def("save_similar", &saved<SimilarOptions, similar, nullptr>);
   module.def("save_predicted", &saved<PredictOptions, predict>);
   module.def("similar_to_text", &by_text);
 }

@@ -13,11 +13,16 @@ constexpr std::size_t kBeam = 100;
 
 void ShortWalks::spread(NodeIndex from, float chance, float Chances::*step) {
   const float each = chance / static_cast<float>(around_.count(from));
+  // Whether a node is new cannot be foretold, so each is written, and only a new one is kept.
+  std::size_t count = reached_.size();
+  reached_.resize(count + std::min(around_.count(from), kMostLinks));
   around_.for_some(from, kMostLinks, [&](Tie tie) {
     Chances& chances = chances_[tie.node];
-    if (chances.two == 0 && chances.three == 0) reached_.push_back(tie.node);
+    reached_[count] = tie.node;
+    count += static_cast<std::size_t>(!(chances.two + chances.three > 0));
     chances.*step += each;
   });
+  reached_.resize(count);
 }
 
 void ShortWalks::walk(NodeIndex start, NodeIndex hidden) {

@@ -17,33 +17,37 @@ class Best {
  public:
   static constexpr float kAny = std::numeric_limits<float>::lowest();
 
+  /// k is at least 1.
   explicit Best(std::size_t k) : k_(k) {}
 
-  /// The score that an offer has to reach.
+  /// A score that an offer has to reach.
   float bar() const { return bar_; }
   void offer(Neighbour neighbour) {
     if (neighbour.score < bar_) return;
-    heap_.push_back(neighbour);
-    std::ranges::push_heap(heap_, kBetter);
-    if (heap_.size() <= k_) return;
-    std::ranges::pop_heap(heap_, kBetter);
-    heap_.pop_back();
-    bar_ = heap_.front().score;
+    if (kept_.empty()) kept_.reserve(2 * std::min<std::size_t>(k_, 256));
+    kept_.push_back(neighbour);
+    if (kept_.size() >= 2 * k_) trim();
   }
   void merge(const Best& other) {
-    for (const Neighbour& neighbour : other.heap_) offer(neighbour);
+    for (const Neighbour& neighbour : other.kept_) offer(neighbour);
   }
-  std::size_t size() const { return heap_.size(); }
   std::vector<Neighbour> sorted() && {
-    std::ranges::sort_heap(heap_, kBetter);
-    return std::move(heap_);
+    if (kept_.size() > k_) trim();
+    std::ranges::sort(kept_, kBetter);
+    return {kept_.begin(), kept_.end()};
   }
 
  private:
+  /// Dropping the worse half now and then is quicker than keeping a heap.
+  void trim() {
+    std::ranges::nth_element(kept_, kept_.begin() + static_cast<std::ptrdiff_t>(k_ - 1), kBetter);
+    kept_.resize(k_);
+    bar_ = kept_.back().score;
+  }
+
   std::size_t k_;
   float bar_ = kAny;
-  /// The worst is on top.
-  std::vector<Neighbour> heap_;
+  std::vector<Neighbour> kept_;
 };
 
 }  // namespace amble

@@ -11,7 +11,7 @@ namespace {
 
 using Queries = std::span<const std::size_t>;
 
-/// As many as keep their transposed vectors in the second-level cache.
+/// As many as keep their vectors in the second-level cache.
 constexpr std::size_t kQueriesPerScan = 256;
 /// Enough that each list of the index is read once for many queries.
 constexpr std::size_t kQueriesPerProbe = 4096;
@@ -56,6 +56,20 @@ std::vector<std::size_t> search_index(const Search& search, Queries queries, con
   return rest;
 }
 
+/// For enough queries that each thread can have passes of its own, over candidates that are rounded once.
+void search_in_passes(Search search, Queries queries, const Control& control, Found found) {
+  std::optional<Panels> own;
+  if (search.panels == nullptr) {
+    search.panels =
+        &own.emplace(Panels::of(search.vectors, {search.candidates.begin(), search.candidates.end()}));
+  }
+  in_steps(queries, 8 * worker_count() * kQueriesPerScan, control, [&](Queries some) {
+    parallel_blocks(some.size(), kQueriesPerScan, [&](std::size_t begin, std::size_t end) {
+      scan_panels(search, some.subspan(begin, end - begin), control, found);
+    });
+  });
+}
+
 }  // namespace
 
 void find_nearest(const Search& search, std::optional<bool> exact, const Control& control, Found found) {
@@ -67,6 +81,10 @@ void find_nearest(const Search& search, std::optional<bool> exact, const Control
       queries.size() < kFewestQueriesToIndex || search.candidates.size() < kFewestCandidatesToIndex;
   if (!exact.value_or(small) && !queries.empty() && search.k < search.candidates.size()) {
     queries = search_index(search, queries, control, found);
+  }
+  if (queries.size() >= 2 * worker_count() * kQueriesPerScan) {
+    search_in_passes(search, queries, control, found);
+    return;
   }
   in_steps(queries, kQueriesPerScan, control,
            [&](Queries some) { scan_candidates(search, some, control, found); });

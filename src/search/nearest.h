@@ -10,6 +10,8 @@
 
 namespace amble {
 
+class Panels;
+
 /// For each query, the k allowed candidates of highest cosine.
 struct Search {
   const Matrix& vectors;
@@ -20,6 +22,8 @@ struct Search {
   std::size_t k;
   /// Called from several threads, and only for a candidate that scores well enough.
   absl::FunctionRef<bool(std::size_t query, NodeIndex candidate)> allows;
+  /// If given, exact search reads these in place of the candidates.
+  const Panels* panels = nullptr;
 };
 
 /// Takes a query's result, best first. Called from several threads, once for each query.
@@ -28,11 +32,12 @@ using Found = absl::FunctionRef<void(std::size_t query, std::vector<Neighbour> n
 /// Without `exact`, takes whichever way is quicker. For use inside with_threads().
 void find_nearest(const Search& search, std::optional<bool> exact, const Control& control, Found found);
 
-/// One pass over the candidates for a few hundred of the queries.
+/// One pass for a few hundred of the queries, in which each thread takes a share of the candidates.
 void scan_candidates(const Search& search, std::span<const std::size_t> queries, const Control& control,
                      Found found);
 
-/// Those of the queries at length 1, a row each.
-Matrix unit_queries(const Search& search, std::span<const std::size_t> queries);
+/// The same on the calling thread, for a search that has panels.
+void scan_panels(const Search& search, std::span<const std::size_t> queries, const Control& control,
+                 Found found);
 
 }  // namespace amble

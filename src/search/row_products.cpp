@@ -10,7 +10,7 @@ namespace amble {
 bool normalize(std::span<const float> vector, std::span<float> unit) {
   std::ranges::fill(unit, 0.0F);
   const float square = kernels::dot(vector.data(), vector.data(), vector.size());
-  if (square > 1e-30F && square < 1e30F) {
+  if (is_usual_square(square)) {
     kernels::add_scaled(vector.data(), 1 / std::sqrt(square), vector.size(), unit.data());
     return true;
   }

@@ -10,20 +10,35 @@
 #include "graph/words.h"
 #include "search/ids.h"
 #include "search/nearest.h"
+#include "search/panels.h"
 #include "search/word_vectors.h"
 
 namespace amble {
+
+struct SearchCopy {
+  std::size_t rows;
+  std::size_t columns;
+  std::vector<NodeIndex> candidates;
+  Panels panels;
+};
+
 namespace {
 
-/// `askers` has the node behind each query, which is no answer to it.
-std::vector<std::vector<Neighbour>> answer(const Model& model, std::span<const float* const> queries,
-                                           std::span<const NodeIndex> askers, const SimilarOptions& options,
-                                           const Control& control) {
-  const std::optional<TypeIndex> type = type_named(*model.graph, options.type);
+std::vector<NodeIndex> candidates_of(const Model& model, std::optional<TypeIndex> type) {
   std::vector<NodeIndex> candidates = all_nodes(*model.graph);
   std::erase_if(candidates, [&](NodeIndex node) {
     return (type && model.graph->type(node) != *type) || is_zero(model.vectors.row(node));
   });
+  return candidates;
+}
+
+/// `askers` has the node behind each query, which is no answer to it.
+std::vector<std::vector<Neighbour>> answer(const Model& model, std::span<const float* const> queries,
+                                           std::span<const NodeIndex> askers, const SimilarOptions& options,
+                                           const Control& control, const SearchCopy* copy = nullptr) {
+  const std::optional<TypeIndex> type = type_named(*model.graph, options.type);
+  const bool copied = copy != nullptr && !type;
+  const std::vector<NodeIndex> own = copied ? std::vector<NodeIndex>() : candidates_of(model, type);
   std::vector<std::vector<Neighbour>> results(queries.size());
   const auto is_other = [&](std::size_t query, NodeIndex node) { return node != askers[query]; };
   const auto keep = [&](std::size_t query, std::vector<Neighbour> nearest) {
@@ -33,7 +48,9 @@ std::vector<std::vector<Neighbour>> answer(const Model& model, std::span<const f
   };
   const auto k = static_cast<std::size_t>(checked(options).k);
   with_threads(control, [&] {
-    find_nearest({model.vectors, candidates, queries, k, is_other}, options.exact, control, keep);
+    find_nearest({model.vectors, copied ? copy->candidates : own, queries, k, is_other,
+                  copied ? &copy->panels : nullptr},
+                 options.exact, control, keep);
   });
   return results;
 }
@@ -70,13 +87,28 @@ std::vector<Option> options_of(SimilarOptions& options) {
            "Whether to scan every node; by default thousands of queries to a large model use an index"}};
 }
 
+std::shared_ptr<const SearchCopy> make_search_copy(const Model& model, const Control& control) {
+  const Matrix& vectors = model.vectors;
+  const std::vector<NodeIndex> candidates = candidates_of(model, std::nullopt);
+  std::shared_ptr<const SearchCopy> copy;
+  with_threads(control, [&] {
+    copy = std::make_shared<SearchCopy>(
+        SearchCopy{vectors.rows(), vectors.columns(), candidates, Panels::of(vectors, candidates)});
+  });
+  return copy;
+}
+
 std::vector<std::vector<Neighbour>> similar(const Model& model, std::span<const NodeIndex> nodes,
-                                            const SimilarOptions& options, const Control& control) {
+                                            const SimilarOptions& options, const Control& control,
+                                            const SearchCopy* copy) {
+  if (copy != nullptr && (copy->rows != model.vectors.rows() || copy->columns != model.vectors.columns())) {
+    throw InputError("the search copy is of another model");
+  }
   check_askers(model, nodes, control);
   std::vector<const float*> queries(nodes.size());
   std::ranges::transform(nodes, queries.begin(),
                          [&](NodeIndex node) { return model.vectors.row(node).data(); });
-  return answer(model, queries, nodes, options, control);
+  return answer(model, queries, nodes, options, control, copy);
 }
 
 std::vector<Neighbour> similar_to_text(const Model& model, std::string_view text,

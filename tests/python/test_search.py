@@ -31,6 +31,12 @@ def test_one_many_and_a_file_agree(model: amble.Model, tmp_path: Path) -> None:
         model.similar_many("30")
 
 
+def test_repeated_queries_give_the_same_result(model: amble.Model) -> None:
+    fresh = amble.Model(model.ids, model.vectors)
+    first, *later = (fresh.similar(30) for _ in range(6))
+    assert later == [first] * 5
+
+
 def test_similar_takes_a_text(model: amble.Model) -> None:
     assert {networks.group_of(node) for node, _ in model.similar(text="a song")} == {1}
     with pytest.raises(TypeError, match="a node or a text"):

@@ -79,6 +79,29 @@ TEST(Similar, AgreesWithPlainSearchOnAnyThreads) {
   }
 }
 
+/// One query alone is searched in floats, and more in 16 bits, which cannot tell these vectors apart.
+TEST(Similar, RoundingChangesNoResult) {
+  for (const float spread : {1.0F, 0.01F, 0.0F}) {
+    Random random(3);
+    support::Vectors vectors(1100, {"", std::vector<float>(19)});
+    for (auto& named : vectors)
+      std::ranges::generate(named.second, [&] { return 0.1F + spread * (random.unit() - 0.5F); });
+    const Model model = model_of(vectors);
+    const std::vector<NodeIndex> nodes = all_nodes(*model.graph);
+    const auto copy = make_search_copy(model);
+    const auto all = similar(model, nodes, {}, {.threads = 1});
+    const auto some = similar(model, std::span(nodes).first(40));
+    for (std::size_t query = 0; query < some.size(); ++query) {
+      const auto one = std::span(nodes).subspan(query, 1);
+      const std::vector<Neighbour> exact = similar(model, one)[0];
+      EXPECT_EQ(all[query], exact);
+      EXPECT_EQ(some[query], exact);
+      EXPECT_EQ(similar(model, one, {}, {}, copy.get())[0], exact);
+    }
+    EXPECT_THAT([&] { similar(compass(), {}, {}, {}, copy.get()); }, refuses_with("another model"));
+  }
+}
+
 TEST(FindNodes, SuggestsCloseSpellings) {
   const Model model =
       model_of({{"Paris", {1}}, {"user:17", {1}}, {"dog.n.01", {1}}, {"Parma", {1}}, {"贾宝玉", {1}}});

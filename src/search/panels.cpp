@@ -1,0 +1,61 @@
+#include "search/panels.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "base/memory.h"
+#include "base/threads.h"
+#include "kernels/simd.h"
+#include "search/row_products.h"
+
+namespace amble {
+
+void round_unit(std::span<const float> unit, std::span<std::int16_t> rounded) {
+  // Cutting off a positive number needs no call to round it.
+  constexpr int kLift = 32768;
+  std::ranges::transform(unit, rounded.begin(), [](float value) {
+    return static_cast<std::int16_t>(static_cast<int>(value * kUnitScale + (kLift + 0.5F)) - kLift);
+  });
+}
+
+Panels::Panels(std::vector<NodeIndex> members, std::size_t dimensions)
+    : members_(std::move(members)), pairs_((dimensions + 1) / 2) {
+  members_.resize((members_.size() + kPanelWidth - 1) / kPanelWidth * kPanelWidth, kNoNode);
+  require_memory(members_.size() * pairs_ * 2 * sizeof(std::int16_t), "a copy of the vectors to search in");
+  values_.resize(members_.size() * pairs_ * 2);
+}
+
+Panels Panels::of(const Matrix& vectors, std::vector<NodeIndex> members) {
+  Panels panels(std::move(members), vectors.columns());
+  parallel_for(panels.size(), [&](std::size_t panel) { panels.fill(vectors, panel); });
+  return panels;
+}
+
+void Panels::fill(const Matrix& vectors, std::size_t panel) {
+  constexpr std::size_t kAhead = 4;
+  std::vector<float> unit(vectors.columns());
+  std::vector<std::int16_t> rounded(2 * pairs_);
+  std::int16_t* values = &values_[panel * pairs_ * 2 * kPanelWidth];
+  for (std::size_t column = 0; column < kPanelWidth; ++column) {
+    if (const NodeIndex later = member(panel, (column + kAhead) % kPanelWidth); later != kNoNode) {
+      kernels::prefetch_row(vectors.row(later).data(), vectors.columns());
+    }
+    if (member(panel, column) == kNoNode) continue;
+    normalize(vectors.row(member(panel, column)), unit);
+    round_unit(unit, rounded);
+    const std::int16_t* end = rounded.data() + rounded.size();
+    std::int16_t* to = values + 2 * column;
+    for (const std::int16_t* pair = rounded.data(); pair != end; pair += 2, to += 2 * kPanelWidth) {
+      std::memcpy(to, pair, 2 * sizeof(std::int16_t));
+    }
+  }
+}
+
+void Panels::refill(const Matrix& vectors, std::size_t panel, std::span<const NodeIndex> members) {
+  const auto own = std::span(members_).subspan(panel * kPanelWidth, kPanelWidth);
+  std::fill(std::ranges::copy(members, own.begin()).out, own.end(), kNoNode);
+  fill(vectors, panel);
+}
+
+}  // namespace amble
