@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
+#include <mutex>
 
 #include "amble/error.h"
 #include "amble/eval.h"
@@ -13,22 +15,26 @@
 namespace amble {
 namespace {
 
-struct Outcome {
-  double inertia = 0;
-  double nmi = 0;
-  /// Largest first.
-  std::vector<std::uint64_t> sizes;
+/// The tightest run of a repeat so far, and the earliest among equals.
+struct Tightest {
+  std::mutex mutex;
+  std::size_t run = 0;
+  Partition partition{{}, std::numeric_limits<double>::infinity()};
+
+  void offer(std::size_t other_run, Partition other) {
+    const std::scoped_lock lock(mutex);
+    if (std::pair(other.inertia, other_run) >= std::pair(partition.inertia, run)) return;
+    run = other_run;
+    partition = std::move(other);
+  }
 };
 
-Outcome outcome_of(const Partition& partition, std::size_t k, std::span<const std::uint32_t> truth) {
+/// Largest first.
+std::vector<std::uint64_t> sizes_of(const Partition& partition, std::size_t k) {
   std::vector<std::uint64_t> sizes(k);
   for (const std::uint32_t cluster : partition.clusters) ++sizes[cluster];
   std::ranges::sort(sizes, std::greater());
-  return {partition.inertia, normalized_mutual_information(truth, partition.clusters), std::move(sizes)};
-}
-
-const Outcome& tightest(std::span<const Outcome> outcomes) {
-  return *std::ranges::min_element(outcomes, {}, &Outcome::inertia);
+  return sizes;
 }
 
 }  // namespace
@@ -53,29 +59,31 @@ Clustering cluster(const Model& model, const Labels& labels, const ClusterOption
   const std::size_t k = options.clusters ? static_cast<std::size_t>(*options.clusters) : labelled.distinct;
   if (k > count) throw InputError(fmt::format("--clusters {} is more than the {} labelled nodes", k, count));
 
-  Matrix points(count, model.vectors.columns());
+  std::vector<NodeIndex> rows;
   std::vector<std::uint32_t> truth;
   for (const LabelledNode& node : labelled.nodes) {
-    std::ranges::copy(model.vectors.row(node.node), points.row(truth.size()).begin());
+    rows.push_back(node.node);
     truth.push_back(node.labels.front());
   }
-  const KMeans kmeans(std::move(points));
+  const KMeans kmeans(model.vectors, rows);
   const Random random(static_cast<std::uint64_t>(options.seed));
-  std::vector<Outcome> outcomes(restarts * static_cast<std::size_t>(options.repeats));
+  std::vector<Tightest> repeats(static_cast<std::size_t>(options.repeats));
   with_threads(control, [&] {
-    parallel_for(outcomes.size(), [&](std::size_t run) {
-      outcomes[run] = outcome_of(kmeans.run(k, random.stream(run), control), k, truth);
+    parallel_for(restarts * repeats.size(), [&](std::size_t run) {
+      repeats[run / restarts].offer(run, kmeans.run(k, random.stream(run), control));
     });
   });
 
   std::vector<double> nmis;
   std::vector<double> smallest;
-  for (std::size_t first = 0; first < outcomes.size(); first += restarts) {
-    const Outcome& best = tightest(std::span(outcomes).subspan(first, restarts));
-    nmis.push_back(best.nmi);
-    smallest.push_back(static_cast<double>(best.sizes.back()) / static_cast<double>(count));
+  for (const Tightest& repeat : repeats) {
+    nmis.push_back(normalized_mutual_information(truth, repeat.partition.clusters));
+    smallest.push_back(static_cast<double>(sizes_of(repeat.partition, k).back()) /
+                       static_cast<double>(count));
   }
-  return {count, spread_of(nmis), spread_of(smallest), tightest(outcomes).sizes};
+  const auto best =
+      std::ranges::min_element(repeats, {}, [](const Tightest& repeat) { return repeat.partition.inertia; });
+  return {count, spread_of(nmis), spread_of(smallest), sizes_of(best->partition, k)};
 }
 
 }  // namespace amble

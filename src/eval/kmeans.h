@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "amble/control.h"
@@ -16,23 +17,25 @@ struct Partition {
   double inertia = 0;
 };
 
-/// Lloyd's algorithm from greedy k-means++ starts (Arthur, Vassilvitskii 2007).
+/// Lloyd's algorithm from greedy k-means++ starts (Arthur, Vassilvitskii 2007), with the bounds that spare
+/// most distances (Hamerly 2010).
 class KMeans {
  public:
-  /// Centres and scales the points, which changes no clustering and keeps distances within a float's reach.
-  explicit KMeans(Matrix points);
+  /// The points are these rows, centred and scaled, which changes no clustering and keeps distances within a
+  /// float's reach.
+  explicit KMeans(const Matrix& vectors, std::span<const std::uint32_t> rows);
 
   /// One start, on one thread; several may run at once. k is at most the number of points.
   Partition run(std::size_t k, Random random, const Control& control) const;
 
  private:
-  class Centres;
+  class Distances;
+  class Lloyd;
   Matrix first_centres(std::size_t k, Random& random, const Control& control) const;
-  /// Calls visit(point, distances) with each point's squared distances to the centres.
-  void for_each_point(const Matrix& centres, const auto& visit) const;
 
+  std::size_t dimensions_;
+  /// With padded rows.
   Matrix points_;
-  std::vector<const float*> rows_;
   std::vector<float> squares_;
 };
 

@@ -31,7 +31,9 @@ PerProblem dots(const Columns& first, const Columns& second) {
 /// The matrix X of the examples.
 class Design {
  public:
-  Design(std::vector<const float*> rows, std::size_t depth) : rows_(std::move(rows)), depth_(depth) {
+  /// One batch of rows in `sampling` stands for all in products with the Hessian.
+  Design(std::vector<const float*> rows, std::size_t depth, std::size_t sampling)
+      : rows_(std::move(rows)), depth_(depth), sampling_(sampling) {
     for (std::size_t row = 0; row < kBatch; ++row) scratch_rows_.at(row) = scratch_.data() + row * kWidth;
   }
 
@@ -39,7 +41,7 @@ class Design {
 
   Columns times(const Columns& weights) {
     Columns result(rows_.size(), kWidth);
-    for_each_batch([&](auto batch, Eigen::Index first, auto scratch) {
+    for_each_batch(1, [&](auto batch, Eigen::Index first, auto scratch) {
       multiply(batch, weights);
       result.middleRows(first, scratch.rows()) = scratch;
     });
@@ -49,7 +51,8 @@ class Design {
   /// X' factors, or with `weights` X' (factors * X weights), which reads X only once.
   Columns transposed_times(const Columns& factors, const Columns* weights = nullptr) {
     Columns result = zero_weights();
-    for_each_batch([&](auto batch, Eigen::Index first, auto scratch) {
+    const std::size_t sampling = weights != nullptr ? sampling_ : 1;
+    for_each_batch(sampling, [&](auto batch, Eigen::Index first, auto scratch) {
       if (weights != nullptr) {
         multiply(batch, *weights);
       } else {
@@ -58,14 +61,14 @@ class Design {
       scratch *= factors.middleRows(first, scratch.rows());
       kernels::add_outer_products(batch, scratch_rows_.data(), 0, depth_, kWidth, result.data());
     });
-    return result;
+    return result * static_cast<float>(sampling);
   }
 
  private:
   static constexpr std::size_t kBatch = 48;
 
-  void for_each_batch(const auto& visit) {
-    for (std::size_t first = 0; first < rows_.size(); first += kBatch) {
+  void for_each_batch(std::size_t sampling, const auto& visit) {
+    for (std::size_t first = 0; first < rows_.size(); first += sampling * kBatch) {
       const auto batch = std::span(rows_).subspan(first, std::min(kBatch, rows_.size() - first));
       visit(batch, static_cast<Eigen::Index>(first), scratch_.topRows(std::ssize(batch)));
     }
@@ -77,6 +80,7 @@ class Design {
 
   std::vector<const float*> rows_;
   std::size_t depth_;
+  std::size_t sampling_;
   Columns scratch_ = Columns(kBatch, kWidth);
   std::array<float*, kBatch> scratch_rows_{};
 };
@@ -212,7 +216,11 @@ void Examples::fit(LinearLoss loss, std::span<const std::uint32_t> rows,
   const PerProblem negatives = (signs < 0).colwise().count().cast<float>();
   const PerProblem rarer_share = positives.min(negatives) / (positives + negatives).max(1.0F);
 
-  Design design(std::move(inputs), features_.columns());
+  // The gradient is exact, so a rough Hessian costs a step or two, and leads to the same optimum.
+  constexpr std::size_t kExamplesPerWeight = 32;
+  const auto rarest = static_cast<std::size_t>(positives.min(negatives).head(count).minCoeff());
+  const std::size_t sampling = rarest / (kExamplesPerWeight * features_.columns());
+  Design design(std::move(inputs), features_.columns(), std::clamp<std::size_t>(sampling, 1, 8));
   const Columns weights = Newton(loss, design, signs).solve(kTolerance * rarer_share, control);
   for (int plane = 0; plane < count; ++plane) {
     const auto fitted = weights.col(plane);
