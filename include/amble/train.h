@@ -46,6 +46,9 @@ TrainOptions train_to_file(std::shared_ptr<const Graph> graph, const std::filesy
 struct Walks {
   std::vector<NodeIndex> nodes;
   std::vector<std::uint64_t> offsets = {0};
+  /// Of the whole run: how many walks it has, and how long one is that meets no dead end.
+  std::uint64_t total = 0;
+  std::size_t length = 0;
 
   std::size_t size() const { return offsets.size() - 1; }
   std::span<const NodeIndex> operator[](std::size_t index) const {

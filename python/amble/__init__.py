@@ -11,7 +11,7 @@ from amble._errors import Error, InputError
 from amble._graph import Graph
 from amble._model import Model, load
 from amble._split import Split, split, split_to_files
-from amble._train import train, walk
+from amble._train import train, walk, walk_array
 
 __version__ = _core.version
 
@@ -28,4 +28,5 @@ __all__ = [
     "split_to_files",
     "train",
     "walk",
+    "walk_array",
 ]

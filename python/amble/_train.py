@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from amble import _core
 from amble._call import calling, with_options
-from amble._graph import as_graph
+from amble._graph import Graph, as_graph
 from amble._model import Model, wrap_model
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
     from typing_extensions import Unpack
 
     from amble._options import TrainOptions, WalkOptions
@@ -41,3 +43,12 @@ def walk(
     with calling("WalkOptions", options, quiet=quiet) as call:
         graph = as_graph(edges, nodes, call, options)
         return graph._network.walks(call, graph._ids.objects)
+
+
+@with_options
+def walk_array(graph: Graph, *, quiet: bool = True, **options: Unpack[WalkOptions]) -> NDArray[np.int32]:
+    """The walks of `walk`, a row each: positions in graph.ids, and -1 after a dead end."""
+    if not isinstance(graph, Graph):
+        raise TypeError("walk_array takes an amble.Graph, whose ids say what the numbers mean")
+    with calling("WalkOptions", options, quiet=quiet) as call:
+        return as_graph(graph, None, call, options)._network.walk_array(call)

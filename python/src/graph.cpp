@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <nanobind/ndarray.h>
 
+#include "amble/error.h"
 #include "amble/files.h"
 #include "amble/summary.h"
 #include "call.h"
@@ -87,6 +88,15 @@ nb::bytes network_bytes(const Network& network) {
   return nb::bytes(bytes.data(), bytes.size());
 }
 
+nb::object to_ids(std::span<const NodeIndex> nodes, const nb::list& ids) {
+  nb::object list = nb::steal(PyList_New(std::ssize(nodes)));
+  if (!list.is_valid()) throw nb::python_error();
+  for (Py_ssize_t index = 0; const NodeIndex node : nodes) {
+    PyList_SET_ITEM(list.ptr(), index++, nb::object(ids[node]).release().ptr());
+  }
+  return list;
+}
+
 nb::list walks(const Network& network, Call& call, const nb::list& ids) {
   const auto options = call.get<TrainOptions>();
   nb::list all;
@@ -94,13 +104,36 @@ nb::list walks(const Network& network, Call& call, const nb::list& ids) {
     walk(*network.graph, options, control, [&](const Walks& batch) {
       const nb::gil_scoped_acquire acquire;
       for (std::size_t index = 0; index < batch.size(); ++index) {
-        nb::list steps;
-        for (const NodeIndex node : batch[index]) steps.append(ids[node]);
-        all.append(steps);
+        all.append(to_ids(batch[index], ids));
       }
     });
   });
   return all;
+}
+
+/// The walks' rows, end to end, each filled up with -1 to the full length.
+nb::object walk_array(const Network& network, Call& call) {
+  if (network.graph->node_count() > std::numeric_limits<std::int32_t>::max()) {
+    throw InputError("the network has too many nodes for an array of int32; use amble.walk");
+  }
+  const auto options = call.get<TrainOptions>();
+  auto rows = std::make_unique<Array<NodeIndex>>();
+  std::size_t length = 1;
+  call.run([&](const Control& control) {
+    walk(*network.graph, options, control, [&](const Walks& batch) {
+      length = batch.length;
+      rows->reserve(batch.total * length);
+      for (std::size_t index = 0; index < batch.size(); ++index) {
+        rows->insert(rows->end(), batch[index].begin(), batch[index].end());
+        rows->insert(rows->end(), length - batch[index].size(), kNoNode);
+      }
+    });
+  });
+  Array<NodeIndex>& held = *rows;
+  const nb::capsule owner(rows.release(), [](void* memory) noexcept {
+    std::default_delete<Array<NodeIndex>>()(static_cast<Array<NodeIndex>*>(memory));
+  });
+  return nb::cast(nb::ndarray<nb::numpy, std::int32_t>(held.data(), {held.size() / length, length}, owner));
 }
 
 template <class Index>
@@ -127,6 +160,7 @@ void bind_graph(nb::module_& module) {
            })
       .def("id_columns", [](const Network& network) { return network.report.id_columns; })
       .def("walks", &walks)
+      .def("walk_array", &walk_array)
       .def("to_bytes", &network_bytes)
       .def_static("from_bytes", [](const nb::bytes& bytes) {
         return Network{from_bytes({bytes.c_str(), bytes.size()}).graph};

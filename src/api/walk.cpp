@@ -68,7 +68,7 @@ void walk(const Graph& graph, const TrainOptions& options, const Control& contro
     const WalkPlan plan = plan_walks(*walker, graph, choice.options);
     const std::uint64_t per_batch = kNodesInBatch / plan.length;
     Run run(graph, choice.options, control, {}, {});
-    Walks walks;
+    Walks walks{.total = plan.size(), .length = plan.length};
     run.stage({"walking", "walks", plan.size(), (plan.size() + per_batch - 1) / per_batch},
               [&](std::uint64_t batch) {
                 make_walks(plan, batch * per_batch, std::min(per_batch, plan.size() - batch * per_batch),

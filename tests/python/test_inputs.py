@@ -170,6 +170,25 @@ def test_networkx_direction_weights_and_attributes() -> None:
     assert {walk[1] for walk in walks if walk[0] == 0} == {2}
 
 
+def test_walks_as_an_array_are_those_in_lists() -> None:
+    graph = amble.Graph([("a", "b"), ("b", "a"), ("b", "end")], directed=True)
+    array = amble.walk_array(graph, walk_length=5)
+    assert array.shape == (30, 5)
+    assert -1 in array
+    assert [[graph.ids[row] for row in walk if row >= 0] for walk in array] == amble.walk(
+        graph, walk_length=5
+    )
+
+
+def test_long_columns_of_numbers_read_as_their_texts() -> None:
+    ends = np.random.default_rng(1).integers(5000, size=(60_000, 2))
+    ends[::1001] *= 10**9
+    ends[::1003] *= -1
+    numbers, texts = amble.Graph(ends), amble.Graph(ends.astype(str))
+    assert list(map(str, numbers.ids)) == texts.ids
+    assert np.array_equal(amble.walk_array(numbers, num_walks=1), amble.walk_array(texts, num_walks=1))
+
+
 def test_matrices() -> None:
     one_way = sp.csr_array([[0, 1], [0, 0]])
     assert amble.Graph(one_way).summary["directed"]
