@@ -1,9 +1,9 @@
 """What the benchmarks share: running and measuring a command, amble's scores, and a generated network."""
 
 import json
+import resource
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Sequence
@@ -13,8 +13,15 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 AMBLE = Path(__file__).parent.parent / "build" / "amble"
+
+
+class FailedError(Exception):
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 @dataclass
@@ -25,21 +32,45 @@ class Measured:
     output: str
 
 
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def measure(*command: object) -> Measured:
     """Runs a whole process. GNU time starts it, since a child of ours would inherit our peak memory."""
     with tempfile.NamedTemporaryFile("r") as usage:
-        start = time.perf_counter()
-        words = ["/usr/bin/time", "-f", "%U %S %M", "-o", usage.name, *map(str, command)]
+        start, cpu_start = time.perf_counter(), children_cpu_seconds()
+        words = ["/usr/bin/time", "-f", "%M", "-o", usage.name, *map(str, command)]
         done = subprocess.run(words, capture_output=True, text=True, check=False)
         seconds = time.perf_counter() - start
         if done.returncode != 0:
-            sys.exit(f"{' '.join(words[5:])} failed:\n{done.stderr}")
-        user, system, kilobytes = map(float, usage.read().split())
-        return Measured(seconds, user + system, kilobytes * 1024 / 1e6, done.stdout)
+            raise FailedError(f"{' '.join(words[5:])} failed:\n{done.stderr}", done.returncode)
+        return Measured(
+            seconds, children_cpu_seconds() - cpu_start, int(usage.read()) * 1024 / 1e6, done.stdout
+        )
 
 
 def amble_json(*words: object) -> Any:
     return json.loads(measure(AMBLE, *words, "--json", "--quiet").output)
+
+
+def flags(options: dict[str, Any]) -> list[object]:
+    """Python's keywords as the command's options."""
+    words: list[object] = []
+    for name, value in options.items():
+        flag = "--" + ("no-" if value is False else "") + name.replace("_", "-")
+        words += [flag] if isinstance(value, bool) else [flag, value]
+    return words
+
+
+def read_table(path: Path) -> pl.DataFrame:
+    return pl.read_csv(path, separator="\t", infer_schema=False, quote_char=None)
+
+
+def write_table(table: pl.DataFrame, path: Path, header: bool = True) -> Path:
+    table.write_csv(path, separator="\t", quote_style="never", include_header=header)
+    return path
 
 
 def micro_f1(vectors: Path, nodes: Path, shares: Sequence[float] = (0.1, 0.5)) -> list[float]:
@@ -58,16 +89,23 @@ def spread(values: Sequence[float]) -> str:
     return f"{mean} ± {statistics.stdev(values):.3f}" if len(values) > 1 else mean
 
 
-def write_power_law_network(folder: Path, nodes: int, communities: int = 20) -> tuple[Path, Path]:
-    """Writes five links a node, to targets of power-law popularity; four in five stay in their community.
+def power_law_links(nodes: int, within: float, skew: float = 3, communities: int = 20) -> NDArray[np.int64]:
+    """Sources and targets of five links a node, to targets of power-law popularity.
 
-    Returns the edge table, and a node table that labels 20,000 of the nodes with their community.
+    Node i is of community i % communities, and the share `within` of the links stay in theirs.
     """
     random = np.random.default_rng(1)
     sources = np.tile(np.arange(nodes), 5)
-    targets = (nodes * random.random(len(sources)) ** 3).astype(np.int64)
-    within = random.random(len(sources)) < 0.8
-    targets = np.where(within, targets - targets % communities + sources % communities, targets) % nodes
+    targets = (nodes * random.random(len(sources)) ** skew).astype(np.int64)
+    stays = random.random(len(sources)) < within
+    targets = np.where(stays, targets - targets % communities + sources % communities, targets) % nodes
+    return np.stack([sources, targets])
+
+
+def write_power_law_network(folder: Path, nodes: int, communities: int = 20) -> tuple[Path, Path]:
+    """Returns the edge table, and a node table that labels 20,000 of the nodes with their community."""
+    sources, targets = power_law_links(nodes, 0.8, communities=communities)
+    random = np.random.default_rng(2)
     ids = random.permutation(nodes)
     labelled = random.permutation(nodes)[:20_000]
     edges, labels = folder / "edges.tsv", folder / "nodes.tsv"

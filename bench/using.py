@@ -1,8 +1,7 @@
-"""Measures similar, predict and update.
+"""Scores update and predict.
 
   update    hold out 10% of the labelled nodes, add them back, and compare with training on everything
   predict   recall@10 of held-out links, against ranking by popularity
-  large     one query, all neighbours and a 1% update, on a generated network of a million nodes
 
 A data set is a folder with edges.tsv and perhaps nodes.tsv, which may be gzipped. predict uses its train.tsv
 and test.tsv if it has them. Example: python bench/using.py update data/cora data/blogcatalog
@@ -21,22 +20,13 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import MultiLabelBinarizer, normalize
 from sklearn.svm import LinearSVC
 
-from common import AMBLE, Measured, measure, spread, write_power_law_network
+from common import AMBLE, Measured, measure, read_table, spread, write_table
 
 K = 10
 
 
 def amble(*words: object) -> Measured:
     return measure(AMBLE, *words, "--quiet")
-
-
-def read(path: Path) -> pl.DataFrame:
-    return pl.read_csv(path, separator="\t", infer_schema=False, quote_char=None)
-
-
-def write(table: pl.DataFrame, path: Path) -> Path:
-    table.write_csv(path, separator="\t", quote_style="never")
-    return path
 
 
 def table_in(data: Path, name: str) -> Path | None:
@@ -60,7 +50,7 @@ def score_on(held: NDArray[Any], vectors: Path, labelled: pl.DataFrame) -> float
 
 def measure_update(data: Path, folder: Path, training: list[str], repeats: int) -> None:
     edge_file, node_file = next(data.glob("edges.tsv*")), next(data.glob("nodes.tsv*"))
-    edges, nodes = read(edge_file), read(node_file)
+    edges, nodes = read_table(edge_file), read_table(node_file)
     labelled = nodes.drop_nulls("label")
     old, whole, updated = folder / "old.amble", folder / "whole.npy", folder / "updated.npy"
     amble("train", edge_file, "--nodes", node_file, *training, "-o", whole)
@@ -70,11 +60,11 @@ def measure_update(data: Path, folder: Path, training: list[str], repeats: int) 
         ids = labelled["node"].filter(held).to_list()
 
         def part(new: bool, ids: list[str] = ids) -> list[object]:
-            links = write(edges.filter(touching(edges, ids) == new), folder / "edges.tsv")
+            links = write_table(edges.filter(touching(edges, ids) == new), folder / "edges.tsv")
             return [
                 links,
                 "--nodes",
-                write(nodes.filter(nodes["node"].is_in(ids) == new), folder / "nodes.tsv"),
+                write_table(nodes.filter(nodes["node"].is_in(ids) == new), folder / "nodes.tsv"),
             ]
 
         amble("train", *part(False), *training, "-o", old)
@@ -104,8 +94,8 @@ def measure_predict(data: Path, folder: Path, training: list[str]) -> None:
         amble("split", table_in(data, "edges"), *nodes, "-o", folder)
     amble("train", parts / "train.tsv", *nodes, *training, "-o", folder / "model.amble")
     seconds = amble("predict", folder / "model.amble", "--all", "-k", K, "-o", folder / "found.tsv").seconds
-    found = neighbours_in(read(folder / "found.tsv"), ("source", "target"))
-    train, test = read(parts / "train.tsv"), read(parts / "test.tsv")
+    found = neighbours_in(read_table(folder / "found.tsv"), ("source", "target"))
+    train, test = read_table(parts / "train.tsv"), read_table(parts / "test.tsv")
     if "relation" in test.columns:
         train = train.filter(train["relation"].is_in(test["relation"].unique().to_list()))
     directions = [("source", "target"), ("target", "source")]
@@ -128,50 +118,18 @@ def measure_predict(data: Path, folder: Path, training: list[str]) -> None:
         )
 
 
-def measure_large(folder: Path, nodes: int, communities: int, training: list[str]) -> None:
-    """The time of exact search is scaled up from that of a sample, less that of one query."""
-    edges = read(write_power_law_network(folder, nodes, communities)[0])
-    new = touching(edges, [str(node) for node in range(nodes // 100)])
-    model, near = folder / "model.amble", folder / "near.tsv"
-    trained = amble("train", write(edges.filter(~new), folder / "old.tsv"), *training, "-o", model)
-    updated = amble("update", model, write(edges.filter(new), folder / "new.tsv"), "-o", folder / "new.amble")
-    report("train on 99%", trained)
-    report("add 1%", updated, f"{trained.seconds / updated.seconds:.0f}x")
-    sample = np.random.default_rng(1).choice(np.arange(nodes // 100, nodes), 2048, replace=False)
-    one = amble("similar", model, sample[0])
-    report("similar, one", one)
-    report("predict, one", amble("predict", model, sample[0]))
-    exact = amble("similar", model, *sample, "--exact", "-o", near)
-    truth = neighbours_in(read(near), ("node", "neighbour"))
-    everyone = amble("similar", model, "--all", "-o", near)
-    found = neighbours_in(read(near).filter(pl.col("node").is_in(list(truth))), ("node", "neighbour"))
-    share = everyone.cpu_seconds / ((exact.cpu_seconds - one.cpu_seconds) * nodes * 0.99 / len(sample))
-    report("similar, all", everyone, f"recall@{K} {recall(truth, found):.3f}, {share:.3f} of exact search")
-
-
-def report(name: str, run: Measured, remark: str = "") -> None:
-    print(
-        f"{name:14} {run.seconds:7.2f} s {run.cpu_seconds:7.2f} s of CPU {run.megabytes:6.0f} MB  {remark}",
-        flush=True,
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("what", choices=["update", "predict", "large"])
+    parser.add_argument("what", choices=["update", "predict"])
     parser.add_argument("data", nargs="*", type=Path)
     parser.add_argument(
         "--repeats", type=int, default=3, choices=range(1, 11), help="tenths to hold out in turn"
     )
-    parser.add_argument("--size", type=int, default=1_000_000)
-    parser.add_argument("--communities", type=int, default=20)
     parser.epilog = "Other options go to amble train."
     arguments, training = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as name:
-        if arguments.what == "large":
-            measure_large(Path(name), arguments.size, arguments.communities, training)
         for data in arguments.data:
             if arguments.what == "update":
                 measure_update(data, Path(name), training, arguments.repeats)

@@ -1,0 +1,25 @@
+"""The matrix's cells, in named slices. Each varies one thing from a base cell."""
+
+from collections.abc import Callable, Iterator
+
+from cells import Cell
+from slices import targets, training, uses
+
+SLICES: dict[str, Callable[[], Iterator[Cell]]] = {
+    "headline": targets.headline,
+    "softmax": targets.softmax,
+    "million": targets.million,
+    "ten-million": targets.ten_million,
+    "tiny": targets.tiny,
+    "threads": targets.threads,
+    "methods": training.methods,
+    "shapes": training.shapes,
+    "dimensions": training.dimensions,
+    "read": uses.read,
+    "write": uses.write,
+    "walk": uses.walk,
+    "eval": uses.evaluate,
+    "similar": uses.similar,
+    "predict": uses.predict,
+    "update": uses.update,
+}
