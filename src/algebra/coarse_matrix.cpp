@@ -45,12 +45,14 @@ void CoarseMatrix::change_rows(absl::FunctionRef<void(std::size_t, std::span<flo
 }
 
 void CoarseMatrix::standardise() {
-  const Standardiser standardiser =
+  Standardiser standardiser =
       Standardiser::in_parallel(1, columns_, rows_, [&](std::size_t index, Standardiser& seen) {
         const std::span<float> values = thread_room(0, columns_);
         read(index, values);
         seen.see(values, 0);
       });
+  // Well above the spread that rounding gives to equal rows.
+  standardiser.settle(2e-4);
   change_rows([&](std::size_t /*index*/, std::span<float> values) {
     const std::span<float> kept = thread_room(1, columns_);
     std::ranges::copy(values, kept.begin());

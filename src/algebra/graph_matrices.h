@@ -12,7 +12,8 @@ struct BothWays {
   SparseMatrix backward;
 };
 
-/// D^-1/2 (A + I) D^-1/2, with the weights in A scaled to a mean of 1. It is symmetric.
+/// D^-1/2 (A + I) D^-1/2, with the weights in A scaled to a mean of 1. It is symmetric, and each row's
+/// last entry is the loop's: one over its degree.
 SparseMatrix normalised_adjacency(const Graph& graph);
 
 /// For each link, the log of its transition probability over its target's share of word2vec's noise (ProNE).

@@ -4,6 +4,7 @@
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "algebra/tall_products.h"
 #include "base/threads.h"
@@ -25,7 +26,7 @@ Eigen::Map<Eigen::MatrixXf> transposed(Matrix& matrix) {
 
 // By a Cholesky factor of the Gram matrix. A column that adds nothing to the earlier ones shrinks to zero.
 void orthonormalise(CoarseMatrix& matrix, const Control& control) {
-  const auto read = [&](std::size_t first, std::span<float> rows) { matrix.read(first, rows); };
+  const auto read = std::bind_front(&CoarseMatrix::read, &matrix);
   const TallMatrix tall = {matrix.rows(), matrix.columns(), read};
   Matrix gram = gram_matrix(tall, control);
   // In double precision, since the factor of a nearly singular matrix must not fail.
@@ -40,17 +41,15 @@ void orthonormalise(CoarseMatrix& matrix, const Control& control) {
     transposed(inverse).block(signed_size(begin), signed_size(begin), size, strip.cols()) =
         strip.cast<float>();
   });
-  multiply(tall, inverse, Shape::kUpperTriangle,
-           [&](std::size_t first, std::span<const float> rows) { matrix.write(first, rows); });
+  multiply(tall, inverse, Shape::kUpperTriangle, std::bind_front(&CoarseMatrix::write, &matrix));
 }
 
-// Writes the principal components, each row after it has been read.
-void rotate(const TallMatrix& tall, std::size_t dimensions, double power, const Control& control,
-            Matrix& result) {
+// The factor that turns the matrix into its principal components.
+Matrix principal_axes(const TallMatrix& tall, std::size_t dimensions, double power, const Control& control) {
   Matrix gram = gram_matrix(tall, control);
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver(transposed(gram));
   const Eigen::Index last = solver.eigenvalues().size() - 1;
-  Matrix axes(tall.columns, result.columns());
+  Matrix axes(tall.columns, kernels::padded_width(dimensions));
   for (Eigen::Index axis = 0; axis < std::min(signed_size(dimensions), last + 1); ++axis) {
     const double share = solver.eigenvalues()[last - axis] / solver.eigenvalues()[last];
     // Below this, an axis is rounding error.
@@ -59,19 +58,33 @@ void rotate(const TallMatrix& tall, std::size_t dimensions, double power, const 
       transposed(axes).row(axis) = solver.eigenvectors().col(last - axis) * scale;
     }
   }
-  multiply(tall, axes, Shape::kFull, [&](std::size_t first, std::span<const float> rows) {
-    std::ranges::copy(rows, result.row(first).data());
-  });
+  return axes;
+}
+
+// Writes the principal components, each row after it has been read.
+void rotate(const TallMatrix& tall, std::size_t dimensions, double power, const Control& control,
+            Matrix& result) {
+  multiply(tall, principal_axes(tall, dimensions, power, control), Shape::kFull,
+           [&](std::size_t first, std::span<const float> rows) {
+             std::ranges::copy(rows, result.row(first).data());
+           });
 }
 
 }  // namespace
 
 Matrix principal_components(const CoarseMatrix& matrix, std::size_t dimensions, double power,
                             const Control& control) {
-  const auto read = [&](std::size_t first, std::span<float> rows) { matrix.read(first, rows); };
+  const auto read = std::bind_front(&CoarseMatrix::read, &matrix);
   Matrix result(matrix.rows(), kernels::padded_width(dimensions));
   rotate({matrix.rows(), matrix.columns(), read}, dimensions, power, control, result);
   return result;
+}
+
+void turn_to_components(CoarseMatrix& matrix, double power, const Control& control) {
+  const auto read = std::bind_front(&CoarseMatrix::read, &matrix);
+  const TallMatrix tall = {matrix.rows(), matrix.columns(), read};
+  multiply(tall, principal_axes(tall, tall.columns, power, control), Shape::kFull,
+           std::bind_front(&CoarseMatrix::write, &matrix));
 }
 
 Matrix joint_components(Matrix first, Matrix second, std::size_t dimensions, const Control& control) {

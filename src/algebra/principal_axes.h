@@ -13,6 +13,9 @@ namespace amble {
 Matrix principal_components(const CoarseMatrix& matrix, std::size_t dimensions, double power,
                             const Control& control);
 
+/// The same, for all its columns and in place.
+void turn_to_components(CoarseMatrix& matrix, double power, const Control& control);
+
 /// U S of two matrices laid side by side, in the memory of the first if it has the right width.
 Matrix joint_components(Matrix first, Matrix second, std::size_t dimensions, const Control& control);
 

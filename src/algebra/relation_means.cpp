@@ -58,12 +58,13 @@ class alignas(64) NodeMeans {
 
 Matrix relation_means(const Graph& graph, const Matrix& table) {
   std::vector<NodeMeans> by_worker(worker_count(), {graph, table});
-  const Standardiser standardiser = Standardiser::in_parallel(
+  Standardiser standardiser = Standardiser::in_parallel(
       graph.relations.size(), table.columns(), graph.node_count(), [&](std::size_t node, Standardiser& seen) {
         NodeMeans& means = by_worker[worker_index()];
         means.compute(static_cast<NodeIndex>(node));
         for (std::size_t at = 0; at < means.size(); ++at) seen.see(means.mean(at), means.relation(at));
       });
+  standardiser.settle();
 
   Matrix result(table.rows(), table.columns());
   parallel_blocks(graph.node_count(), 1024, [&](std::size_t begin, std::size_t end) {

@@ -50,7 +50,6 @@ Standardiser Standardiser::in_parallel(std::size_t groups, std::size_t width, st
   for (const Standardiser& strand : std::span(strands).subspan(1)) {
     for (std::size_t group = 0; group < groups; ++group) strands[0].sums_[group].add(strand.sums_[group]);
   }
-  strands[0].settle();
   return std::move(strands[0]);
 }
 
@@ -71,7 +70,7 @@ void Standardiser::see(std::span<const float> row, std::size_t group) {
   sums_[group].see(row);
 }
 
-void Standardiser::settle() {
+void Standardiser::settle(double least_spread) {
   for (std::size_t group = 0; group < sums_.size(); ++group) {
     const Sums& sums = sums_[group];
     if (sums.count == 0) continue;
@@ -80,7 +79,7 @@ void Standardiser::settle() {
         square - std::inner_product(sums.rows.begin(), sums.rows.end(), sums.rows.begin(), 0.0) /
                      (sums.count * sums.count);
     // Centring one or two rows, or rows that are all alike, would leave nothing of them.
-    const bool centred = sums.count > 2 && spread > 1e-6 * square;
+    const bool centred = sums.count > 2 && spread > least_spread * square;
     scales_[group] = static_cast<float>(1 / std::sqrt(std::max(centred ? spread : square, 1e-30)));
     if (!centred) continue;
     std::ranges::transform(sums.rows, means_.row(group).begin(),

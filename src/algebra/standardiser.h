@@ -19,13 +19,14 @@ class Standardiser {
   Standardiser(std::size_t groups, std::size_t width);
   /// Has seen the table, whose row i is in group kinds[i], or in group 0 if there are no `kinds`.
   Standardiser(const RowSource& table, std::span<const TypeIndex> kinds, const Control& control = {});
-  /// Settled, after `show` has shown a standardiser the rows of each of so many items, from any thread.
+  /// Has seen the rows that `show` shows for each of so many items, from any thread. It is yet to settle.
   static Standardiser in_parallel(std::size_t groups, std::size_t width, std::size_t items,
                                   absl::FunctionRef<void(std::size_t item, Standardiser&)> show);
 
   void see(std::span<const float> row, std::size_t group);
-  /// To be called between the last see() and the first add().
-  void settle();
+  /// To be called between the last see() and the first add(). Rows whose spread is a smaller share of their
+  /// mean square count as all alike.
+  void settle(double least_spread = 1e-6);
   /// to += weight * the standardised row
   void add(std::span<const float> row, std::size_t group, float weight, std::span<float> to) const;
 

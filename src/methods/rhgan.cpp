@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "base/memory.h"
 #include "methods/skip_gram.h"
 #include "train/relation_game.h"
 
@@ -54,8 +55,9 @@ Matrix& train(Run& run) {
   const std::size_t nodes = run.graph().node_count();
   RelationGame game(run, pretrain(run));
   run.drop(kNodeTable);
+  release_free_memory();
   // The published 32 nodes would leave a large machine idle on a large graph.
-  const std::size_t batch = is_paper(options) ? 32 : std::clamp<std::size_t>(nodes / 1024 * 8, 32, 2048);
+  const std::size_t batch = is_paper(options) ? 32 : std::clamp<std::size_t>(nodes / 1024 * 8, 32, 1024);
   train_adversaries(run, {batch, batch, count(options.samples)}, [&](const Turn& turn) {
     const LossSum loss = game.weigh(turn);
     game.step(turn);

@@ -1,8 +1,8 @@
 // Vectors by matrix factorisation, with no sampling. The links give the principal components of a sparse
-// matrix of log transition probabilities (as in ProNE: Zhang et al., IJCAI 2019), smoothed over neighbours.
-// The text gives those of the TF-IDF rows after diffusion by personalised PageRank, which is applied as an
-// operator and never formed. Memory: 1.6 rows a node, or with text 2.7 and 0.6 a distinct word; 12 bytes an
-// arc, and 16 a word of text.
+// matrix of log transition probabilities (as in ProNE: Zhang et al., IJCAI 2019). Those are filtered along
+// the links, turned to their components again, and smoothed. The text gives those of the TF-IDF rows after
+// diffusion by personalised PageRank, which is applied as an operator and never formed. Memory: 1.6 rows a
+// node, or with text 2.7 and 0.6 a distinct word; 12 bytes an arc, and 16 a word of text.
 
 #include "methods/spectral.h"
 
@@ -11,6 +11,7 @@
 
 #include "algebra/diffused_text.h"
 #include "algebra/graph_matrices.h"
+#include "algebra/low_pass.h"
 #include "algebra/principal_axes.h"
 #include "algebra/standardiser.h"
 #include "kernels/simd.h"
@@ -88,8 +89,11 @@ CoarseMatrix link_image(const Run& run) {
 }
 
 Matrix link_components(const Run& run) {
-  Matrix components =
-      principal_components(link_image(run), count(run.options().dimensions), 0.5, run.control());
+  CoarseMatrix image = link_image(run);
+  turn_to_components(image, 0.5, run.control());
+  // A sharper filter would blur the few links to categories that typed networks have.
+  low_pass(run.graph(), run.graph().relations.size() > 1 ? 3 : 4, image, run.control());
+  Matrix components = principal_components(image, count(run.options().dimensions), 0.25, run.control());
   set_row_lengths(components, 1);
   return components;
 }
