@@ -82,9 +82,10 @@ class Blend {
         const std::span<float> sum(&sums_[row * columns], columns);
         std::ranges::fill(sum, 0.0F);
         own_scale_.add(own.subspan(row * columns, columns), kind, 1, sum);
+        const float own_square = kernels::dot(sum.data(), sum.data(), columns);
         around_scale_.add(around.subspan(row * columns, columns), kind, 1, sum);
         // In a star, a node's row and its neighbours' mean can be opposites, which leave only rounding error.
-        if (kernels::dot(sum.data(), sum.data(), columns) < 1e-10F)
+        if (kernels::dot(sum.data(), sum.data(), columns) < 1e-6F * own_square)
           own_scale_.add(own.subspan(row * columns, columns), kind, 1, sum);
       }
     });

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "algebra/graph_matrices.h"
+#include "algebra/low_pass.h"
 #include "algebra/principal_axes.h"
 #include "algebra/standardiser.h"
 #include "base/threads.h"
@@ -99,6 +100,34 @@ TEST(WeightedWords, HaveUnitRowsAndTheSameTransposeOnAnyThreads) {
       }
     });
   }
+}
+
+// With its loops, a pair has the eigenvalue 1 for what its rows share, and 0 for their difference.
+TEST(LowPass, ScalesEachEigenvectorByChebyshevsPolynomial) {
+  Matrix rows(2, 16);
+  rows.row(0)[0] = rows.row(1)[0] = 3;
+  rows.row(0)[1] = 4;
+  rows.row(1)[1] = -4;
+  CoarseMatrix matrix(2, 16);
+  matrix.assign(rows);
+  low_pass(graph_of({{"a", "b"}}), 3, matrix, {});
+  matrix.read(0, rows.values());
+  const auto gain = [](double eigenvalue) {
+    const double at = 2 * (eigenvalue + 1) / 1.175 - 1;
+    return std::sqrt(2) * (4 * at * at * at - 3 * at);
+  };
+  EXPECT_NEAR(rows.row(1)[0] / (0.6 * gain(1)), 1, 0.02);
+  EXPECT_NEAR(rows.row(1)[1] / (-0.8 * gain(0)), 1, 0.02);
+}
+
+TEST(CoarseMatrix, DoesNotCentreRowsThatDifferOnlyByRounding) {
+  CoarseMatrix matrix(50, 16);
+  matrix.change_rows(
+      [](std::size_t index, std::span<float> row) { row[0] = index % 2 == 0 ? 2.0F : 2.016F; });
+  matrix.standardise();
+  Matrix rows(50, 16);
+  matrix.read(0, rows.values());
+  EXPECT_THAT(column_of(rows, 0), testing::Each(FloatNear(1, 0.01F)));
 }
 
 TEST(Smoothing, AddsTheStandardisedMeanOfTheNeighbours) {
