@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "amble/error.h"
+#include "base/shown.h"
 #include "graph/id_index.h"
 #include "io/bytes.h"
 #include "io/load.h"
@@ -26,7 +27,7 @@ StartingVectors read_starting_vectors(const Graph& graph, const std::string& pat
   StartingVectors start = {.given = std::vector<bool>(graph.node_count())};
   std::vector<VectorPart> parts;
   std::vector<float> slice;
-  std::size_t found = 0;
+  std::vector<bool> seen(graph.node_count());
   for_each_vector(path, control, [&](std::string_view id, std::span<const float> vector) {
     if (parts.empty()) {
       parts = tables_for(vector.size());
@@ -35,7 +36,9 @@ StartingVectors read_starting_vectors(const Graph& graph, const std::string& pat
     }
     const NodeIndex node = index.find(id);
     if (node == kNoNode) return;
-    ++found;
+    if (seen[node])
+      throw InputError(fmt::format("{}: two vectors have the id {}. Keep one of them.", path, shown(id)));
+    seen[node] = true;
     start.given[node] = !is_zero(vector);
     start.fingerprint += keyed_hash(bytes_of(vector), node);
     if (parts.front().layout.precision == Precision::kHalf &&
@@ -48,6 +51,7 @@ StartingVectors read_starting_vectors(const Graph& graph, const std::string& pat
       vector = vector.subspan(layout.dimensions);
     }
   });
+  const auto found = std::count(seen.begin(), seen.end(), true);
   if (found == 0)
     throw InputError(fmt::format("{} has none of this network's ids; give another --init", path));
   control.note(fmt::format("{} of {} nodes start from {}", found, graph.node_count(), path));

@@ -54,19 +54,20 @@ void VectorList::add(std::string_view id, std::span<const float> vector) {
         fmt::format("{}: the vector of {} holds a value that is not finite. Remove it, or train again.",
                     name_, shown(id)));
   }
+  ++count_;
+  if (id.empty() || !is_utf8(id))
+    throw InputError(fmt::format("{}: the id of vector {} is empty or not UTF-8 text", name_, count_));
+  if (consume_) return consume_(id, vector);
   ids_.push_back(id);
-  consume_ ? consume_(id, vector) : values_.append(vector);
+  values_.append(vector);
 }
 
 Model VectorList::to_model() && {
-  if (ids_.empty()) throw InputError(fmt::format("{}: holds no vectors", name_));
+  if (count_ == 0) throw InputError(fmt::format("{}: holds no vectors", name_));
   if (ids_.size() >= kNoNode)
     throw InputError(fmt::format("{}: holds more than {} vectors", name_, kNoNode - 1));
   const std::vector<NodeIndex> firsts = IdIndex().add_all(ids_);
   for (std::size_t node = 0; node < ids_.size(); ++node) {
-    if (ids_[node].empty() || !is_utf8(ids_[node])) {
-      throw InputError(fmt::format("{}: the id of vector {} is empty or not UTF-8 text", name_, node + 1));
-    }
     if (firsts[node] != node) {
       throw InputError(fmt::format("{}: vectors {} and {} both have the id {}. Keep one of them.", name_,
                                    firsts[node] + 1, node + 1, shown(ids_[node])));

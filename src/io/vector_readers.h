@@ -55,16 +55,17 @@ class VectorList {
   VectorList(std::string name, std::size_t dimensions, const VectorConsumer& consume)
       : name_(std::move(name)), dimensions_(dimensions), consume_(consume) {}
 
-  /// Throws InputError if a value is not finite.
+  /// Throws InputError if a value is not finite or the id is not text.
   void add(std::string_view id, std::span<const float> vector);
-  std::size_t size() const { return ids_.size(); }
-  /// Throws InputError if there is no vector, or an id is repeated or not text.
+  std::size_t size() const { return count_; }
+  /// Throws InputError if there is no vector, or a collected id is repeated.
   Model to_model() &&;
 
  private:
   std::string name_;
   std::size_t dimensions_;
   const VectorConsumer& consume_;
+  std::size_t count_ = 0;
   StringList ids_;
   FloatChunks values_;
 };

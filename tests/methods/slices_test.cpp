@@ -103,6 +103,8 @@ TEST(Ranks, KeepStartingVectorsInEitherPrecision) {
   EXPECT_THAT(on_ranks(3, options, files).vectors.row(6), testing::ElementsAreArray(start.vectors.row(3)));
   options.precision = "half";
   EXPECT_THAT(on_ranks(3, options, files).vectors.row(8), Pointwise(FloatNear(1e-3F), start.vectors.row(4)));
+  const TrainFiles twice = {.init = folder.write("twice.emb", "2 2\n7 1 2\n7 3 4\n")};
+  EXPECT_THAT([&] { on_ranks(3, options, twice); }, refuses_with("two vectors have the id '7'"));
   const TrainFiles large = {.init = folder.write("large.emb", "1 2\n7 0.5 1e6\n")};
   EXPECT_THAT([&] { on_ranks(3, options, large); }, refuses_with("too large for 16 bits"));
 }
