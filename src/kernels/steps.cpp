@@ -1,5 +1,6 @@
 #include "kernels/steps.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -82,7 +83,9 @@ void step_rows(const RowGradients& batch, std::size_t width, const Storage& stor
 
     const std::size_t count = batch.starts[index + 1] - batch.starts[index];
     const float length = sum_gradients(batch.gradients.subspan(batch.starts[index], count), width, scratch);
-    const float share = rule.longest_step / HWY_MAX(rule.longest_step, rule.rate * length);
+    const float longest =
+        rule.longest_step * std::clamp(rule.crowd / static_cast<float>(count), kShortestShare, 1.0F);
+    const float share = longest / HWY_MAX(longest, rule.rate * length);
     const Vec step = hn::Set(kFloats, share * rule.rate);
     const Vec keep = hn::Set(kFloats, 1 / (1 + share * rule.shrink * static_cast<float>(count)));
     float* row = batch.rows[index];

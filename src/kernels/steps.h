@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 
 #include "kernels/half.h"
@@ -14,12 +15,16 @@ struct RowGradients {
   std::span<const std::uint32_t* const> gradients;
 };
 
+inline constexpr float kShortestShare = 1.0F / 32;
+
 struct StepRule {
   float rate;
   /// No row moves further than this in one step, however many gradients it has.
   float longest_step;
   /// Each gradient of a row also shrinks it by this share.
   float shrink;
+  /// A row with more gradients than this has a bound that is shorter in proportion, down to kShortestShare.
+  float crowd = std::numeric_limits<float>::infinity();
 };
 
 struct RowStorage {

@@ -18,8 +18,7 @@ bool has_one_table(const TrainOptions& options) {
 
 // How much is left to chance: as much as keeps the quality of word2vec, which draws its pairs too.
 float thinning(const TrainOptions& options) {
-  if (options.loss == "hs") return 1;
-  return has_one_table(options) ? 0.75F : 0.6F;
+  return options.loss == "ns" && is_paper(options) ? 0.6F : 0.75F;
 }
 constexpr float kDeepShare = 0.45F;
 
@@ -98,13 +97,14 @@ std::size_t visits_per_round(const Graph& graph) {
 
 kernels::StepRule step_rule(const TrainOptions& options, const Window& window) {
   const auto rate = static_cast<float>(options.learning_rate.value());
-  // A fork near the root sums the gradients of a whole round, so hierarchical softmax needs the tighter
-  // bound.
-  const bool by_tree = options.loss == "hs";
-  const float longest_gradient = !by_tree ? 15 : is_paper(options) ? 3 : 2.2F;
-  const float decay =
-      is_paper(options) ? 0 : std::clamp(0.007F * window.total(), 0.03F, 0.08F) * (by_tree ? 2 : 1);
-  return {.rate = rate, .longest_step = std::min(rate * longest_gradient, 4.0F), .shrink = rate * decay};
+  const float decay = is_paper(options) ? 0 : std::clamp(0.007F * window.total(), 0.03F, 0.08F);
+  if (options.loss != "hs") return {rate, std::min(15 * rate, 4.0F), rate * decay};
+  // A fork near the root sums the gradients of a whole round, and its jitter would be noise to every node.
+  const float longest_gradient = is_paper(options) ? 8 : 2.2F;
+  return {.rate = rate,
+          .longest_step = std::min(longest_gradient * rate, 4.0F),
+          .shrink = 2 * rate * decay,
+          .crowd = 4};
 }
 
 Matrix& train_skip_gram(Run& run, const SkipGram& job) {

@@ -42,7 +42,7 @@ class HierarchicalSoftmax : public Predictor {
     const double tiles_each = 3 + static_cast<double>(window.reach()) / kGroup;
     const double worth =
         deep_share_ * tiles_each * static_cast<double>(targets.indices.size()) / inputs.groups;
-    return static_cast<std::uint32_t>(std::clamp<double>(std::log2(worth) + 1.5, 1, kDeepestShared));
+    return static_cast<std::uint32_t>(std::clamp<double>(std::log2(worth) + 0.5, 1, kDeepestShared));
   }
 
   void add_shared_forks(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,

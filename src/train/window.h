@@ -119,10 +119,13 @@ void Window::for_each_mutual_tile(const Inputs& inputs, Random& random, const Vi
   for (std::uint32_t apart = 0; apart < std::min<std::size_t>(mutual_tiles_.size(), inputs.groups); ++apart) {
     const auto& [weights, chance] = mutual_tiles_[apart];
     // Evenly spaced from a random start, which is steadier than a draw for each.
-    const float stride = 1 / chance;
     const std::uint32_t last = inputs.groups - 1 - apart;
-    for (float place = random.unit() * stride; place < static_cast<float>(last + 1); place += stride) {
-      const auto left = static_cast<std::uint32_t>(place);
+    const float stride = 1 / chance;
+    const float start = random.unit();
+    for (std::uint32_t taken = 0;; ++taken) {
+      const auto left =
+          static_cast<std::uint32_t>(std::min((start + static_cast<float>(taken)) * stride, 1e9F));
+      if (left > last) break;
       if (left < last) {
         visit(left, left + apart, weights);
         continue;

@@ -149,6 +149,8 @@ TEST_P(Kernels, GradientsAndSteps) {
     const Matrix bounded = stepped(Side::kLeft, slopes, other, {1e6F, 0.5F, 0}, Matrix(4, width()));
     for (std::size_t row = 0; row < 4; ++row)
       EXPECT_NEAR(plain_dot(bounded.row(row), bounded.row(row)), 0.25, 1e-4);
+    const Matrix crowded = stepped(Side::kLeft, slopes, other, {1e6F, 0.5F, 0, 1}, Matrix(4, width()));
+    EXPECT_NEAR(plain_dot(crowded.row(0), crowded.row(0)), 0.0625, 1e-4);
   });
 }
 
