@@ -65,12 +65,19 @@ Clustering cluster(const Model& model, const Labels& labels, const ClusterOption
     rows.push_back(node.node);
     truth.push_back(node.labels.front());
   }
-  const KMeans kmeans(model.vectors, rows);
+  const Points points(model.vectors, rows);
   const Random random(static_cast<std::uint64_t>(options.seed));
   std::vector<Tightest> repeats(static_cast<std::size_t>(options.repeats));
   with_threads(control, [&] {
-    parallel_for(restarts * repeats.size(), [&](std::size_t run) {
-      repeats[run / restarts].offer(run, kmeans.run(k, random.stream(run), control));
+    const std::size_t runs = restarts * repeats.size();
+    const std::size_t together = std::clamp<std::size_t>(runs / (2 * worker_count()), 1, 5);
+    parallel_blocks(runs, together, [&](std::size_t begin, std::size_t end) {
+      std::vector<Random> randoms;
+      for (std::size_t run = begin; run < end; ++run) randoms.push_back(random.stream(run));
+      std::vector<Matrix> starts = first_centres(points, k, randoms, control);
+      for (std::size_t run = begin; run < end; ++run) {
+        repeats[run / restarts].offer(run, k_means(points, std::move(starts[run - begin]), control));
+      }
     });
   });
 

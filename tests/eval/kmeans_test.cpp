@@ -36,7 +36,9 @@ TEST(KMeans, EndsWithEachPointNearestToItsOwnMean) {
   const Matrix points = random_matrix(600, 3, 1);
   std::vector<std::uint32_t> rows(points.rows());
   std::iota(rows.begin(), rows.end(), 0);
-  const Partition found = KMeans(points, rows).run(kClusters, Random(1), {});
+  const Points scaled(points, rows);
+  const Partition found =
+      k_means(scaled, std::move(first_centres(scaled, kClusters, std::vector{Random(1)}, {})[0]), {});
   std::vector<Point> means(kClusters);
   for (std::size_t cluster = 0; cluster < kClusters; ++cluster) {
     means[cluster] = mean_of(points, [&](std::size_t point) { return found.clusters[point] == cluster; });
@@ -51,6 +53,16 @@ TEST(KMeans, EndsWithEachPointNearestToItsOwnMean) {
     total += distance(middle);
   }
   EXPECT_NEAR(found.inertia, within / total * 600, 0.01);
+}
+
+TEST(KMeans, AStartDoesNotDependOnThoseBesideIt) {
+  std::vector<std::uint32_t> rows(300);
+  std::iota(rows.begin(), rows.end(), 0);
+  const Points points(random_matrix(rows.size(), 21, 1), rows);
+  const std::vector randoms = {Random(1), Random(2), Random(3)};
+  const std::vector<Matrix> together = first_centres(points, 5, randoms, {});
+  EXPECT_TRUE(first_centres(points, 5, std::span(randoms).last(1), {})[0] == together[2]);
+  EXPECT_FALSE(together[1] == together[2]);
 }
 
 }  // namespace
