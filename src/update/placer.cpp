@@ -1,5 +1,8 @@
 #include "update/placer.h"
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -40,7 +43,18 @@ std::vector<WordIndex> words_needed(const Texts& texts, std::span<const NodeInde
   return words;
 }
 
+double total_weight(std::span<const Tie> ties) {
+  double total = 0;
+  for (const Tie tie : ties) total += tie.weight;
+  return total;
+}
+
 }  // namespace
+
+struct Placer::HubMeans {
+  absl::flat_hash_map<NodeIndex, std::size_t> rows;
+  Matrix means;
+};
 
 Placer::Placer(const Texts& old_texts, const Matrix& old_table, const Surroundings& around,
                const Matrix& table, std::span<const NodeIndex> nodes)
@@ -54,7 +68,11 @@ Placer::Placer(const Texts& old_texts, const Matrix& old_table, const Surroundin
   for (const NodeIndex node : nodes) {
     const TypeIndex type = around.graph().type(node);
     if (rules_.contains(type)) continue;
-    std::array rules = {fit_links(type, false), fit_links(type, true)};
+    const std::vector<NodeIndex> sample = sample_of(table_, kLinkExamples, [&](NodeIndex other) {
+      return around_.graph().type(other) == type && around_.count(other) > 0;
+    });
+    const HubMeans hubs = hub_means(sample);
+    std::array rules = {fit_links(sample, hubs, false), fit_links(sample, hubs, true)};
     rules_.emplace(type, std::move(rules[rules[1].map.error() < rules[0].map.error() ? 1 : 0]));
   }
 }
@@ -65,44 +83,71 @@ std::vector<Tie> Placer::ties_of(NodeIndex node) const {
   return ties;
 }
 
+bool Placer::is_known(Tie tie, NodeIndex asker) const {
+  return tie.node != asker && !is_zero(table_.row(tie.node));
+}
+
+void Placer::add_second_mean(NodeIndex first, NodeIndex asker, double share, float* sum) const {
+  std::vector<Tie> seconds;
+  seconds.reserve(kMostSecondTies);
+  around_.for_some(first, kMostSecondTies, [&](Tie second) {
+    kernels::prefetch_row(table_.row(second.node).data(), table_.columns());
+    seconds.push_back(second);
+  });
+  std::erase_if(seconds, [&](Tie second) { return !is_known(second, asker); });
+  if (seconds.empty()) seconds.push_back({first, 1});
+  const double total = total_weight(seconds);
+  for (const Tie tie : seconds) {
+    kernels::add_scaled(table_.row(tie.node).data(), static_cast<float>(share * tie.weight / total),
+                        table_.columns(), sum);
+  }
+}
+
+Placer::HubMeans Placer::hub_means(std::span<const NodeIndex> sample) const {
+  absl::flat_hash_set<NodeIndex> met;
+  HubMeans hubs;
+  std::vector<NodeIndex> nodes;
+  for (const NodeIndex node : sample) {
+    around_.for_some(node, kMostTies, [&](Tie tie) {
+      if (around_.count(tie.node) <= kMostSecondTies || met.insert(tie.node).second) return;
+      if (hubs.rows.try_emplace(tie.node, nodes.size()).second) nodes.push_back(tie.node);
+    });
+  }
+  hubs.means = Matrix(nodes.size(), table_.columns());
+  parallel_for(nodes.size(),
+               [&](std::size_t row) { add_second_mean(nodes[row], kNoNode, 1, hubs.means.row(row).data()); });
+  return hubs;
+}
+
 std::size_t Placer::write_means(NodeIndex node, std::span<const Tie> ties, bool discounts_hubs,
-                                std::span<float> means) const {
-  const auto is_known = [&](Tie tie) { return tie.node != node && !is_zero(table_.row(tie.node)); };
-  const auto add_mean = [&](std::span<const Tie> some, double share, float* sum, const auto& with_each) {
-    double total = 0;
-    for (const Tie tie : some) total += tie.weight;
-    for (const Tie tie : some) {
-      const double own = share * tie.weight / total;
-      kernels::add_scaled(table_.row(tie.node).data(), static_cast<float>(own), table_.columns(), sum);
-      with_each(tie, own);
-    }
-  };
+                                const HubMeans& hubs, std::span<float> means) const {
   std::ranges::fill(means, 0.0F);
   std::vector<Tie> firsts;
-  std::vector<Tie> seconds;
-  std::ranges::copy_if(ties, std::back_inserter(firsts), is_known);
+  std::ranges::copy_if(ties, std::back_inserter(firsts), [&](Tie tie) { return is_known(tie, node); });
   for (Tie& tie : firsts)
     tie.weight /= discounts_hubs ? std::sqrt(static_cast<float>(around_.count(tie.node))) : 1;
-  add_mean(firsts, 1, means.data(), [&](Tie first, double share) {
-    seconds.clear();
-    around_.for_some(first.node, kMostSecondTies, [&](Tie second) {
-      kernels::prefetch_row(table_.row(second.node).data(), table_.columns());
-      seconds.push_back(second);
-    });
-    std::erase_if(seconds, std::not_fn(is_known));
-    if (seconds.empty()) seconds.push_back(first);
-    add_mean(seconds, share, &means[width_], [](Tie /*second*/, double /*share*/) {});
-  });
+  const double total = total_weight(firsts);
+  for (const Tie first : firsts) {
+    const auto share = static_cast<float>(first.weight / total);
+    kernels::add_scaled(table_.row(first.node).data(), share, table_.columns(), means.data());
+    const auto hub = hubs.rows.find(first.node);
+    bool serves = hub != hubs.rows.end();
+    if (serves)
+      around_.for_some(first.node, kMostSecondTies, [&](Tie second) { serves &= second.node != node; });
+    if (serves) {
+      kernels::add_scaled(hubs.means.row(hub->second).data(), share, table_.columns(), &means[width_]);
+    } else {
+      add_second_mean(first.node, node, share, &means[width_]);
+    }
+  }
   return firsts.size();
 }
 
-Placer::Rule Placer::fit_links(TypeIndex type, bool discounts_hubs) const {
-  const std::vector<NodeIndex> sample = sample_of(table_, kLinkExamples, [&](NodeIndex node) {
-    return around_.graph().type(node) == type && around_.count(node) > 0;
-  });
+Placer::Rule Placer::fit_links(std::span<const NodeIndex> sample, const HubMeans& hubs,
+                               bool discounts_hubs) const {
   Matrix all(sample.size(), 2 * width_);
   parallel_for(sample.size(), [&](std::size_t row) {
-    write_means(sample[row], ties_of(sample[row]), discounts_hubs, all.row(row));
+    write_means(sample[row], ties_of(sample[row]), discounts_hubs, hubs, all.row(row));
   });
   std::vector<std::size_t> tied;
   for (std::size_t row = 0; row < sample.size(); ++row) {
@@ -139,7 +184,7 @@ bool Placer::place(NodeIndex node, std::span<const Tie> ties, std::span<const Wo
   const bool by_text = !words.empty() && words_.place(words, text_distance_, node, vector);
   std::vector<float> means(2 * width_);
   const Rule& rule = rules_.at(around_.graph().type(node));
-  const auto links = static_cast<float>(write_means(node, ties, rule.discounts_hubs, means));
+  const auto links = static_cast<float>(write_means(node, ties, rule.discounts_hubs, {}, means));
   if (links == 0) return by_text;
   std::vector<float> by_links(width_);
   rule.map.apply(means, by_links);

@@ -37,10 +37,17 @@ class Placer {
     LinkMap map;
   };
 
+  /// The mean neighbours of the hubs that several of a sample's nodes link to, worked out once.
+  struct HubMeans;
+
+  bool is_known(Tie tie, NodeIndex asker) const;
+  /// Adds a share of the mean neighbour of `first`, without `asker`.
+  void add_second_mean(NodeIndex first, NodeIndex asker, double share, float* sum) const;
+  HubMeans hub_means(std::span<const NodeIndex> sample) const;
   /// Returns how many of the ties have a vector.
   std::size_t write_means(NodeIndex node, std::span<const Tie> ties, bool discounts_hubs,
-                          std::span<float> means) const;
-  Rule fit_links(TypeIndex type, bool discounts_hubs) const;
+                          const HubMeans& hubs, std::span<float> means) const;
+  Rule fit_links(std::span<const NodeIndex> sample, const HubMeans& hubs, bool discounts_hubs) const;
   float fit_text_distance(const Texts& old_texts) const;
 
   const Surroundings& around_;
