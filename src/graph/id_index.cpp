@@ -144,6 +144,12 @@ void IdIndex::find_all(std::span<const std::string_view> ids, std::span<NodeInde
   }
 }
 
+void IdIndex::find_numbered(std::span<const std::int64_t> numbers, std::span<NodeIndex> indices) const {
+  std::ranges::transform(numbers, indices.begin(), [table = std::span(by_number_)](std::int64_t number) {
+    return static_cast<std::uint64_t>(number) < table.size() ? table[number] : kNoNode;
+  });
+}
+
 NodeIndex IdIndex::add(std::string_view id) {
   return add(key_of(id), id);
 }

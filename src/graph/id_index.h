@@ -26,10 +26,8 @@ class IdIndex {
 
   /// Whether nearly all the ids are in the table of numbers.
   bool is_numbered() const { return hashed_ < size() / 8; }
-  /// The index of a number's text, or kNoNode if that is not in the table of numbers.
-  NodeIndex find_numbered(std::int64_t number) const {
-    return static_cast<std::uint64_t>(number) < by_number_.size() ? by_number_[number] : kNoNode;
-  }
+  /// The index of each number's text, or kNoNode if that is not in the table of numbers.
+  void find_numbered(std::span<const std::int64_t> numbers, std::span<NodeIndex> indices) const;
 
   /// The index of `id`, which is added if it is new.
   NodeIndex add(std::string_view id);

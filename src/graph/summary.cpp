@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/shown.h"
 #include "graph/relations.h"
@@ -10,25 +11,37 @@
 namespace amble {
 namespace {
 
-void count_links(const Graph& graph, Summary& summary) {
-  std::vector<std::uint64_t> arcs(std::max<std::size_t>(graph.relations.size(), 1));
-  std::vector<std::uint64_t> links(arcs.size());
+void count_loops_and_isolated(const Graph& graph, Summary& summary) {
   std::vector<bool> is_target(graph.directed ? graph.node_count() : 0);
-  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
-    for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
-      const NodeIndex target = graph.targets[arc];
-      const bool counts = stands_for_link(graph, node, target, graph.relation(arc));
-      summary.links += counts ? 1 : 0;
-      if (target == node && counts) ++summary.self_loops;
-      if (graph.directed) is_target[target] = true;
-      if (graph.relations.empty()) continue;
-      ++arcs[graph.relation(arc)];
-      links[graph.relation(arc)] += counts ? 1 : 0;
-    }
+  if (graph.directed) {
+    for (const NodeIndex target : graph.targets) is_target[target] = true;
   }
   for (NodeIndex node = 0; node < graph.node_count(); ++node) {
     if (graph.degree(node) == 0 && !(graph.directed && is_target[node])) ++summary.isolated_nodes;
+    for (const NodeIndex& target : graph.neighbours(node)) {
+      if (target != node) continue;
+      const RelationIndex relation = graph.relation(static_cast<ArcIndex>(&target - graph.targets.data()));
+      summary.self_loops += stands_for_link(graph, node, node, relation) ? 1 : 0;
+    }
   }
+}
+
+void count_links(const Graph& graph, Summary& summary) {
+  count_loops_and_isolated(graph, summary);
+  if (graph.relations.empty()) {
+    summary.links = graph.directed ? graph.arc_count() : (graph.arc_count() + summary.self_loops) / 2;
+    return;
+  }
+  std::vector<std::uint64_t> arcs(graph.relations.size());
+  std::vector<std::uint64_t> links(arcs.size());
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
+      ++arcs[graph.relation(arc)];
+      links[graph.relation(arc)] +=
+          stands_for_link(graph, node, graph.targets[arc], graph.relation(arc)) ? 1 : 0;
+    }
+  }
+  summary.links = std::reduce(links.begin(), links.end());
   for (std::size_t index = 0; index < graph.relations.size(); ++index) {
     const Relation& relation = graph.relations[index];
     if (relation.added) continue;

@@ -30,6 +30,7 @@ struct ParsedLinks {
 struct IdTexts {
   std::vector<std::string_view> ids;
   std::vector<NumberText> numbers;
+  std::vector<std::int64_t> wholes;
   StringList prefixed;
 
   void make_room(std::size_t count) {
@@ -107,13 +108,18 @@ class EdgeReader {
       return texts.ids;
     }
     texts.make_room(ends.size());
-    const auto cell = [&](std::size_t end) -> const Cell& { return batch.columns[end % 2][end / 2]; };
-    for (std::size_t end = 0; end < ends.size(); ++end) {
-      const auto* number = std::get_if<std::int64_t>(&cell(end));
-      ends[end] = number != nullptr ? draft_.ids.find_numbered(*number) : kNoNode;
+    texts.wholes.resize(ends.size());
+    for (std::size_t side = 0; side < 2; ++side) {
+      std::int64_t* wholes = texts.wholes.data();
+      for (std::size_t end = side; const Cell& cell : batch.columns[side]) {
+        const auto* number = std::get_if<std::int64_t>(&cell);
+        wholes[end] = number != nullptr ? *number : -1;
+        end += 2;
+      }
     }
+    draft_.ids.find_numbered(texts.wholes, ends);
     for (std::size_t end = 0; end < ends.size(); ++end) {
-      if (ends[end] == kNoNode) texts.ids[end] = text_of(cell(end), texts.numbers[end]);
+      if (ends[end] == kNoNode) texts.ids[end] = text_of(batch.columns[end % 2][end / 2], texts.numbers[end]);
     }
     return texts.ids;
   }

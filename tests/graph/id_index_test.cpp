@@ -33,8 +33,9 @@ TEST(IdIndex, NumbersIdsByFirstAppearanceWhereverItKeepsThem) {
     index.find_all({&text, 1}, {&found, 1});
     ASSERT_EQ(found, node) << id;
   }
-  EXPECT_EQ(index.find_numbered(17), expected.at("17"));
-  EXPECT_EQ(index.find_numbered(-17), kNoNode);
+  std::vector<NodeIndex> found(2);
+  index.find_numbered(std::vector<std::int64_t>{17, -17}, found);
+  EXPECT_EQ(found, std::vector({expected.at("17"), kNoNode}));
 }
 
 }  // namespace
