@@ -1,5 +1,6 @@
-"""Everything but training. A task's first cells are the command's, and the rest Python's."""
+"""Everything but training, through the command and through Python."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -20,9 +21,17 @@ def against(name: str, ours: Entry, *tools: str, margin: float = 0.005) -> Cell:
     return Cell(name, ours, [ours.by(tool) for tool in tools], margin=margin)
 
 
+def small(name: str, ours: Entry, *tools: str, margin: float = 0.005) -> Iterator[Cell]:
+    """Work of milliseconds, of which starting a process is much. A command meets a script, and a call a call."""
+    cell = against(name, ours, *tools, margin=margin)
+    yield replace(cell, name=f"{name}, whole processes", figure="process_seconds")
+    yield replace(cell, name=f"{name}, Python", ours=ours.by("python"))
+
+
 def read() -> Iterator[Cell]:
     readers = ("polars", "pandas", "networkit", "grape")
-    for network in (BLOG, "1m", "1m-named", "1m-weighted"):
+    yield from small(f"read {BLOG}", command("read", BLOG), *readers)
+    for network in ("1m", "1m-named", "1m-weighted"):
         yield against(f"read {network}", command("read", network), *readers)
     for network in ("1m", "1m-named"):
         for form in ("pandas", "polars"):
@@ -58,15 +67,17 @@ def walk() -> Iterator[Cell]:
 
 def evaluate() -> Iterator[Cell]:
     """Scores differ by chance here, since the tools divide the nodes differently."""
-    for network, width in (("cora", 128), ("yelp", 128), (BLOG, 128), (BLOG, 16), (BLOG, 512), ("20k", 128)):
-        ours, name = command("classify", network, dimensions=width), f"{network}, {width} dimensions"
-        yield against(f"classify {name}", ours, "sklearn", margin=0.02)
-        if network != BLOG:
-            yield against(f"cluster {name}", replace(ours, task="cluster"), "sklearn", "faiss", margin=0.02)
-    for network in ("cora", BLOG):
-        yield against(f"link {network}", command("link", network), "sklearn", margin=0.02)
-    for task in ("classify", "cluster"):
-        yield against(f"{task} yelp, Python", python(task, "yelp", dimensions=128), "sklearn", margin=0.02)
+    tools = {"classify": ["sklearn"], "cluster": ["sklearn", "faiss"], "link": ["sklearn"]}
+    for task, network in itertools.product(tools, ("cora", "yelp")):
+        if (task, network) != ("link", "yelp"):
+            yield from small(f"{task} {network}", command(task, network), *tools[task], margin=0.02)
+    for task, network, width in (
+        *(("classify", BLOG, width) for width in (16, 128, 512)),
+        *((task, "20k", 128) for task in ("classify", "cluster")),
+        ("link", BLOG, 128),
+    ):
+        ours = command(task, network, dimensions=width)
+        yield against(f"{task} {network}, {width} dimensions", ours, *tools[task], margin=0.02)
 
 
 def similar() -> Iterator[Cell]:

@@ -74,6 +74,13 @@ def cluster(job: Job) -> None:
     job.result["quality"] = result["nmi"]
 
 
+def link(job: Job) -> None:
+    model = amble.load(job.files["model"])
+    pairs = job.files["test"], job.files["test_neg"]
+    result = job.timed(lambda: amble.eval.link(model, *pairs, quiet=True, threads=job.threads))
+    job.result["quality"] = statistics.fmean(row["auc"] for row in result["scores"])
+
+
 def rank(job: Job, many: Any, model: amble.Model) -> None:
     nodes = model.ids[:1] if job.settings.get("one") else None
     for _ in range(5 if nodes else 0):  # Single queries come in a loop.
