@@ -92,7 +92,7 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
-  [[maybe_unused]] const bool large = bytes.size() >= std::size_t{1} << 20U;
+  [[maybe_unused]] const bool large = bytes.size() >= std::size_t{256} << 10U;
   while (!bytes.empty()) {
     const ssize_t written = ::write(file_.get(), bytes.data(), bytes.size());
     if (written < 0 && errno == EINTR) continue;

@@ -16,7 +16,7 @@ namespace {
 void write_batches(AtomicFile& file, std::size_t count, std::size_t row_bytes, const Control& control,
                    absl::FunctionRef<void(std::size_t, std::size_t)> prepare,
                    absl::FunctionRef<void(std::size_t, std::string&)> format) {
-  constexpr std::size_t kPieceBytes = std::size_t{3} << 19U;
+  constexpr std::size_t kPieceBytes = std::size_t{512} << 10U;
   const std::size_t piece_rows = kPieceBytes / std::max<std::size_t>(row_bytes, 1) + 1;
   std::vector<std::string> filling(std::min<std::size_t>(4 * worker_count(), 64));
   std::vector<std::string> ready(filling.size());

@@ -17,7 +17,7 @@
 namespace amble {
 
 /// word2vec text, or a table with any usual delimiter. Given a consumer, these hand it the vectors, and
-/// return only their ids.
+/// return an empty model.
 Model read_text_vectors(ByteSource source, const Control& control, const VectorConsumer& consume = {});
 Model read_binary_vectors(ByteSource source, const Control& control, const VectorConsumer& consume = {});
 Model read_npy_vectors(ByteSource source, const std::filesystem::path& ids_path, const Control& control,
