@@ -100,11 +100,9 @@ kernels::StepRule step_rule(const TrainOptions& options, const Window& window) {
   const float decay = is_paper(options) ? 0 : std::clamp(0.007F * window.total(), 0.03F, 0.08F);
   if (options.loss != "hs") return {rate, std::min(15 * rate, 4.0F), rate * decay};
   // A fork near the root sums the gradients of a whole round, and its jitter would be noise to every node.
-  const float longest_gradient = is_paper(options) ? 8 : 2.2F;
-  return {.rate = rate,
-          .longest_step = std::min(longest_gradient * rate, 4.0F),
-          .shrink = 2 * rate * decay,
-          .crowd = 4};
+  // Without weight decay, only the bound keeps vectors from fitting that noise, of which text adds more.
+  if (is_paper(options)) return {rate, std::min((options.words ? 1.5F : 3) * rate, 4.0F), 0};
+  return {.rate = rate, .longest_step = std::min(2.2F * rate, 4.0F), .shrink = 2 * rate * decay, .crowd = 4};
 }
 
 Matrix& train_skip_gram(Run& run, const SkipGram& job) {
