@@ -15,6 +15,12 @@ target_link_libraries(test_settings INTERFACE amble ${amble_dependencies} GTest:
 add_library(library_example OBJECT EXCLUDE_FROM_ALL ../examples/library/neighbours.cpp)
 target_link_libraries(library_example PRIVATE amble)
 
+# Built on request: cmake --build build --target rounds
+add_executable(rounds EXCLUDE_FROM_ALL ../bench/rounds.cpp)
+target_include_directories(rounds PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(rounds PRIVATE amble ${amble_dependencies})
+set_target_properties(rounds PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 # One program for each folder, so that work on one part compiles only that part's tests.
 foreach(part base graph read kernels sampling train methods io eval search)
   file(GLOB sources CONFIGURE_DEPENDS ${part}/*.cpp)

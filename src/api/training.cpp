@@ -12,6 +12,7 @@
 #include "api/starting_vectors.h"
 #include "api/training_memory.h"
 #include "base/memory.h"
+#include "base/threads.h"
 #include "kernels/dense.h"
 #include "methods/spectral.h"
 #include "sampling/grouped_neighbours.h"
@@ -44,7 +45,10 @@ std::span<const float> finite(std::span<const float> values) {
 Matrix in_memory(const RowSource& source, const std::vector<Matrix*>& spent) {
   Matrix matrix(source.rows, source.columns);
   source.for_each_block([&](std::size_t first, std::span<const float> values) {
-    std::ranges::copy(values, matrix.row(first).begin());
+    // In parallel, since touching fresh pages takes longer than working out the rows.
+    parallel_blocks(values.size(), 1U << 16U, [&](std::size_t begin, std::size_t end) {
+      std::ranges::copy(values.subspan(begin, end - begin), matrix.row(first).data() + begin);
+    });
     const std::size_t end = first + values.size() / source.columns;
     for (Matrix* table : spent)
       release_pages(table->values(), first * table->columns(), end * table->columns());

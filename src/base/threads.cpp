@@ -28,12 +28,6 @@ void parallel_for(std::size_t count, absl::FunctionRef<void(std::size_t)> body) 
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body); });
 }
 
-void parallel_blocks(std::size_t count, std::size_t block,
-                     absl::FunctionRef<void(std::size_t, std::size_t)> body) {
-  parallel_for((count + block - 1) / block,
-               [&](std::size_t index) { body(index * block, std::min(count, (index + 1) * block)); });
-}
-
 std::size_t worker_count() {
   return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
 }

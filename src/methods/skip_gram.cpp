@@ -6,6 +6,7 @@
 
 #include "sampling/grouped_neighbours.h"
 #include "train/node_tables.h"
+#include "train/shared_walks.h"
 #include "train/tile_trainer.h"
 
 namespace amble {
@@ -92,7 +93,8 @@ std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options,
 }
 
 std::size_t visits_per_round(const Graph& graph) {
-  return std::min<std::size_t>(graph.node_count(), 40000);
+  const std::size_t nodes = graph.node_count();
+  return std::min(nodes, std::clamp<std::size_t>(nodes / 25, 40000, 500000));
 }
 
 kernels::StepRule step_rule(const TrainOptions& options, const Window& window) {
@@ -118,28 +120,32 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
   std::vector<std::uint32_t> positions(plan.length);
   std::iota(positions.begin(), positions.end(), 0);
 
-  const TileTraining training = {
-      .name = "skip-gram",
-      .unit = "tokens",
-      .items = plan.size(),
-      .units_per_item = plan.length,
-      .items_per_round = std::max<std::size_t>(1, visits_per_round(graph) / plan.length),
-      .epochs = static_cast<double>(options.epochs.value()),
-      .layout = run.layout(count(options.dimensions)),
-      .rule = step_rule(options, window)};
+  TileTraining training = {.name = "skip-gram",
+                           .unit = "tokens",
+                           .items = plan.size(),
+                           .units_per_item = plan.length,
+                           .items_per_round = std::max<std::size_t>(1, visits_per_round(graph) / plan.length),
+                           .epochs = static_cast<double>(options.epochs.value()),
+                           .layout = run.layout(count(options.dimensions)),
+                           .rule = step_rule(options, window)};
+  std::optional<SharedWalks> shared;
+  if (run.collective() != nullptr) {
+    training.prepare = std::bind_front(&SharedWalks::make, &shared.emplace(plan, *run.collective()));
+  }
+  const Random streams = run.random(training.name);
   train_tiles(run, training, [&](std::uint64_t begin, std::uint64_t end, TileQueue& queue) {
-    WalkBatch walks = plan.make(begin, end);
+    const WalkBatch walks = shared ? shared->take(begin, end) : plan.make(begin, end);
     for (std::size_t index = 0; index < walks.size(); ++index) {
       const std::span<const NodeIndex> walk = walks[index];
+      Random random = streams.stream(begin + index);
       TileBatch& batch = queue.next();
       batch.set_offset(offset);
       Inputs inputs;
       if (walk.size() > 1) {
         inputs = batch.add_inputs(nodes, walk);
-        contexts->predict(batch, inputs, {walk, std::span(positions).first(walk.size())}, window,
-                          walks.randoms[index]);
+        contexts->predict(batch, inputs, {walk, std::span(positions).first(walk.size())}, window, random);
       }
-      if (job.also) job.also(batch, inputs, nodes, walk, walks.randoms[index]);
+      if (job.also) job.also(batch, inputs, nodes, walk, random);
     }
   });
   return nodes;

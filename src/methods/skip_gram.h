@@ -36,8 +36,8 @@ std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options,
                                           std::span<const std::uint32_t> counts, float deep_share,
                                           std::span<const TypeIndex> classes = {});
 
-/// About one for each node: with more, a round's gradients grow stale. Large graphs stop at what keeps 64
-/// cores busy.
+/// About one for each node: with more, a round's gradients grow stale. In larger graphs it is
+/// fewer, to keep the gradients small beside the tables, yet enough for 64 cores.
 std::size_t visits_per_round(const Graph& graph);
 
 /// The step rule for tiles: ours, or under the paper preset one without weight decay.

@@ -65,7 +65,8 @@ std::unique_ptr<GradientPhase> whole_row_phase(const RowLayout& layout);
 
 /// For a process that holds a slice of the columns: items go in waves, and one wave's scores are summed over
 /// the ranks while the next is scored.
-std::unique_ptr<GradientPhase> sliced_phase(const RowLayout& layout, Collective& ranks);
+std::unique_ptr<GradientPhase> sliced_phase(const RowLayout& layout, Collective& ranks,
+                                            std::size_t item_length);
 
 /// Enough items to overlap their cache misses, and few enough that idle threads find tasks to steal.
 std::size_t items_per_task(std::size_t items);

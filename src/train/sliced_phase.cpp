@@ -1,15 +1,21 @@
 #include <algorithm>
 #include <array>
 
+#include "base/collective.h"
 #include "base/threads.h"
 #include "train/gradient_phase.h"
 
 namespace amble {
 namespace {
 
-// The ranks may have different numbers of threads, so waves depend on the items alone.
-constexpr std::size_t kMostWaves = 8;
-constexpr std::size_t kSmallestWave = 16;
+// A wave's rows should still be in the threads' caches when its sums arrive: so many inputs for each thread.
+constexpr std::size_t kInputsPerThread = 1280;
+
+// The ranks must agree on it, though it changes no result.
+std::size_t wave_size(Collective& ranks, std::size_t item_length) {
+  const std::size_t threads = std::ranges::max(exchanged(&ranks, std::vector{worker_count()}));
+  return threads * std::max<std::size_t>(kInputsPerThread / item_length, 2);
+}
 
 class KeepingQueue : public TileQueue {
  public:
@@ -82,15 +88,17 @@ class Wave {
 
 class SlicedPhase : public GradientPhase {
  public:
-  SlicedPhase(const RowLayout& layout, Collective& ranks)
+  SlicedPhase(const RowLayout& layout, Collective& ranks, std::size_t item_length)
       : ranks_(ranks),
+        largest_wave_(wave_size(ranks, item_length)),
         words_(kernels::packed_words(layout.width())),
         padding_(1, layout.width()),
         empty_(layout, padding_) {}
 
   std::span<const GradientLog> run(std::uint64_t begin, std::uint64_t end, FillItems fill,
                                    std::span<SampledLoss> losses) override {
-    const std::size_t per_wave = std::max((end - begin + kMostWaves - 1) / kMostWaves, kSmallestWave);
+    // With two waves or more, one travels while another is worked on.
+    const std::size_t per_wave = std::min<std::size_t>(largest_wave_, (end - begin + 1) / 2);
     const std::size_t waves = (end - begin + per_wave - 1) / per_wave;
     const std::size_t shards = GradientSorter::shards_for((end - begin) / items_per_task(end - begin));
     std::size_t logged = 0;
@@ -112,6 +120,7 @@ class SlicedPhase : public GradientPhase {
 
  private:
   Collective& ranks_;
+  std::size_t largest_wave_;
   std::size_t words_;
   Matrix padding_;
   TileBatch empty_;
@@ -121,8 +130,9 @@ class SlicedPhase : public GradientPhase {
 
 }  // namespace
 
-std::unique_ptr<GradientPhase> sliced_phase(const RowLayout& layout, Collective& ranks) {
-  return std::make_unique<SlicedPhase>(layout, ranks);
+std::unique_ptr<GradientPhase> sliced_phase(const RowLayout& layout, Collective& ranks,
+                                            std::size_t item_length) {
+  return std::make_unique<SlicedPhase>(layout, ranks, item_length);
 }
 
 }  // namespace amble

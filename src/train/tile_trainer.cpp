@@ -25,8 +25,9 @@ kernels::StepRule rule_at(const TileTraining& training, std::uint64_t items_done
 
 void train_tiles(Run& run, const TileTraining& training, FillItems fill) {
   const RowLayout& layout = training.layout;
-  const auto phase =
-      run.collective() == nullptr ? whole_row_phase(layout) : sliced_phase(layout, *run.collective());
+  const auto phase = run.collective() == nullptr
+                         ? whole_row_phase(layout)
+                         : sliced_phase(layout, *run.collective(), training.units_per_item);
   Matrix sums(worker_count(), 2 * kernels::packed_words(layout.width()));
   std::vector<SampledLoss> losses(worker_count());
   GradientSorter sorter;
@@ -40,8 +41,9 @@ void train_tiles(Run& run, const TileTraining& training, FillItems fill) {
                        .records = 50};
   run.stage(stage, [&](std::uint64_t round) {
     const std::uint64_t first = round * training.items_per_round;
-    const auto logs =
-        phase->run(first, std::min(first + training.items_per_round, training.items), fill, losses);
+    const std::uint64_t end = std::min(first + training.items_per_round, training.items);
+    if (training.prepare) training.prepare(first, end);
+    const auto logs = phase->run(first, end, fill, losses);
     const kernels::StepRule rule = rule_at(training, first);
     const kernels::RowStorage storage = {layout.width(), layout.precision, roundings.stream(round).bits()};
     sorter.for_each_shard(logs, [&](const kernels::RowGradients& gradients) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "train/gradient_phase.h"
@@ -22,6 +23,8 @@ struct TileTraining {
   RowLayout layout;
   /// At the start.
   kernels::StepRule rule;
+  /// If set, it is called as each round starts, on the calling thread, with the round's items.
+  std::function<void(std::uint64_t begin, std::uint64_t end)> prepare;
 };
 
 /// Trains in rounds. First the items read the frozen tables and log their gradients, then each row takes one

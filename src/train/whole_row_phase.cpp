@@ -82,8 +82,10 @@ class WholeRowPhase : public GradientPhase {
 }  // namespace
 
 std::size_t items_per_task(std::size_t items) {
-  const std::size_t tasks = worker_count() == 1 ? 1 : 4 * worker_count();
-  return std::clamp<std::size_t>((items + tasks - 1) / tasks, 1, 32);
+  const auto split = [&](std::size_t tasks) { return (items + tasks - 1) / tasks; };
+  const std::size_t workers = worker_count();
+  const std::size_t fewest = std::clamp<std::size_t>(split(workers), 1, 8);
+  return std::clamp<std::size_t>(split(workers == 1 ? 1 : 4 * workers), fewest, 32);
 }
 
 std::unique_ptr<GradientPhase> whole_row_phase(const RowLayout& layout) {
