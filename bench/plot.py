@@ -58,7 +58,7 @@ def main() -> None:
     axes.set_title("BlogCatalog: quality against time")
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axes.grid(alpha=0.25)
-    axes.margins(0.08)
+    axes.margins(0.12, 0.08)
     figure.legend(loc="outside right center", frameon=False)
     figure.savefig(given.output, dpi=110)
 

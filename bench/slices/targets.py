@@ -9,7 +9,7 @@ from slices.training import BIASED, BLOG, gensim, quick_peers, train
 DEEPWALK = train(BLOG, "deepwalk", smooth=0)
 NODE2VEC = train(BLOG, "node2vec", smooth=0, **BIASED)
 # Reaches gensim's micro-F1 on BlogCatalog with some room.
-QUICKEST = train(BLOG, "spectral", dimensions=64)
+QUICKEST = train(BLOG, "spectral", dimensions=32)
 # Those that the tuned preset trains, of a row for each node.
 TABLES = 1
 

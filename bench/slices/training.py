@@ -51,7 +51,6 @@ def blog_peers() -> list[Entry]:
         peer(blog, "pecanpy"),
         peer(blog, "fastnode2vec"),
         peer(blog, "grape", variant="LINE", epochs=10, rate=0.05),
-        peer(blog, "grape", variant="LINE, 40 epochs", epochs=40, rate=0.05),
         peer(blog, "grape", variant="skip-gram", epochs=3, rate=0.025),
         peer(blog, "pyg", num_walks=20, walk_length=20, rate=0.01),
         peer(blog, "networkit", num_walks=3),

@@ -72,7 +72,7 @@ def train(job: Job) -> None:
         "learning_rate": job.settings["rate"],
         "epochs": job.settings["epochs"],
     }
-    if job.variant.startswith("LINE"):
+    if job.variant == "LINE":
         model = models.FirstOrderLINE(**shared)
     else:
         # Its window is not shrunk at random, so half of gensim's has as many pairs.
@@ -81,4 +81,4 @@ def train(job: Job) -> None:
         )
     graph = job.timed(partial(quick_graph, reader(job)))
     tables = job.timed(lambda: model.fit_transform(graph))
-    job.save_vectors(graph.get_node_names(), tables if job.variant.startswith("LINE") else tables[0])
+    job.save_vectors(graph.get_node_names(), tables if job.variant == "LINE" else tables[0])
