@@ -22,7 +22,7 @@ def against(name: str, ours: Entry, *tools: str, margin: float = 0.005) -> Cell:
 
 
 def small(name: str, ours: Entry, *tools: str, margin: float = 0.005) -> Iterator[Cell]:
-    """Work of milliseconds, of which starting a process is much. A command meets a script, and a call a call."""
+    """For work of milliseconds, much of it a process start: command against script, call against call."""
     cell = against(name, ours, *tools, margin=margin)
     yield replace(cell, name=f"{name}, whole processes", figure="process_seconds")
     yield replace(cell, name=f"{name}, Python", ours=ours.by("python"))
