@@ -29,17 +29,24 @@ NodeIndex select(bool condition, NodeIndex if_true, NodeIndex if_false) {
 }  // namespace
 
 struct BiasedWalker::Trial {
-  std::uint32_t walk;
+  Random random;
+  /// Where the walk's next node goes, and where it is full.
+  NodeIndex* next;
+  const NodeIndex* end;
   NodeIndex previous;
   NodeIndex current;
   WeightedLists::Pick picked;
+  /// The proposal is a neighbour of one of the two nodes, and is looked up among this one's.
+  NodeIndex other;
   NodeIndex proposed;
-  /// Whether the proposal is the extra chance of a step back, when its factor is above the ceiling.
-  bool is_extra;
   const Bucket* bucket;
   /// The proposal stands if its factor is above this.
   double height;
+  /// How much of a step back's factor the proposals among neighbours cover.
+  double covered;
   std::uint32_t failures;
+  /// Whether the proposal is the extra chance of a step back, for the rest of its factor.
+  bool is_extra;
 };
 
 BiasedWalker::BiasedWalker(const Graph& graph, double p, double q)
@@ -49,8 +56,9 @@ BiasedWalker::BiasedWalker(const Graph& graph, double p, double q)
       away_(1 / q),
       ceiling_(std::max(1.0, away_)),
       simple_(!graph.directed && graph.weights.empty() && graph.relations.empty()),
-      buckets_(graph.arc_count() / kArcsPerBucket + graph.node_count()),
+      buckets_(graph.arc_count() / kArcsPerBucket + graph.node_count() + 1),
       node_weights_(graph.node_count()) {
+  buckets_.back().fill(kNoNode);
   parallel_blocks(graph.node_count(), 4096, [&](std::size_t begin, std::size_t end) {
     for (auto node = static_cast<NodeIndex>(begin); node < end; ++node) index_node(node);
   });
@@ -103,18 +111,29 @@ double BiasedWalker::weight_between(NodeIndex from, NodeIndex to) const {
   return weight;
 }
 
-inline void BiasedWalker::propose(Trial& trial, Random& random) const {
-  const double extra =
-      back_ > ceiling_ ? (back_ - ceiling_) * node_weights_[trial.current].heaviest_share : 0;
-  trial.height = random.fine_unit() * (ceiling_ + extra);
-  trial.is_extra = trial.height >= ceiling_;
-  trial.picked = neighbours_.pick(trial.current, random);
+// When steps away weigh least, the rest of the weight is on the neighbours that both nodes share. Those are
+// found sooner in the shorter list, so that part of the proposals shrinks with it.
+inline void BiasedWalker::propose(Trial& trial) const {
+  const double share = node_weights_[trial.current].heaviest_share;
+  const double shorter =
+      simple_ && away_ < 1 ? std::min(static_cast<double>(graph_.degree(trial.previous)) * share, 1.0) : 1;
+  const bool swaps = shorter < 1;
+  const double ceiling = away_ + (ceiling_ - away_) * shorter;
+  trial.covered = std::array{ceiling_, away_}[swaps ? 1 : 0];
+  trial.height = trial.random.fine_unit() * (ceiling + (back_ - std::min(back_, trial.covered)) * share);
+  trial.is_extra = trial.height >= ceiling;
+  const NodeIndex from =
+      select(trial.height >= trial.covered, select(swaps, trial.previous, trial.current), trial.current);
+  trial.other = from ^ trial.previous ^ trial.current;
+  trial.picked = neighbours_.pick(from, trial.random);
 }
 
 inline void BiasedWalker::look_up(Trial& trial) const {
   const NodeIndex drawn = neighbours_.resolve(trial.picked);
   trial.proposed = select(trial.is_extra, trial.previous, drawn);
-  trial.bucket = &buckets_[bucket_of(trial.previous, drawn)];
+  // Where the answer does not matter, the spare bucket at the end saves a cache miss.
+  const bool matters = (trial.height >= std::min(away_, 1.0)) != trial.is_extra;
+  trial.bucket = std::array{&buckets_.back(), &buckets_[bucket_of(trial.other, drawn)]}[matters ? 1 : 0];
   __builtin_prefetch(trial.bucket);
   __builtin_prefetch(&node_weights_[drawn]);
   neighbours_.prefetch(drawn);
@@ -126,10 +145,11 @@ inline bool BiasedWalker::accepts(const Trial& trial) const {
     return (trial.height - ceiling_) * node_weights_[trial.current].total <
            (back_ - ceiling_) * weight_between(trial.current, trial.previous);
   }
-  // Looked up rather than branched on, since each case is a coin toss.
-  const std::array factors = {away_, 1.0, back_, back_};
-  const std::size_t near = holds(*trial.bucket, trial.previous, trial.proposed) ? 1 : 0;
-  return trial.height < factors[near + (trial.proposed == trial.previous ? 2 : 0)];
+  // Worked out rather than branched on, since each case is a coin toss.
+  const auto below = [&](double factor) { return static_cast<NodeIndex>(trial.height < factor); };
+  const NodeIndex onwards = select(holds(*trial.bucket, trial.other, trial.proposed), below(1), below(away_));
+  const NodeIndex back = static_cast<NodeIndex>(trial.is_extra) | below(std::min(back_, trial.covered));
+  return select(trial.proposed == trial.previous, back, onwards) != 0;
 }
 
 NodeIndex BiasedWalker::exact_step(NodeIndex previous, NodeIndex current, Random& random) const {
@@ -169,37 +189,47 @@ NodeIndex BiasedWalker::step_away(NodeIndex previous, NodeIndex current, double 
   return chosen;
 }
 
+inline void BiasedWalker::conclude(Trial& trial) const {
+  NodeIndex next = trial.proposed;
+  bool moves = accepts(trial);
+  trial.failures = select(moves, 0, trial.failures + 1);
+  if (trial.failures > 12 &&
+      trial.failures > std::min(graph_.degree(trial.previous), graph_.degree(trial.current)) / 4)
+      [[unlikely]] {
+    next = exact_step(trial.previous, trial.current, trial.random);
+    moves = true;
+    trial.failures = 0;
+  }
+  *trial.next = next;
+  trial.next += static_cast<std::ptrdiff_t>(moves);
+  trial.previous = select(moves, trial.current, trial.previous);
+  trial.current = select(moves, next, trial.current);
+}
+
 void BiasedWalker::complete(WalkBatch& batch) const {
   std::vector<Trial> trials;
-  for (std::uint32_t walk = 0; walk < batch.size(); ++walk) {
-    const NodeIndex start = batch[walk][0];
-    if (neighbours_.empty(start)) continue;
-    const NodeIndex second = neighbours_.draw(start, batch.randoms[walk]);
-    batch.nodes[walk * batch.length + batch.sizes[walk]++] = second;
-    trials.push_back({.walk = walk, .previous = start, .current = second});
+  for (std::size_t walk = 0; walk < batch.size(); ++walk) {
+    NodeIndex* nodes = &batch.nodes[walk * batch.length];
+    if (neighbours_.empty(nodes[0])) continue;
+    nodes[1] = neighbours_.draw(nodes[0], batch.randoms[walk]);
+    trials.push_back({batch.randoms[walk], nodes + 2, nodes + batch.length, nodes[0], nodes[1]});
   }
-  const auto ended = [&](const Trial& trial) {
-    return batch.sizes[trial.walk] == batch.length || neighbours_.empty(trial.current);
-  };
   // Each sweep makes one trial for every walk, so that a walk that is unlucky holds up no other.
-  for (std::erase_if(trials, ended); !trials.empty(); std::erase_if(trials, ended)) {
-    for (Trial& trial : trials) propose(trial, batch.randoms[trial.walk]);
-    for (Trial& trial : trials) look_up(trial);
-    for (Trial& trial : trials) {
-      NodeIndex next = trial.proposed;
-      bool moves = accepts(trial);
-      trial.failures = select(moves, 0, trial.failures + 1);
-      if (trial.failures > 12 &&
-          trial.failures > std::min(graph_.degree(trial.previous), graph_.degree(trial.current)) / 4) {
-        next = exact_step(trial.previous, trial.current, batch.randoms[trial.walk]);
-        moves = true;
-        trial.failures = 0;
+  while (!trials.empty()) {
+    for (std::size_t at = 0; at < trials.size();) {
+      Trial& trial = trials[at];
+      if (trial.next != trial.end && !neighbours_.empty(trial.current)) {
+        propose(trial);
+        ++at;
+        continue;
       }
-      batch.nodes[trial.walk * batch.length + batch.sizes[trial.walk]] = next;
-      batch.sizes[trial.walk] += static_cast<std::uint32_t>(moves);
-      trial.previous = select(moves, trial.current, trial.previous);
-      trial.current = select(moves, next, trial.current);
+      const auto walk = static_cast<std::size_t>(trial.end - batch.nodes.data()) / batch.length - 1;
+      batch.sizes[walk] = static_cast<std::uint32_t>(trial.next - batch[walk].data());
+      trial = trials.back();
+      trials.pop_back();
     }
+    for (Trial& trial : trials) look_up(trial);
+    for (Trial& trial : trials) conclude(trial);
   }
 }
 

@@ -31,9 +31,10 @@ class BiasedWalker : public Walker {
   bool holds(const Bucket& bucket, NodeIndex from, NodeIndex to) const;
   bool linked(NodeIndex from, NodeIndex to) const;
   double weight_between(NodeIndex from, NodeIndex to) const;
-  void propose(Trial& trial, Random& random) const;
+  void propose(Trial& trial) const;
   void look_up(Trial& trial) const;
   bool accepts(const Trial& trial) const;
+  void conclude(Trial& trial) const;
   NodeIndex exact_step(NodeIndex previous, NodeIndex current, Random& random) const;
   NodeIndex step_away(NodeIndex previous, NodeIndex current, double total, Random& random) const;
 

@@ -137,8 +137,9 @@ class BiasedWalks : public testing::TestWithParam<std::pair<double, double>> {};
 
 INSTANTIATE_TEST_SUITE_P(PAndQ, BiasedWalks,
                          testing::Values(std::pair(0.25, 4), std::pair(4, 0.25), std::pair(0.1, 0.5),
-                                         std::pair(30, 30), std::pair(1e-6, 1), std::pair(1e6, 1e6),
-                                         std::pair(1e6, 1e-6), std::pair(1e-6, 1e-6)));
+                                         std::pair(30, 30), std::pair(2, 5), std::pair(8, 2),
+                                         std::pair(1e-6, 1), std::pair(1e6, 1e6), std::pair(1e6, 1e-6),
+                                         std::pair(1e-6, 1e-6)));
 
 TEST_P(BiasedWalks, FollowTheSecondOrderRule) {
   const double p = GetParam().first;
