@@ -58,6 +58,8 @@ def million() -> Iterator[Cell]:
 def ten_million() -> Iterator[Cell]:
     ours = train("10m", "deepwalk", smooth=0, num_walks=1, walk_length=10, dimensions=32)
     yield Cell("deepwalk, 10M nodes, 32 dimensions", ours, [gensim(ours, most_walks=50_000)])
+    # So short a walk shows the rate and the memory, and learns nothing. This one has a score.
+    yield Cell("spectral, 10M nodes, 32 dimensions", train("10m", "spectral", dimensions=32), [])
     read = Entry("amble", "read", "10m")
     yield Cell("read, 10M nodes", read, [read.by("polars")])
 
