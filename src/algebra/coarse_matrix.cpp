@@ -44,20 +44,23 @@ void CoarseMatrix::change_rows(absl::FunctionRef<void(std::size_t, std::span<flo
   });
 }
 
-void CoarseMatrix::standardise() {
+void CoarseMatrix::standardise(std::span<const std::uint8_t> groups, std::size_t group_count) {
+  const auto group = [&](std::size_t index) { return groups.empty() ? std::size_t{0} : groups[index]; };
   Standardiser standardiser =
-      Standardiser::in_parallel(1, columns_, rows_, [&](std::size_t index, Standardiser& seen) {
+      Standardiser::in_parallel(group_count, columns_, rows_, [&](std::size_t index, Standardiser& seen) {
+        if (group(index) >= group_count) return;
         const std::span<float> values = thread_room(0, columns_);
         read(index, values);
-        seen.see(values, 0);
+        seen.see(values, group(index));
       });
   // Well above the spread that rounding gives to equal rows.
   standardiser.settle(2e-4);
-  change_rows([&](std::size_t /*index*/, std::span<float> values) {
+  change_rows([&](std::size_t index, std::span<float> values) {
+    if (group(index) >= group_count) return;
     const std::span<float> kept = thread_room(1, columns_);
     std::ranges::copy(values, kept.begin());
     std::ranges::fill(values, 0.0F);
-    standardiser.add(kept, 0, 1, values);
+    standardiser.add(kept, group(index), 1, values);
   });
 }
 

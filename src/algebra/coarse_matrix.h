@@ -35,8 +35,9 @@ class CoarseMatrix {
   void fill_gaussian(Random random);
   /// Lets `edit` change each row, in parallel.
   void change_rows(absl::FunctionRef<void(std::size_t index, std::span<float> row)> edit);
-  /// As standardise() does to a Matrix.
-  void standardise();
+  /// As standardise() does to a Matrix, with one group or with row i in groups[i]. A row whose group is
+  /// not below `group_count` stays as it is.
+  void standardise(std::span<const std::uint8_t> groups = {}, std::size_t group_count = 1);
 
  private:
   std::size_t rows_ = 0;

@@ -14,9 +14,12 @@ namespace {
 constexpr std::size_t kBlock = 4096;
 
 // The graph's arcs, with a mean weight of 1, then those of `incoming`, then with `loops` a 1 on the diagonal.
-SparseMatrix arcs_of(const Graph& graph, const SparseMatrix* incoming, bool loops) {
-  const double total = std::reduce(graph.weights.begin(), graph.weights.end(), 0.0,
-                                   [](double first, double second) { return first + second; });
+SparseMatrix arcs_of(const Graph& graph, Weights weights, const SparseMatrix* incoming, bool loops) {
+  const auto damped = [&](float weight) {
+    return double{weights == Weights::kRoots ? std::sqrt(weight) : weight};
+  };
+  const double total =
+      std::transform_reduce(graph.weights.begin(), graph.weights.end(), 0.0, std::plus(), damped);
   const double scale = graph.weights.empty() ? 1 : static_cast<double>(graph.arc_count()) / total;
   SparseMatrix matrix(graph.node_count(), graph.node_count(), [&](std::size_t node) {
     return graph.degree(static_cast<NodeIndex>(node)) + (incoming != nullptr ? incoming->size(node) : 0) +
@@ -27,7 +30,7 @@ SparseMatrix arcs_of(const Graph& graph, const SparseMatrix* incoming, bool loop
     auto column = std::ranges::copy(graph.neighbours(node), matrix.columns(row).begin()).out;
     auto value = matrix.values(row).begin();
     for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
-      *value++ = static_cast<float>(std::max(graph.weight(arc) * scale, 1e-12));
+      *value++ = static_cast<float>(std::max(damped(graph.weight(arc)) * scale, 1e-12));
     }
     if (incoming != nullptr) {
       column = std::ranges::copy(incoming->columns(row), column).out;
@@ -42,10 +45,10 @@ SparseMatrix arcs_of(const Graph& graph, const SparseMatrix* incoming, bool loop
 }
 
 // Symmetric.
-SparseMatrix adjacency(const Graph& graph, bool loops) {
-  if (!graph.directed) return arcs_of(graph, nullptr, loops);
-  const SparseMatrix incoming = arcs_of(graph, nullptr, false).transposed();
-  return arcs_of(graph, &incoming, loops);
+SparseMatrix adjacency(const Graph& graph, Weights weights, bool loops) {
+  if (!graph.directed) return arcs_of(graph, weights, nullptr, loops);
+  const SparseMatrix incoming = arcs_of(graph, weights, nullptr, false).transposed();
+  return arcs_of(graph, weights, &incoming, loops);
 }
 
 // For each row, the sum of term(column, value) over its entries, to this power; 0 if it has none.
@@ -105,15 +108,15 @@ double rarity(double texts, double holders) {
 
 }  // namespace
 
-SparseMatrix normalised_adjacency(const Graph& graph) {
-  SparseMatrix matrix = adjacency(graph, true);
+SparseMatrix normalised_adjacency(const Graph& graph, Weights weights) {
+  SparseMatrix matrix = adjacency(graph, weights, true);
   const Slab<float> shares = degrees_to(-0.5, matrix);
   scale(matrix, shares, shares, matrix);
   return matrix;
 }
 
 BothWays log_transitions(const Graph& graph) {
-  SparseMatrix forward = adjacency(graph, false);
+  SparseMatrix forward = adjacency(graph, Weights::kAsGiven, false);
   const Slab<float> shares = degrees_to(-1, forward);
   // The matrix is symmetric, so the sum of a column is that of a row.
   Slab<float> noise = row_sums(

@@ -12,9 +12,11 @@ struct BothWays {
   SparseMatrix backward;
 };
 
+enum class Weights : std::uint8_t { kAsGiven, kRoots };
+
 /// D^-1/2 (A + I) D^-1/2, with the weights in A scaled to a mean of 1. It is symmetric, and each row's
 /// last entry is the loop's: one over its degree.
-SparseMatrix normalised_adjacency(const Graph& graph);
+SparseMatrix normalised_adjacency(const Graph& graph, Weights weights = Weights::kAsGiven);
 
 /// For each link, the log of its transition probability over its target's share of word2vec's noise (ProNE).
 BothWays log_transitions(const Graph& graph);

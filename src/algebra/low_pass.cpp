@@ -3,26 +3,27 @@
 #include <cmath>
 #include <utility>
 
-#include "algebra/graph_matrices.h"
 #include "kernels/dense.h"
 
 namespace amble {
-namespace {
 
-constexpr float kHighestDamped = 0.175F;
+LowPass LowPass::with_gain(double highest_damped, double log_gain) {
+  const double gain_in_step = std::acosh((3 - highest_damped) / (1 + highest_damped));
+  return {static_cast<float>(highest_damped), static_cast<int>(std::lround(log_gain / gain_in_step))};
+}
 
-}  // namespace
+double chance_eigenvalue(double degree) {
+  return degree > 2 ? (1 + 2 * std::sqrt(degree - 1)) / (degree + 1) : 1;
+}
 
-// Chebyshev's, which of all that stay small on the eigenvalues up to kHighestDamped grows fastest beyond.
-void low_pass(const Graph& graph, int steps, CoarseMatrix& matrix, const Control& control) {
-  const SparseMatrix links = normalised_adjacency(graph);
+void LowPass::apply(const SparseMatrix& links, CoarseMatrix& matrix, const Control& control) const {
   matrix.change_rows([&](std::size_t node, std::span<float> row) {
     const float square = kernels::dot(row.data(), row.data(), row.size());
     const float factor = square > 1e-30F ? 1 / std::sqrt(square * links.values(node).back()) : 0;
     for (float& value : row) value *= factor;
   });
   // x -> slope * x + shift takes the damped eigenvalues to [-1, 1].
-  const float slope = 2 / (1 + kHighestDamped);
+  const float slope = 2 / (1 + highest_damped);
   const float shift = slope - 1;
   CoarseMatrix before(matrix.rows(), matrix.columns());
   for (int step = 0; step < steps; ++step) {

@@ -1,5 +1,7 @@
 #include "algebra/relation_means.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -56,7 +58,7 @@ class alignas(64) NodeMeans {
 
 }  // namespace
 
-Matrix relation_means(const Graph& graph, const Matrix& table) {
+Matrix relation_means(const Graph& graph, const Matrix& table, float weight) {
   std::vector<NodeMeans> by_worker(worker_count(), {graph, table});
   Standardiser standardiser = Standardiser::in_parallel(
       graph.relations.size(), table.columns(), graph.node_count(), [&](std::size_t node, Standardiser& seen) {
@@ -71,13 +73,33 @@ Matrix relation_means(const Graph& graph, const Matrix& table) {
     NodeMeans means(graph, table);
     for (auto node = static_cast<NodeIndex>(begin); node < end; ++node) {
       means.compute(node);
-      const float weight = 1 / std::sqrt(static_cast<float>(means.size()));
+      const float each = weight / std::sqrt(static_cast<float>(means.size()));
       for (std::size_t at = 0; at < means.size(); ++at) {
-        standardiser.add(means.mean(at), means.relation(at), weight, result.row(node));
+        standardiser.add(means.mean(at), means.relation(at), each, result.row(node));
       }
     }
   });
   return result;
+}
+
+double category_share(const Graph& graph) {
+  constexpr std::size_t kLinksToCategory = 100;
+  // A relation and its inverse count as one.
+  const auto is_own = [](const Relation& relation) { return !relation.added; };
+  if (std::ranges::count_if(graph.relations, is_own) <= 1) return 0;
+  std::vector<std::size_t> arcs(graph.relations.size());
+  for (const RelationIndex relation : graph.arc_relations) ++arcs[relation];
+  std::vector<absl::flat_hash_set<NodeIndex>> targets(arcs.size());
+  const auto has_few = [&](std::size_t relation) {
+    return targets[relation].size() * kLinksToCategory <= arcs[relation];
+  };
+  for (ArcIndex arc = 0; arc < graph.arc_count(); ++arc) {
+    if (has_few(graph.relation(arc))) targets[graph.relation(arc)].insert(graph.targets[arc]);
+  }
+  double found = 0;
+  for (std::size_t relation = 0; relation < arcs.size(); ++relation)
+    found += has_few(relation) ? static_cast<double>(arcs[relation]) : 0;
+  return std::min((graph.directed ? 1 : 2) * found / static_cast<double>(graph.arc_count()), 1.0);
 }
 
 }  // namespace amble

@@ -108,14 +108,15 @@ void standardise(Matrix& table, std::span<const TypeIndex> kinds, float weight) 
   });
 }
 
+void set_length(std::span<float> row, float length) {
+  const float square = kernels::dot(row.data(), row.data(), row.size());
+  const float scale = square > 0 ? length / std::sqrt(square) : 0;
+  for (float& value : row) value *= scale;
+}
+
 void set_row_lengths(Matrix& table, float length) {
   parallel_blocks(table.rows(), 1024, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) {
-      const std::span<float> row = table.row(index);
-      const float square = kernels::dot(row.data(), row.data(), row.size());
-      const float scale = square > 0 ? length / std::sqrt(square) : 0;
-      for (float& value : row) value *= scale;
-    }
+    for (std::size_t index = begin; index < end; ++index) set_length(table.row(index), length);
   });
 }
 

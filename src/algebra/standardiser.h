@@ -47,7 +47,8 @@ class Standardiser {
 /// Standardises each kind of row in place, and multiplies by `weight`.
 void standardise(Matrix& table, std::span<const TypeIndex> kinds, float weight = 1);
 
-/// Scales each row to this length, unless it is zero.
+/// These scale a row, or each row, to this length, unless it is zero.
+void set_length(std::span<float> row, float length);
 void set_row_lengths(Matrix& table, float length);
 
 /// Each node's type. Where only the links have types, and those keep a few classes of nodes apart, as they do

@@ -5,7 +5,7 @@ namespace amble {
 std::vector<Option> options_of(TrainOptions& options) {
   // clang-format off
   return {
-      {options.method, "method", "The method; auto joins several to suit the network, and says which",
+      {options.method, "method", "The method; auto suits its steps to the network, and says which",
        {.choices = {"auto", "deepwalk", "node2vec", "line", "metapath2vec", "dwlti", "graphgan", "hegan", "rhgan", "spectral"}}},
       {options.preset, "preset", "tuned: the best settings that we know; paper: the method as published",
        {.choices = {"tuned", "paper"}}},

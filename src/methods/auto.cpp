@@ -1,23 +1,23 @@
-// The default: no one method, but parts that each see something else, joined by their principal components.
-// LINE's first order sees a node's own links, and DeepWalk its wider surroundings; both are smoothed. In a
-// typed network each relation then adds a part of equal weight. Text comes from `spectral`, and short texts
-// also from DWLTI in DeepWalk's place.
+// The default. It filters `spectral`'s image of the links for as long as the network's sparseness calls for,
+// and takes the principal components. Walks refine those only where that pays: DWLTI's for short texts, and
+// DeepWalk's in a small, sparse network. Then come smoothing, a part for the relations if some lead to
+// categories, and the text as `spectral` adds it.
 //
-// Memory: 2.5 rows a node and 8 bytes an arc, or with text what `spectral` takes.
+// Memory: 1.6 rows a node and 12 bytes an arc, 2 rows with categories, or with text what `spectral` takes.
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
+#include "algebra/components.h"
 #include "algebra/graph_matrices.h"
+#include "algebra/low_pass.h"
 #include "algebra/principal_axes.h"
 #include "algebra/relation_means.h"
 #include "algebra/standardiser.h"
 #include "kernels/dense.h"
 #include "methods/dwlti.h"
-#include "methods/line.h"
 #include "methods/skip_gram.h"
 #include "methods/spectral.h"
 
@@ -25,96 +25,161 @@ namespace amble {
 namespace {
 
 constexpr float kNeighbourWeight = 6;
+constexpr float kRelationWeight = 0.6F;
+// From this share of the links on, categories bring all nodes so close that long filtering would blur them.
+constexpr double kManyCategoryLinks = 0.15;
+// A network of fewer nodes has room for all its detail in the vectors.
+constexpr NodeIndex kFewNodes = 500;
 
-// The share of a small network's training that each node gets. Where most nodes have text, links matter less.
-double effort(const Graph& graph) {
-  return std::clamp(std::sqrt(20000.0 / graph.node_count()) * (text_share(graph) > 0.5 ? 0.5 : 1), 0.3, 1.0);
-}
-
-// Against LINE's 1. Where nodes have few links, those say too little alone.
-float walk_weight(const Graph& graph) {
-  return std::clamp(8 * static_cast<float>(graph.node_count()) / static_cast<float>(graph.arc_count()), 0.5F,
-                    2.5F);
-}
-
-// Short texts share too few words for a factorisation to see much, so DWLTI takes DeepWalk's place, and
-// weighs more against the factorisation the shorter they are. 0 where it does not.
+// Short texts share too few words for a factorisation to see much, so DWLTI learns from them too, and weighs
+// more against the factorisation the shorter they are. 0 where it does not.
 float dwlti_weight(const Graph& graph) {
   if (graph.texts.empty()) return 0;
   const float words = static_cast<float>(graph.texts.words.size()) / static_cast<float>(count_texts(graph));
-  return words > 24 ? 0 : std::min(12 / words, 1.5F);
+  return words > 16 ? 0 : std::min(12 / words, 1.5F);
 }
 
-TrainOptions defaults(const Graph& graph, const TrainOptions& /*given*/) {
-  // Among many links a walk soon forgets where it began, so more walks serve better than a wide window.
-  const bool dense = graph.arc_count() > 32ULL * graph.node_count();
-  return {.dimensions = joined_dimensions(graph),
-          .num_walks = dense ? 20 : 10,
-          .walk_length = std::llround(80 * effort(graph)),
-          .window = dense ? 5 : 10,
-          .edge_samples = std::llround(2 * effort(graph) * static_cast<double>(usual_edge_samples(graph)))};
+// Walks add a little to the prediction of links in sparse networks, which is worth having while it is cheap.
+bool suits_deepwalk(const Graph& graph) {
+  return graph.texts.empty() && !graph.directed && graph.node_count() <= 10000 &&
+         graph.arc_count() < 8ULL * graph.node_count();
+}
+
+TrainOptions defaults(const Graph& graph, const TrainOptions& given) {
+  TrainOptions options = {.dimensions = joined_dimensions(graph)};
+  const bool short_texts = dwlti_weight(graph) > 0;
+  if (short_texts || suits_deepwalk(graph) || given.num_walks || given.walk_length || given.window) {
+    const double for_texts = std::clamp(6 * std::sqrt(20000.0 / graph.node_count()), 2.0, 6.0);
+    options.num_walks = short_texts ? std::llround(for_texts) : 2;
+    options.walk_length = 40;
+    options.window = 5;
+  }
+  return options;
+}
+
+std::size_t link_dimensions(const Graph& graph, const TrainOptions& options) {
+  return graph.texts.empty() ? count(options.dimensions) : part_dimensions(graph, options);
 }
 
 std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
-  const std::uint64_t nodes = graph.node_count();
-  const std::uint64_t parts = nodes * kernels::padded_width(part_dimensions(graph, options)) * sizeof(float);
-  const std::uint64_t smoothing = parts * 5 / 2 + 8 * graph.arc_count() * (graph.directed ? 2 : 1);
-  // Vectors that are not as wide as a part need a table of their own.
-  const std::uint64_t vectors = row_bytes(nodes, options);
-  const std::uint64_t joining = vectors == parts ? 0 : std::max(2 * parts, vectors) + vectors;
-  return std::max({smoothing, joining, graph.texts.empty() ? 0 : kSpectral.memory(graph, options)});
+  TrainOptions of_links = options;
+  of_links.dimensions = static_cast<std::int64_t>(link_dimensions(graph, options));
+  const std::uint64_t links = row_bytes(graph.node_count(), of_links);
+  const std::uint64_t vectors = row_bytes(graph.node_count(), options);
+  const std::uint64_t smoothing = links * 3 / 2 + 8 * graph.arc_count() * (graph.directed ? 2 : 1);
+  const bool joins = !graph.texts.empty() || category_share(graph) > 0;
+  // Vectors that are not as wide as the parts need a table of their own.
+  const std::uint64_t joining = joins ? 2 * links + (vectors == links ? 0 : vectors) : 0;
+  return std::max({smoothing, joining, kSpectral.memory(graph, of_links)});
 }
 
-std::string plan(const Graph& graph, const TrainOptions& options) {
-  std::string text = fmt::format("auto joins {} ({} walks of {} from each node) and LINE ({} links drawn)",
-                                 dwlti_weight(graph) > 0 ? "DWLTI" : "DeepWalk", options.num_walks.value(),
-                                 options.walk_length.value(), options.edge_samples.value());
-  if (graph.relations.size() > 1) text += "; a part for each relation, since the network is typed";
-  if (!graph.texts.empty()) {
-    text += fmt::format("; and words spread along the links, since {} of {} nodes have text",
-                        count_texts(graph), graph.node_count());
+class Recipe {
+ public:
+  explicit Recipe(Run& run)
+      : run_(run),
+        graph_(run.graph()),
+        dimensions_(link_dimensions(graph_, run.options())),
+        components_(graph_),
+        category_share_(category_share(graph_)),
+        chance_(chance_eigenvalue(components_.mean_degree())),
+        filter_(LowPass::with_gain(std::clamp(chance_ - 0.05, 0.1, 0.95), is_light() ? 2 : 5)),
+        rounds_(is_light() || graph_.node_count() < kFewNodes ? 1 : 2 + static_cast<int>(chance_ > 0.5)) {}
+
+  std::string plan() const {
+    std::string text =
+        fmt::format("auto filters a factorisation of the links over {} steps, for {:.1f} links a node",
+                    rounds_ * filter_.steps, components_.mean_degree());
+    if (const TrainOptions& options = run_.options(); options.num_walks) {
+      text += fmt::format("; refines it by {} ({} walks of {} from each node)",
+                          dwlti_weight(graph_) > 0 ? "DWLTI" : "DeepWalk", options.num_walks.value(),
+                          options.walk_length.value());
+    }
+    if (category_share_ > 0) text += "; adds a part for each relation, since some lead to categories";
+    if (!graph_.texts.empty()) {
+      text += fmt::format("; and joins words spread along the links, since {} of {} nodes have text",
+                          count_texts(graph_), graph_.node_count());
+    }
+    return text;
   }
-  return text;
-}
 
-// Adds to each row its neighbours' rows, and standardises the table before and after.
-void smooth_parts(const Run& run, std::span<const TypeIndex> kinds, std::array<Matrix, 2>& parts) {
-  const SparseMatrix links = normalised_adjacency(run.graph());
-  CoarseMatrix before(parts[0].rows(), parts[0].columns());
-  for (Matrix& table : parts) {
+  Matrix link_vectors() {
+    Matrix vectors = run_.options().num_walks ? refined() : filtered();
+    smooth(vectors, run_.options().num_walks || is_light() ? 1 : 2);
+    if (category_share_ == 0) return vectors;
+    Matrix means = relation_means(graph_, vectors, kRelationWeight);
+    return joint_components(std::move(vectors), std::move(means), dimensions_, run_.control());
+  }
+
+ private:
+  bool is_light() const { return category_share_ >= kManyCategoryLinks; }
+  // Weights are mostly counts with a long tail, and the heaviest links would keep the filter to themselves.
+  SparseMatrix links() const { return normalised_adjacency(graph_, Weights::kRoots); }
+
+  // In rounds, since 16 bits cannot hold what is left beside a component's mean after a long filter.
+  CoarseMatrix filtered_image() const {
+    CoarseMatrix image = link_image(run_, dimensions_);
+    const SparseMatrix matrix = links();
+    for (int round = 0; round < rounds_; ++round) {
+      components_.centre(image);
+      filter_.apply(matrix, image, run_.control());
+    }
+    return image;
+  }
+
+  Matrix filtered() const {
+    // In a dense network the leading components dwarf the others, which need raising more.
+    const double power = is_light() ? 0.3 : std::clamp(0.8 * chance_, 0.25, 0.5);
+    Matrix vectors = principal_components(filtered_image(), dimensions_, power, run_.control());
+    set_row_lengths(vectors, 1);
+    components_.set_apart(vectors, dimensions_, run_.random("components"));
+    return vectors;
+  }
+
+  Matrix refined() {
+    if (!run_.state().parameters.tables.contains(kNodeTable)) {
+      Matrix start = filtered();
+      run_.table(kNodeTable, start.rows(), run_.layout(dimensions_),
+                 [&](Matrix& table) { table = std::move(start); });
+    }
+    Matrix& trained = dwlti_weight(graph_) > 0 ? train_dwlti_part(run_, dimensions_)
+                                               : train_deepwalk_part(run_, dimensions_);
+    // What follows changes the table, and no checkpoint could resume from the middle of it.
+    run_.save();
+    Matrix vectors = std::move(trained);
+    run_.state().parameters = {};
+    return vectors;
+  }
+
+  // Adds to each row its neighbours' rows, and standardises the table before and after.
+  void smooth(Matrix& table, int steps) const {
+    const Array<TypeIndex> kinds = node_kinds(graph_);
+    const SparseMatrix matrix = links();
+    CoarseMatrix before(table.rows(), table.columns());
     standardise(table, kinds);
-    before.assign(table);
-    links.multiply(before, run.control(), [&](std::size_t first, std::span<float> around) {
-      kernels::add_scaled(around.data(), kNeighbourWeight, around.size(), table.row(first).data());
-    });
-    standardise(table, kinds, &table == parts.data() ? walk_weight(run.graph()) : 1);
+    for (int step = 0; step < steps; ++step) {
+      before.assign(table);
+      matrix.multiply(before, run_.control(), [&](std::size_t first, std::span<float> around) {
+        kernels::add_scaled(around.data(), kNeighbourWeight, around.size(), table.row(first).data());
+      });
+    }
+    standardise(table, kinds);
   }
-}
 
-Matrix link_vectors(Run& run) {
-  const Graph& graph = run.graph();
-  const std::size_t dimensions = count(run.options().dimensions);
-  const std::size_t part = part_dimensions(graph, run.options());
-  Matrix& walked = dwlti_weight(graph) > 0 ? train_dwlti_part(run, part) : train_deepwalk_part(run, part);
-  Matrix& drawn = train_first_order(run, part, run.options().edge_samples.value());
-  // What follows changes the tables, and no checkpoint could resume from the middle of it.
-  run.save();
-  std::array parts = {std::move(walked), std::move(drawn)};
-  run.state().parameters = {};
-
-  const Array<TypeIndex> kinds = node_kinds(graph);
-  smooth_parts(run, kinds, parts);
-  Matrix vectors = joint_components(std::move(parts[0]), std::move(parts[1]), dimensions, run.control());
-  standardise(vectors, kinds);
-  if (graph.relations.size() <= 1) return vectors;
-  Matrix means = relation_means(graph, vectors);
-  return joint_components(std::move(vectors), std::move(means), dimensions, run.control());
-}
+  Run& run_;
+  const Graph& graph_;
+  std::size_t dimensions_;
+  LargeComponents components_;
+  double category_share_;
+  double chance_;
+  LowPass filter_;
+  int rounds_;
+};
 
 Matrix& train(Run& run) {
-  run.control().note(plan(run.graph(), run.options()));
+  Recipe recipe(run);
+  run.control().note(recipe.plan());
   return run.finished(kFinishedTable, [&] {
-    return joined_with_text(run, link_vectors(run), std::max(kLinkWeight, dwlti_weight(run.graph())));
+    return joined_with_text(run, recipe.link_vectors(), std::max(kLinkWeight, dwlti_weight(run.graph())));
   });
 }
 

@@ -3,8 +3,6 @@
 // each with half the dimensions and scaled to unit length. Memory: one to two rows a node. The tuned preset
 // uses weight decay and smoothing.
 
-#include "methods/line.h"
-
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -21,12 +19,14 @@ constexpr std::size_t kLongestItem = 64;
 
 TrainOptions defaults(const Graph& graph, const TrainOptions& given) {
   const bool paper = is_paper(given);
+  const auto samples =
+      static_cast<std::int64_t>(200 * std::uint64_t{graph.node_count()} + 10 * graph.arc_count());
   return {.dimensions = 128,
           .negatives = paper ? 5 : 2,
           .learning_rate = paper ? 0.025 : 0.1,
           .epochs = 1,
           .order = "both",
-          .edge_samples = paper ? 10'000'000 : usual_edge_samples(graph),
+          .edge_samples = paper ? 10'000'000 : samples,
           .smooth = paper ? 0 : 1};
 }
 
@@ -56,7 +56,8 @@ std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
   return floats * graph.node_count() * sizeof(float);
 }
 
-Matrix& train_order(Run& run, const TrainOptions& options, const EdgeSampler& edges, const Order& order) {
+Matrix& train_order(Run& run, const EdgeSampler& edges, const Order& order) {
+  const TrainOptions& options = run.options();
   const Graph& graph = run.graph();
   std::vector<bool> trained = linked_nodes(graph);
   for (NodeIndex node = 0; node < graph.node_count() && order.has_contexts; ++node)
@@ -100,7 +101,7 @@ Matrix& train(Run& run) {
   const EdgeSampler edges(run.graph());
   std::vector<Matrix*> tables;
   for (const Order& order : orders(run.options())) {
-    Matrix& table = *tables.emplace_back(&train_order(run, run.options(), edges, order));
+    Matrix& table = *tables.emplace_back(&train_order(run, edges, order));
     if (run.options().order == "both")
       run.once([&] { set_unit_lengths(run, table, run.layout(order.dimensions)); });
   }
@@ -108,19 +109,6 @@ Matrix& train(Run& run) {
 }
 
 }  // namespace
-
-std::int64_t usual_edge_samples(const Graph& graph) {
-  return static_cast<std::int64_t>(200 * std::uint64_t{graph.node_count()} + 10 * graph.arc_count());
-}
-
-Matrix& train_first_order(Run& run, std::size_t dimensions, std::int64_t edge_samples) {
-  TrainOptions options = defaults(run.graph(), {});
-  options.edge_samples = edge_samples;
-  // Slower and steadier than LINE alone, which has fewer samples to learn from.
-  options.learning_rate = 0.06;
-  options.negatives = 6;
-  return train_order(run, options, EdgeSampler(run.graph()), {"first_order", false, dimensions});
-}
 
 const Method kLine = {
     .name = "line", .defaults = defaults, .memory = memory, .train = train, .slices = true, .parts = parts};

@@ -75,24 +75,12 @@ Matrix text_components(const Run& run, float link_weight) {
   return components;
 }
 
-CoarseMatrix link_image(const Run& run) {
-  const BothWays links = log_transitions(run.graph());
-  const auto times = [&](const CoarseMatrix& basis, CoarseMatrix& image) {
-    links.forward.multiply(basis, run.control(), image);
-  };
-  const auto transposed_times = [&](CoarseMatrix& image, CoarseMatrix& basis) {
-    links.backward.multiply(image, run.control(), basis);
-  };
-  const std::size_t nodes = run.graph().node_count();
-  return reported_image(run, "links", {nodes, nodes, times, transposed_times},
-                        count(run.options().dimensions));
-}
-
 Matrix link_components(const Run& run) {
-  CoarseMatrix image = link_image(run);
+  CoarseMatrix image = link_image(run, count(run.options().dimensions));
   turn_to_components(image, 0.5, run.control());
   // A sharper filter would blur the few links to categories that typed networks have.
-  low_pass(run.graph(), run.graph().relations.size() > 1 ? 3 : 4, image, run.control());
+  const LowPass filter = {.highest_damped = 0.175F, .steps = run.graph().relations.size() > 1 ? 3 : 4};
+  filter.apply(normalised_adjacency(run.graph()), image, run.control());
   Matrix components = principal_components(image, count(run.options().dimensions), 0.25, run.control());
   set_row_lengths(components, 1);
   return components;
@@ -128,6 +116,18 @@ std::size_t part_dimensions(const Graph& graph, const TrainOptions& options) {
   const std::size_t dimensions = count(options.dimensions);
   const std::size_t wanted = std::max(std::clamp<std::size_t>(dimensions, 64, 128), (dimensions + 1) / 2);
   return std::min(wanted, kernels::padded_width(graph.node_count()));
+}
+
+CoarseMatrix link_image(const Run& run, std::size_t dimensions) {
+  const BothWays links = log_transitions(run.graph());
+  const auto times = [&](const CoarseMatrix& basis, CoarseMatrix& image) {
+    links.forward.multiply(basis, run.control(), image);
+  };
+  const auto transposed_times = [&](CoarseMatrix& image, CoarseMatrix& basis) {
+    links.backward.multiply(image, run.control(), basis);
+  };
+  const std::size_t nodes = run.graph().node_count();
+  return reported_image(run, "links", {nodes, nodes, times, transposed_times}, dimensions);
 }
 
 Matrix joined_with_text(const Run& run, Matrix links, float link_weight) {

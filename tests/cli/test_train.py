@@ -24,7 +24,7 @@ def test_opens_with_a_summary_and_prints_no_result(edges: Path, tmp_path: Path) 
     done = run("train", edges, "-o", tmp_path / "v.emb", *QUICK)
     assert done.stdout == ""
     assert done.stderr.split()[:2] == ["nodes", "60"]
-    assert "auto joins" in done.stderr
+    assert "auto filters" in done.stderr
     assert "\r" not in done.stderr
     assert (tmp_path / "v.emb").read_text().startswith("60 16\n0 ")
 

@@ -39,6 +39,7 @@ TEST(Choice, GivenOptionsNarrowAuto) {
   EXPECT_EQ(chosen({.nodes = 40}, {.dimensions = 8, .num_walks = 2}), "auto");
   EXPECT_EQ(chosen({.nodes = 40}, {.q = 2}), "node2vec");
   EXPECT_EQ(chosen({.nodes = 40}, {.order = "1"}), "line");
+  EXPECT_EQ(chosen({.nodes = 40}, {.edge_samples = 1000}), "line");
   EXPECT_EQ(chosen({.nodes = 40}, {.smooth = 0}), "deepwalk");
   EXPECT_EQ(chosen({.nodes = 40, .text = true}, {.preset = "paper", .num_walks = 1}), "dwlti");
   EXPECT_EQ(chosen({.nodes = 40, .typed = true}, {.preset = "paper", .epochs = 0}), "rhgan");

@@ -23,7 +23,7 @@ inline void PrintTo(const Recipe& recipe, std::ostream* out) {  // NOLINT(readab
 
 inline std::vector<Recipe> recipes() {
   std::vector<Recipe> all = {
-      {"auto", {.walk_length = 20, .edge_samples = 100000}},
+      {"auto", {.walk_length = 20}},
       {"spectral", {.method = "spectral"}},
       {"deepwalk", {.method = "deepwalk", .walk_length = 20}},
       {"deepwalk_paper", {.method = "deepwalk", .preset = "paper", .num_walks = 10, .walk_length = 20}},

@@ -110,7 +110,7 @@ TEST(LowPass, ScalesEachEigenvectorByChebyshevsPolynomial) {
   rows.row(1)[1] = -4;
   CoarseMatrix matrix(2, 16);
   matrix.assign(rows);
-  low_pass(graph_of({{"a", "b"}}), 3, matrix, {});
+  LowPass{0.175F, 3}.apply(normalised_adjacency(graph_of({{"a", "b"}})), matrix, {});
   matrix.read(0, rows.values());
   const auto gain = [](double eigenvalue) {
     const double at = 2 * (eigenvalue + 1) / 1.175 - 1;
