@@ -15,6 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LossSum, total, weight)
 namespace {
 
 constexpr const char* kProgress = "progress";
+constexpr const char* kMethod = "--method";
 
 // This rank's columns of a table that was saved whole.
 Matrix read_slice(const TensorReader& reader, const std::string& tensor, const RowLayout& layout) {
@@ -63,6 +64,18 @@ void Checkpoint::save(Run& run) const {
   gatherer.on_rank_zero([&] { save_state(path_, tables, state.parameters.arrays, metadata); });
 }
 
+// Most options follow from the method, and auto's choice of one follows from the number of ranks too.
+void Checkpoint::check_method(const Identity& saved) const {
+  const auto found = saved.find(kMethod);
+  if (found == saved.end() || found->second == identity_.at(kMethod)) return;
+  const std::string& method = found->second;
+  throw InputError(
+      fmt::format("{} is the checkpoint of a run of {}, not of {}; repeat that run's options {}, or give a "
+                  "new --checkpoint",
+                  path_.string(), method, identity_.at(kMethod),
+                  method == "auto" ? "as one process" : fmt::format("with --method {}", method)));
+}
+
 void Checkpoint::check_identity(const Identity& saved) const {
   std::vector<std::string> changed;
   for (const auto& [name, value] : identity_) {
@@ -82,6 +95,7 @@ void Checkpoint::check_identity(const Identity& saved) const {
 void Checkpoint::load(Run& run) const {
   const TensorReader reader = open_state(path_);
   Metadata saved = read_metadata(reader);
+  check_method(saved);
   check_identity(saved);
   RunState& state = run.state();
   try {

@@ -27,6 +27,7 @@ class Checkpoint {
   void load(Run& run) const;
 
  private:
+  void check_method(const Identity& saved) const;
   void check_identity(const Identity& saved) const;
 
   std::filesystem::path path_;

@@ -151,6 +151,19 @@ TEST(Checkpoint, IsNeitherOverwrittenNorUsedForAnotherRun) {
   EXPECT_TRUE(train(small_network(), {}, {}, resume).vectors == model.vectors);
 }
 
+TEST(Checkpoint, OfAnotherMethodSaysHowToGoOn) {
+  const auto refuses = [](const TrainOptions& first, const TrainOptions& second, const char* remedy) {
+    const TemporaryFile file("run.checkpoint");
+    const TrainFiles resume = {.checkpoint = file.path(), .resume = true};
+    train(small_network(), first, {}, resume);
+    EXPECT_THAT([&] { train(small_network(), second, {}, resume); },
+                ThrowsMessage<InputError>(HasSubstr(remedy)));
+  };
+  refuses({.method = "deepwalk"}, {},
+          "deepwalk, not of auto; repeat that run's options with --method deepwalk");
+  refuses({}, {.method = "deepwalk"}, "auto, not of deepwalk; repeat that run's options as one process");
+}
+
 TEST(Checkpoint, AnIntervalNeedsAFile) {
   EXPECT_THAT([&] { train(small_network(), {}, {}, {.checkpoint_every = 60}); },
               ThrowsMessage<InputError>(HasSubstr("--checkpoint FILE")));
