@@ -137,6 +137,10 @@ Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_sta
                       ? choose_automatically(graph, given, has_start, control, ranks)
                       : choose_named(graph, given, has_start, ranks);
   require_learning(choice.options, has_start);
+  if (choice.options.typed_negatives == true && graph.node_types.empty()) {
+    throw InputError(
+        "--typed-negatives needs the nodes' types; give a node table with a type column through --nodes");
+  }
   return choice;
 }
 

@@ -60,6 +60,14 @@ TEST(Choice, RefusesWhatCannotWork) {
   refuses({.method = "line", .negatives = 0}, "--negatives");
 }
 
+TEST(Choice, TypedNegativesNeedMoreThanRelations) {
+  auto graph = std::make_shared<Graph>(*planted({.nodes = 40, .typed = true}));
+  const TrainOptions options = {.num_walks = 1, .typed_negatives = true};
+  EXPECT_EQ(train(graph, options).options.method, "metapath2vec");
+  graph->node_types.clear();
+  EXPECT_THAT([&] { train(graph, options); }, ThrowsMessage<InputError>(HasSubstr("the nodes' types")));
+}
+
 TEST(Choice, AGivenOptionOverridesThePreset) {
   const TrainOptions used =
       train(small_network(), {.method = "deepwalk", .preset = "paper", .num_walks = 1}).options;
