@@ -1,6 +1,6 @@
 // DeepWalk (Perozzi, Al-Rfou and Skiena, KDD 2014): skip-gram on walks that follow links by their weight.
 // Maximises the sum of log P(v_j | v_i) over the positions j within the window of i.
-// Memory: two rows a node. The tuned preset uses negative sampling, weight decay and smoothing.
+// Memory: one or two rows a node. The tuned preset uses negative sampling, weight decay and smoothing.
 
 #include "methods/skip_gram.h"
 #include "train/node_tables.h"

@@ -1,8 +1,8 @@
 // DWLTI (Jiang, Chen and Yan, 2017): one vector a node for two objectives. DeepWalk's, and for the nodes that
 // have text, the sum of log P(w | v) over its words w. Each has its own tree, so that walks do not drown
-// words. Memory: two rows a node and one a distinct word. The paper does not say how often text is trained:
-// here some words are drawn at each visit. The tuned preset uses negative sampling, draws rare words more
-// often, lets a node predict its neighbours' words, and smooths.
+// words. Memory: one or two rows a node and one a distinct word. The paper does not say how often text is
+// trained: here some words are drawn at each visit. The tuned preset uses negative sampling, draws rare words
+// more often, lets a node predict its neighbours' words, and smooths.
 
 #include "methods/dwlti.h"
 

@@ -1,7 +1,7 @@
 // metapath2vec (Dong, Chawla and Swami, KDD 2017): DeepWalk's objective on walks that follow metapaths. The
 // "++" form draws each negative from the type of the context.
-// Memory: two rows a node, and a second copy of the arcs. The tuned preset starts walks at every step of a
-// metapath, not only its first, and uses weight decay and smoothing.
+// Memory: one or two rows a node, and a second copy of the arcs. The tuned preset starts walks at every step
+// of a metapath, not only its first, and uses weight decay and smoothing.
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
 // node2vec (Grover and Leskovec, KDD 2016): DeepWalk's objective on walks that remember their last step.
-// Memory: two rows a node, and 8 bytes an arc where the paper keeps a table for every pair of arcs.
+// Memory: one or two rows a node, and 8 bytes an arc where the paper keeps a table for every pair of arcs.
 // The tuned preset uses weight decay and smoothing.
 
 #include "methods/skip_gram.h"
