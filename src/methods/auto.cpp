@@ -25,7 +25,7 @@ namespace amble {
 namespace {
 
 constexpr float kNeighbourWeight = 6;
-constexpr float kRelationWeight = 0.6F;
+constexpr float kRelationWeight = 0.85F;
 // From this share of the links on, categories bring all nodes so close that long filtering would blur them.
 constexpr double kManyCategoryLinks = 0.15;
 // A network of fewer nodes has room for all its detail in the vectors.
@@ -82,13 +82,13 @@ class Recipe {
         components_(graph_),
         category_share_(category_share(graph_)),
         chance_(chance_eigenvalue(components_.mean_degree())),
-        filter_(LowPass::with_gain(std::clamp(chance_ - 0.05, 0.1, 0.95), is_light() ? 2 : 5)),
-        rounds_(is_light() || graph_.node_count() < kFewNodes ? 1 : 2 + static_cast<int>(chance_ > 0.5)) {}
+        schedule_(schedule()),
+        filter_(LowPass::with_gain(std::clamp(chance_ - 0.05, 0.1, 0.95), schedule_.log_gain)) {}
 
   std::string plan() const {
     std::string text =
         fmt::format("auto filters a factorisation of the links over {} steps, for {:.1f} links a node",
-                    rounds_ * filter_.steps, components_.mean_degree());
+                    schedule_.rounds * filter_.steps, components_.mean_degree());
     if (const TrainOptions& options = run_.options(); options.num_walks) {
       text += fmt::format("; refines it by {} ({} walks of {} from each node)",
                           dwlti_weight(graph_) > 0 ? "DWLTI" : "DeepWalk", options.num_walks.value(),
@@ -104,14 +104,30 @@ class Recipe {
 
   Matrix link_vectors() {
     Matrix vectors = run_.options().num_walks ? refined() : filtered();
-    smooth(vectors, run_.options().num_walks || is_light() ? 1 : 2);
+    smooth(vectors, run_.options().num_walks ? 1 : schedule_.smoothing_steps);
+    if (schedule_.evens_out && !run_.options().num_walks) vectors = evened_out(std::move(vectors));
     if (category_share_ == 0) return vectors;
     Matrix means = relation_means(graph_, vectors, kRelationWeight);
     return joint_components(std::move(vectors), std::move(means), dimensions_, run_.control());
   }
 
  private:
+  struct Schedule {
+    int rounds;
+    /// Of each round's filter.
+    double log_gain;
+    int smoothing_steps;
+    bool evens_out = false;
+  };
+
   bool is_light() const { return category_share_ >= kManyCategoryLinks; }
+  Schedule schedule() const {
+    if (is_light()) return {.rounds = 1, .log_gain = 2, .smoothing_steps = 1};
+    if (graph_.node_count() < kFewNodes) return {.rounds = 1, .log_gain = 5, .smoothing_steps = 2};
+    if (chance_ > 0.5) return {.rounds = 3, .log_gain = 5, .smoothing_steps = 2};
+    return {.rounds = 4, .log_gain = 3, .smoothing_steps = 3, .evens_out = true};
+  }
+
   // Weights are mostly counts with a long tail, and the heaviest links would keep the filter to themselves.
   SparseMatrix links() const { return normalised_adjacency(graph_, Weights::kRoots); }
 
@@ -119,7 +135,7 @@ class Recipe {
   CoarseMatrix filtered_image() const {
     CoarseMatrix image = link_image(run_, dimensions_);
     const SparseMatrix matrix = links();
-    for (int round = 0; round < rounds_; ++round) {
+    for (int round = 0; round < schedule_.rounds; ++round) {
       components_.centre(image);
       filter_.apply(matrix, image, run_.control());
     }
@@ -165,14 +181,25 @@ class Recipe {
     standardise(table, kinds);
   }
 
+  // Smoothing over many links leaves little but the leading components. This raises the others again.
+  Matrix evened_out(Matrix table) const {
+    set_row_lengths(table, 1);
+    CoarseMatrix coarse(table.rows(), table.columns());
+    coarse.assign(table);
+    table = {};
+    table = principal_components(coarse, dimensions_, 0.6, run_.control());
+    standardise(table, node_kinds(graph_));
+    return table;
+  }
+
   Run& run_;
   const Graph& graph_;
   std::size_t dimensions_;
   LargeComponents components_;
   double category_share_;
   double chance_;
+  Schedule schedule_;
   LowPass filter_;
-  int rounds_;
 };
 
 Matrix& train(Run& run) {

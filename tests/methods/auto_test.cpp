@@ -51,11 +51,13 @@ TEST(Auto, WalksOnlyWhereTheyPayOrAreAskedFor) {
 }
 
 TEST(Auto, GivesTheSameBytesWithoutWalks) {
-  const auto graph = planted({.nodes = 3000, .typed = true});
-  const Model model = train(graph, {.dimensions = 21}, {.threads = 1});
-  EXPECT_TRUE(model.history.empty());
-  EXPECT_GT(community_accuracy(model.vectors), 0.98);
-  EXPECT_TRUE(to_bytes(train(graph, {.dimensions = 21}, {.threads = 5})) == to_bytes(model));
+  for (const std::size_t links_each : {6, 20}) {
+    const auto graph = planted({.nodes = 2000, .links_each = links_each, .typed = true});
+    const Model model = train(graph, {.dimensions = 21}, {.threads = 1});
+    EXPECT_TRUE(model.history.empty());
+    EXPECT_GT(community_accuracy(model.vectors), 0.98);
+    EXPECT_TRUE(to_bytes(train(graph, {.dimensions = 21}, {.threads = 5})) == to_bytes(model));
+  }
 }
 
 TEST(Auto, FiltersASparseNetworkLongerThanSpectralDoesInEitherDirection) {
