@@ -24,7 +24,7 @@ PYTHON = Path(sys.executable)
 
 @pytest.fixture(scope="module")
 def model() -> amble.Model:
-    return amble.train(LINKS, dimensions=16, quiet=True)
+    return amble.train(LINKS, dimensions=16, num_walks=4, quiet=True)
 
 
 def test_vectors_are_a_view_that_outlives_the_model() -> None:
