@@ -48,7 +48,7 @@ LargeComponents::LargeComponents(const Graph& graph) : ranks_(graph.node_count()
   for (NodeIndex first = 0; first < sizes.size(); ++first) {
     if (first == largest || sizes[first] >= kFewestNodes) large.push_back(first);
   }
-  std::ranges::stable_sort(large, std::greater(), [&](NodeIndex first) { return sizes[first]; });
+  std::ranges::sort(large, std::greater(), [&](NodeIndex first) { return std::pair(sizes[first], ~first); });
   count_ = std::min(large.size(), kMostComponents);
   one_has_most_ = 2 * std::size_t{sizes[largest]} > sizes.size();
   for (std::size_t rank = 0; rank < count_; ++rank) ranks_[large[rank]] = static_cast<std::uint8_t>(rank);
