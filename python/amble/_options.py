@@ -200,8 +200,8 @@ class SplitOptions(ReadOptions, total=False):
 
 class WalkOptions(ReadOptions, total=False):
     method: Literal["auto", "deepwalk", "node2vec", "line", "metapath2vec", "dwlti", "graphgan", "hegan", "rhgan", "spectral"] | None
-    """The method; auto suits its steps to the network, and says which. One of auto, deepwalk, node2vec,
-    line, metapath2vec, dwlti, graphgan, hegan, rhgan, spectral."""
+    """The method; auto suits its steps to the network, and says which. One of auto, deepwalk, node2vec, line,
+    metapath2vec, dwlti, graphgan, hegan, rhgan, spectral."""
     preset: Literal["tuned", "paper"] | None
     """tuned: the best settings that we know; paper: the method as published. One of tuned, paper."""
     num_walks: int | None

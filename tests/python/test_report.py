@@ -45,7 +45,7 @@ def legend(browser: Browser) -> dict[str, str]:
 
 def test_a_reader_explores_the_page(browser: Browser, edges: Path, nodes: Path, tmp_path: Path) -> None:
     saved, page = tmp_path / "m.amble", tmp_path / "r.html"
-    model = amble.train(edges, nodes, dimensions=16, quiet=True)
+    model = amble.train(edges, nodes, dimensions=16, num_walks=4, quiet=True)
     model.save(saved)
     command.run("report", saved, "--nodes", nodes, "--clusters", 4, "-o", page, program=PACKAGE_COMMAND)
     browser.open(page)
