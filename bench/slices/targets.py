@@ -30,8 +30,10 @@ def softmax() -> Iterator[Cell]:
     yield Cell("deepwalk, hs, BlogCatalog", tuned, [gensim(tuned)], 8)
     paper = train(BLOG, "deepwalk", preset="paper", loss="hs", num_walks=80, walk_length=40)
     yield Cell("deepwalk, paper, BlogCatalog", paper, [gensim(paper)], 8)
-    dwlti = replace(paper, network="cora").having(method="dwlti", dimensions=200, words=11, num_walks=20)
-    yield Cell("dwlti, paper with 20 walks, Cora", dwlti, [gensim(dwlti)], 8)
+    long = tuned.having(num_walks=80, walk_length=40)
+    yield Cell("deepwalk, hs, the paper's walks, BlogCatalog", long, [gensim(paper)], 8)
+    dwlti = replace(paper, network="cora").having(method="dwlti", dimensions=200, words=11)
+    yield Cell("dwlti, paper, Cora", dwlti, [gensim(dwlti)], 8)
 
 
 def against_tables(name: str, ours: Entry, tables: int) -> Cell:

@@ -10,6 +10,15 @@ namespace amble {
 namespace {
 
 constexpr std::size_t kArcsPerBucket = 4;
+// A list that is no longer is about one cache line, and is searched as it is.
+constexpr std::size_t kShortList = 16;
+// Two buckets of no node: the first says that the list must be searched, and the second that it need not be.
+constexpr std::uint32_t kFullBucket = 0;
+constexpr std::uint32_t kEmptyBucket = 1;
+
+std::size_t buckets_for(std::size_t degree) {
+  return degree / kArcsPerBucket + 1;
+}
 
 // Like std::lower_bound, but with no branch to mispredict. The list must not be empty.
 const NodeIndex* first_not_below(std::span<const NodeIndex> sorted, NodeIndex node) {
@@ -56,20 +65,24 @@ BiasedWalker::BiasedWalker(const Graph& graph, double p, double q)
       away_(1 / q),
       ceiling_(std::max(1.0, away_)),
       simple_(!graph.directed && graph.weights.empty() && graph.relations.empty()),
-      buckets_(graph.arc_count() / kArcsPerBucket + graph.node_count() + 1),
-      node_weights_(graph.node_count()) {
-  buckets_.back().fill(kNoNode);
+      nodes_(graph.node_count()) {
+  std::size_t buckets = kEmptyBucket + 1;
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    if (graph.degree(node) <= kShortList || !std::in_range<std::uint32_t>(buckets)) continue;
+    nodes_[node].first_bucket = static_cast<std::uint32_t>(buckets);
+    buckets += buckets_for(graph.degree(node));
+  }
+  Bucket empty = {};
+  empty.fill(kNoNode);
+  buckets_.assign(buckets, empty);
+  buckets_[kFullBucket].fill(kNoNode - 1);
   parallel_blocks(graph.node_count(), 4096, [&](std::size_t begin, std::size_t end) {
     for (auto node = static_cast<NodeIndex>(begin); node < end; ++node) index_node(node);
   });
 }
 
 void BiasedWalker::index_node(NodeIndex node) {
-  NodeWeights& weights = node_weights_[node];
-  const std::size_t first_bucket = graph_.offsets[node] / kArcsPerBucket + node;
-  for (Bucket& bucket : std::span(buckets_).subspan(first_bucket, graph_.degree(node) / kArcsPerBucket + 1)) {
-    bucket.fill(kNoNode);
-  }
+  NodeFacts& facts = nodes_[node];
   double to_neighbour = 0;
   double heaviest = 0;
   for (ArcIndex arc = graph_.offsets[node]; arc < graph_.offsets[node + 1]; ++arc) {
@@ -77,16 +90,17 @@ void BiasedWalker::index_node(NodeIndex node) {
     if (bucket.back() == kNoNode) *std::ranges::find(bucket, kNoNode) = graph_.targets[arc];
     if (arc > graph_.offsets[node] && graph_.targets[arc] != graph_.targets[arc - 1]) to_neighbour = 0;
     to_neighbour += graph_.weight(arc);
-    weights.total += graph_.weight(arc);
+    facts.total += graph_.weight(arc);
     heaviest = std::max(heaviest, to_neighbour);
   }
-  if (heaviest > 0) weights.heaviest_share = heaviest / weights.total;
+  if (heaviest > 0) facts.heaviest_share = static_cast<float>(heaviest / facts.total);
 }
 
 inline std::size_t BiasedWalker::bucket_of(NodeIndex from, NodeIndex to) const {
   const std::uint64_t hash = to * 0x9E3779B1U;
-  return graph_.offsets[from] / kArcsPerBucket + from +
-         ((hash * (graph_.degree(from) / kArcsPerBucket + 1)) >> 32U);
+  const std::uint32_t first = nodes_[from].first_bucket;
+  return std::size_t{first} +
+         select(first == kFullBucket, 0, (hash * buckets_for(graph_.degree(from))) >> 32U);
 }
 
 inline bool BiasedWalker::holds(const Bucket& bucket, NodeIndex from, NodeIndex to) const {
@@ -114,7 +128,7 @@ double BiasedWalker::weight_between(NodeIndex from, NodeIndex to) const {
 // When steps away weigh least, the rest of the weight is on the neighbours that both nodes share. Those are
 // found sooner in the shorter list, so that part of the proposals shrinks with it.
 inline void BiasedWalker::propose(Trial& trial) const {
-  const double share = node_weights_[trial.current].heaviest_share;
+  const double share = nodes_[trial.current].heaviest_share;
   const double shorter =
       simple_ && away_ < 1 ? std::min(static_cast<double>(graph_.degree(trial.previous)) * share, 1.0) : 1;
   const bool swaps = shorter < 1;
@@ -131,18 +145,19 @@ inline void BiasedWalker::propose(Trial& trial) const {
 inline void BiasedWalker::look_up(Trial& trial) const {
   const NodeIndex drawn = neighbours_.resolve(trial.picked);
   trial.proposed = select(trial.is_extra, trial.previous, drawn);
-  // Where the answer does not matter, the spare bucket at the end saves a cache miss.
+  // Where the answer does not matter, the empty bucket saves a cache miss.
   const bool matters = (trial.height >= std::min(away_, 1.0)) != trial.is_extra;
-  trial.bucket = std::array{&buckets_.back(), &buckets_[bucket_of(trial.other, drawn)]}[matters ? 1 : 0];
+  trial.bucket =
+      std::array{&buckets_[kEmptyBucket], &buckets_[bucket_of(trial.other, drawn)]}[matters ? 1 : 0];
   __builtin_prefetch(trial.bucket);
-  __builtin_prefetch(&node_weights_[drawn]);
+  __builtin_prefetch(&nodes_[drawn]);
   neighbours_.prefetch(drawn);
 }
 
 inline bool BiasedWalker::accepts(const Trial& trial) const {
   if (!simple_ && trial.is_extra) {
     // The extra chance was sized for the heaviest neighbour.
-    return (trial.height - ceiling_) * node_weights_[trial.current].total <
+    return (trial.height - ceiling_) * nodes_[trial.current].total <
            (back_ - ceiling_) * weight_between(trial.current, trial.previous);
   }
   // Worked out rather than branched on, since each case is a coin toss.
@@ -165,7 +180,7 @@ NodeIndex BiasedWalker::exact_step(NodeIndex previous, NodeIndex current, Random
     if (random.fine_unit() * near <= weight) chosen = node;
   }
   const double back = weight_between(current, previous);
-  const double away = std::max(0.0, node_weights_[current].total - near - back);
+  const double away = std::max(0.0, nodes_[current].total - near - back);
   const double dart = random.fine_unit() * (back * back_ + near + away * away_);
   if (dart >= back * back_ + near) {
     // Finds none only when `away` is nothing but rounding error.

@@ -9,18 +9,20 @@ namespace amble {
 /// node2vec's rule. After a step from `previous`, a link's weight is divided by p if it leads back, kept if
 /// it leads to a node that `previous` links to, and otherwise divided by q.
 ///
-/// Steps are drawn by rejection, so memory is linear in the links: 8 bytes an arc and 48 a node. When p and q
-/// are so extreme that several draws fail, the step is worked out exactly from the shorter neighbour list.
+/// Steps are drawn by rejection, so memory is linear in the links: 16 bytes a node, and 8 an arc of a long
+/// list. When p and q are so extreme that several draws fail, the step is worked out exactly from the shorter
+/// neighbour list.
 class BiasedWalker : public Walker {
  public:
   BiasedWalker(const Graph& graph, double p, double q);
   void complete(WalkBatch& batch) const override;
 
  private:
-  struct NodeWeights {
+  struct NodeFacts {
     double total;
     /// Of the heaviest neighbour, over all the arcs to it.
-    double heaviest_share;
+    float heaviest_share;
+    std::uint32_t first_bucket;
   };
   struct Trial;
   /// Some of one node's neighbours, and then kNoNode. If it is full, there may be more.
@@ -46,9 +48,9 @@ class BiasedWalker : public Walker {
   double ceiling_;
   /// Whether every way back is there, and weighs as much as any other arc.
   bool simple_;
-  /// A hash table of each node's neighbours, which answers from one cache line.
+  /// A hash table of each long list of neighbours, which answers from one cache line.
   Array<Bucket> buckets_;
-  Array<NodeWeights> node_weights_;
+  Array<NodeFacts> nodes_;
 };
 
 }  // namespace amble
