@@ -85,7 +85,7 @@ def half(_: Path, scratch: Path) -> None:
 def speed(_: Path, scratch: Path) -> None:
     edges = generated(scratch, 2_000_000)
     print("| 2M nodes, one thread each | One process | 2 ranks | Speed-up |")
-    for dimensions, length in ((128, 40), (512, 20)):
+    for dimensions, length in ((128, 80), (512, 20)):
         options = (
             *DEEPWALK,
             "--dimensions",

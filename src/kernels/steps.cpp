@@ -74,10 +74,11 @@ struct HalfRows {
 template <class Storage>
 void step_rows(const RowGradients& batch, std::size_t width, const Storage& storage, const StepRule& rule,
                float* scratch) {
-  constexpr std::size_t kAhead = 8;
+  // Narrow rows take less time each, so more of them must be on their way.
+  const std::size_t lead = std::clamp<std::size_t>(2048 / width, 8, 32);
   std::size_t fetched = 0;
   for (std::size_t index = 0; index < batch.rows.size(); ++index) {
-    const std::size_t ahead = HWY_MIN(index + kAhead, batch.rows.size() - 1);
+    const std::size_t ahead = HWY_MIN(index + lead, batch.rows.size() - 1);
     prefetch_for_writing(batch.rows[ahead], width / Storage::kPerFloat);
     for (; fetched < batch.starts[ahead + 1]; ++fetched) prefetch_row(batch.gradients[fetched], width / 2);
 

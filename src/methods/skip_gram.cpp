@@ -94,7 +94,7 @@ std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options,
 
 std::size_t visits_per_round(const Graph& graph) {
   const std::size_t nodes = graph.node_count();
-  return std::min(nodes, std::clamp<std::size_t>(nodes / 25, 40000, 500000));
+  return std::min(nodes, std::clamp<std::size_t>(nodes / 50, 40000, 500000));
 }
 
 kernels::StepRule step_rule(const TrainOptions& options, const Window& window) {
