@@ -48,7 +48,7 @@ def main() -> None:
     for rank, result in enumerate(ours):
         settings = result["entry"]["settings"]
         name = settings["method"] + (", quickest" if len(settings) > 1 else "")
-        place, offset = (result["seconds"], result["quality"]), (0, 7 if rank % 2 else -14)
+        place, offset = (result["seconds"], result["quality"]), (0, 7 if (len(ours) - rank) % 2 else -14)
         axes.annotate(name, place, offset, textcoords="offset points", ha="center", color=OURS, fontsize=9)
     colours = [plt.get_cmap("tab10")(index) for index in (0, 1, 2, 4, 5, 6, 7, 8, 9)]
     for (tool, results), marker, colour in zip(sorted(tools.items()), MARKERS, colours, strict=False):
