@@ -85,20 +85,22 @@ def half(_: Path, scratch: Path) -> None:
 def speed(_: Path, scratch: Path) -> None:
     edges = generated(scratch, 2_000_000)
     print("| 2M nodes, one thread each | One process | 2 ranks | Speed-up |")
-    for dimensions, length in ((128, 80), (512, 20)):
+    for dimensions, walks, length in ((128, 1, 80), (128, 3, 80), (512, 1, 20)):
         options = (
             *DEEPWALK,
             "--dimensions",
             dimensions,
             "--num-walks",
-            1,
+            walks,
             "--walk-length",
             length,
             "--threads",
             1,
         )
         one, two = (measure(*command(ranks, edges, scratch / "v.npy", options)).seconds for ranks in (1, 2))
-        print(f"| {dimensions} dimensions | {one:.1f} s | {two:.1f} s | {one / two:.2f} |", flush=True)
+        print(
+            f"| {dimensions}, {walks} of {length} | {one:.1f} s | {two:.1f} s | {one / two:.2f} |", flush=True
+        )
 
 
 def quality(data: Path, scratch: Path) -> None:
