@@ -10,7 +10,7 @@ namespace amble {
 namespace {
 
 constexpr std::size_t kArcsPerBucket = 4;
-// A list that is no longer is about one cache line, and is searched as it is.
+// A list of up to this many neighbours is about one cache line, so it is searched without a hash table.
 constexpr std::size_t kShortList = 16;
 // Two buckets of no node: the first says that the list must be searched, and the second that it need not be.
 constexpr std::uint32_t kFullBucket = 0;

@@ -58,7 +58,6 @@ class TileBatch {
   }
   kernels::Rows rows() const { return rows_; }
   std::span<const kernels::Tile> tiles() const { return tiles_; }
-  kernels::TileWeights& tile_weights(std::size_t tile) { return weights_[tile]; }
   std::span<const kernels::TileWeights> weights() const { return {weights_.data(), tiles_.size()}; }
 
   /// The rows, for fetching while another batch is worked on.
