@@ -3,8 +3,8 @@
 
 #include "amble/files.h"
 #include "fuzz_file.h"
-#include "io/model_file.h"
-#include "io/model_parts.h"
+#include "io/model/model_file.h"
+#include "io/model/model_parts.h"
 
 namespace amble {
 namespace {

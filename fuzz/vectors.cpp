@@ -2,7 +2,7 @@
 #include "amble/error.h"
 #include "amble/files.h"
 #include "fuzz_file.h"
-#include "io/vector_readers.h"
+#include "io/model/vector_readers.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using amble::FuzzFile;

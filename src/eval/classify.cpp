@@ -13,7 +13,7 @@
 #include "eval/linear.h"
 #include "eval/metrics.h"
 #include "eval/seeded.h"
-#include "search/row_products.h"
+#include "linalg/row_products.h"
 
 namespace amble {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "amble/error.h"
-#include "read/text_source.h"
-#include "search/ids.h"
+#include "graph/id_lookup.h"
+#include "io/stream/text_source.h"
 #include "train/node_tables.h"
 
 namespace amble {

@@ -7,8 +7,8 @@
 #include "eval/metrics.h"
 #include "eval/pairs.h"
 #include "eval/seeded.h"
-#include "read/text_source.h"
-#include "search/ids.h"
+#include "graph/id_lookup.h"
+#include "io/stream/text_source.h"
 #include "train/node_tables.h"
 
 namespace amble {

@@ -10,7 +10,7 @@
 #include "eval/pairs.h"
 #include "eval/seeded.h"
 #include "kernels/dense.h"
-#include "search/model_needs.h"
+#include "model/requirements.h"
 
 namespace amble {
 namespace {

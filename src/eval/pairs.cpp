@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "amble/error.h"
-#include "search/ids.h"
+#include "graph/id_lookup.h"
 
 namespace amble {
 namespace {

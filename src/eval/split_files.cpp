@@ -12,8 +12,8 @@
 #include "base/threads.h"
 #include "eval/pairs.h"
 #include "eval/times.h"
-#include "io/formats.h"
-#include "io/text_writer.h"
+#include "io/model/formats.h"
+#include "io/stream/text_writer.h"
 
 namespace amble {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "amble/error.h"
 #include "base/threads.h"
-#include "read/rows.h"
+#include "io/stream/rows.h"
 
 namespace amble {
 namespace {

@@ -18,7 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace amble::kernels::HWY_NAMESPACE {
 namespace {
 
-constexpr hn::Rebind<Coarse, Floats> kCoarse;
+constexpr hn::Rebind<Bfloat16, Floats> kBfloat16s;
 constexpr std::size_t kLineVectors = kLineFloats / kLanes;
 // The most lines of floats whose sums stay in registers.
 constexpr std::size_t kMostLines = HWY_MAX(1, HWY_MIN(9, (kHas32Registers ? 24 : 12) / kLineVectors));
@@ -31,8 +31,8 @@ HWY_INLINE Vec load(const hwy::float16_t* from) {
   return load_half(reinterpret_cast<const float*>(from), 0);
 }
 
-HWY_INLINE Vec load(const Coarse* from) {
-  return hn::BitCast(kFloats, hn::ShiftLeft<16>(hn::PromoteTo(kWords, hn::LoadU(kCoarse, from))));
+HWY_INLINE Vec load(const Bfloat16* from) {
+  return hn::BitCast(kFloats, hn::ShiftLeft<16>(hn::PromoteTo(kWords, hn::LoadU(kBfloat16s, from))));
 }
 
 // `lines` lines of each row of the product, from the columns at which `dense` and `result` point.
@@ -78,7 +78,7 @@ void multiply_in_passes(const SparseRows& sparse, const Number* dense, std::size
 
 }  // namespace
 
-void blend_coarse(float share, const Coarse* rest, float rest_share, std::span<float> values) {
+void blend_bfloat16(float share, const Bfloat16* rest, float rest_share, std::span<float> values) {
   for (std::size_t at = 0; at < values.size(); at += kLanes) {
     Vec sum = hn::Mul(load(rest + at), hn::Set(kFloats, rest_share));
     if (share != 0) sum = hn::MulAdd(hn::LoadU(kFloats, &values[at]), hn::Set(kFloats, share), sum);
@@ -86,15 +86,15 @@ void blend_coarse(float share, const Coarse* rest, float rest_share, std::span<f
   }
 }
 
-void coarsen(std::span<const float> values, Coarse* coarse) {
+void to_bfloat16(std::span<const float> values, Bfloat16* coarse) {
   for (std::size_t at = 0; at < values.size(); at += kLanes) {
     const auto bits = hn::Add(hn::BitCast(kWords, hn::LoadU(kFloats, &values[at])), hn::Set(kWords, 0x8000U));
     const auto upper = hn::BitCast(hn::RebindToSigned<Floats>(), hn::ShiftRight<16>(bits));
-    hn::StoreU(hn::DemoteTo(kCoarse, upper), kCoarse, coarse + at);
+    hn::StoreU(hn::DemoteTo(kBfloat16s, upper), kBfloat16s, coarse + at);
   }
 }
 
-void multiply_coarse(const SparseRows& sparse, const Coarse* dense, std::size_t width, float* result) {
+void multiply_bfloat16(const SparseRows& sparse, const Bfloat16* dense, std::size_t width, float* result) {
   multiply_in_passes(sparse, dense, width, result);
 }
 
@@ -122,22 +122,22 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace amble::kernels {
 
-HWY_EXPORT(blend_coarse);
-HWY_EXPORT(coarsen);
-HWY_EXPORT(multiply_coarse);
+HWY_EXPORT(blend_bfloat16);
+HWY_EXPORT(to_bfloat16);
+HWY_EXPORT(multiply_bfloat16);
 HWY_EXPORT(multiply_stored);
 HWY_EXPORT(log_one_plus);
 
-void blend_coarse(float share, const Coarse* rest, float rest_share, std::span<float> values) {
-  HWY_DYNAMIC_DISPATCH(blend_coarse)(share, rest, rest_share, values);
+void blend_bfloat16(float share, const Bfloat16* rest, float rest_share, std::span<float> values) {
+  HWY_DYNAMIC_DISPATCH(blend_bfloat16)(share, rest, rest_share, values);
 }
 
-void coarsen(std::span<const float> values, Coarse* coarse) {
-  HWY_DYNAMIC_DISPATCH(coarsen)(values, coarse);
+void to_bfloat16(std::span<const float> values, Bfloat16* coarse) {
+  HWY_DYNAMIC_DISPATCH(to_bfloat16)(values, coarse);
 }
 
-void multiply_sparse(const SparseRows& sparse, const Coarse* dense, std::size_t width, float* result) {
-  HWY_DYNAMIC_DISPATCH(multiply_coarse)(sparse, dense, width, result);
+void multiply_sparse(const SparseRows& sparse, const Bfloat16* dense, std::size_t width, float* result) {
+  HWY_DYNAMIC_DISPATCH(multiply_bfloat16)(sparse, dense, width, result);
 }
 
 void multiply_sparse(const SparseRows& sparse, const float* dense, Precision precision, std::size_t width,

@@ -11,13 +11,13 @@ namespace amble::kernels {
 
 /// A bfloat16: the upper half of a float, with all of its range. Sparse products wait on memory, and these
 /// halve it.
-using Coarse = std::uint16_t;
+using Bfloat16 = std::uint16_t;
 
 /// values = share * values + rest_share * rest. With a share of 0, the old values are not read.
-void blend_coarse(float share, const Coarse* rest, float rest_share, std::span<float> values);
+void blend_bfloat16(float share, const Bfloat16* rest, float rest_share, std::span<float> values);
 
 /// Rounds to the nearest.
-void coarsen(std::span<const float> values, Coarse* coarse);
+void to_bfloat16(std::span<const float> values, Bfloat16* coarse);
 
 /// Rows of a sparse matrix: row r has the entries [offsets[r], offsets[r + 1]).
 struct SparseRows {
@@ -27,7 +27,7 @@ struct SparseRows {
 };
 
 /// result = sparse * dense, where the rows of both dense matrices are `width` numbers apart.
-void multiply_sparse(const SparseRows& sparse, const Coarse* dense, std::size_t width, float* result);
+void multiply_sparse(const SparseRows& sparse, const Bfloat16* dense, std::size_t width, float* result);
 void multiply_sparse(const SparseRows& sparse, const float* dense, Precision precision, std::size_t width,
                      float* result);
 

@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "algebra/graph_matrices.h"
 #include "methods/skip_gram.h"
+#include "spectral/graph_matrices.h"
 #include "train/node_tables.h"
 
 namespace amble {

@@ -11,7 +11,7 @@
 #include <algorithm>
 
 #include "methods/skip_gram.h"
-#include "train/graph_game.h"
+#include "train/adversarial/graph_game.h"
 
 namespace amble {
 namespace {

@@ -10,7 +10,7 @@
 #include "methods/skip_gram.h"
 #include "sampling/edge_sampler.h"
 #include "train/node_tables.h"
-#include "train/tile_trainer.h"
+#include "train/tiles/tile_trainer.h"
 
 namespace amble {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "base/memory.h"
 #include "methods/skip_gram.h"
-#include "train/relation_game.h"
+#include "train/adversarial/relation_game.h"
 
 namespace amble {
 namespace {

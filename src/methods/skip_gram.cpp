@@ -6,8 +6,8 @@
 
 #include "sampling/grouped_neighbours.h"
 #include "train/node_tables.h"
-#include "train/shared_walks.h"
-#include "train/tile_trainer.h"
+#include "train/tiles/shared_walks.h"
+#include "train/tiles/tile_trainer.h"
 
 namespace amble {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "methods/method.h"
-#include "train/predictor.h"
+#include "train/tiles/predictor.h"
 
 /// What the methods that learn from walks have in common.
 namespace amble {

@@ -9,31 +9,31 @@
 #include <algorithm>
 #include <cmath>
 
-#include "algebra/diffused_text.h"
-#include "algebra/graph_matrices.h"
-#include "algebra/low_pass.h"
-#include "algebra/principal_axes.h"
-#include "algebra/standardiser.h"
 #include "kernels/simd.h"
+#include "linalg/standardiser.h"
+#include "linalg/svd.h"
 #include "methods/method.h"
+#include "spectral/diffused_text.h"
+#include "spectral/graph_matrices.h"
+#include "spectral/low_pass.h"
 
 namespace amble {
 namespace {
 
 // Reports each product as a step of the stage.
-CoarseMatrix reported_image(const Run& run, std::string_view stage, const LinearMap& map,
-                            std::size_t dimensions) {
+Bfloat16Matrix reported_image(const Run& run, std::string_view stage, const LinearMap& map,
+                              std::size_t dimensions) {
   const Control& control = run.control();
   Progress progress = {stage, "products", 0, kSvdProducts};
   const auto report = [&] {
     if (control.on_progress) control.on_progress(progress);
     ++progress.done;
   };
-  const auto times = [&](const CoarseMatrix& basis, CoarseMatrix& image) {
+  const auto times = [&](const Bfloat16Matrix& basis, Bfloat16Matrix& image) {
     map.times(basis, image);
     report();
   };
-  const auto transposed_times = [&](CoarseMatrix& image, CoarseMatrix& basis) {
+  const auto transposed_times = [&](Bfloat16Matrix& image, Bfloat16Matrix& basis) {
     map.transposed_times(image, basis);
     report();
   };
@@ -56,7 +56,7 @@ float text_weight(const DiffusedText& text, float link_weight, const Control& co
 }
 
 // Its leading image, and its weight.
-std::pair<CoarseMatrix, float> text_image(const Run& run, std::size_t dimensions, float link_weight) {
+std::pair<Bfloat16Matrix, float> text_image(const Run& run, std::size_t dimensions, float link_weight) {
   DiffusedText text(run.graph(), run.random("diffusion"), run.control());
   const float weight = text_weight(text, link_weight, run.control());
   const auto times = std::bind_front(&DiffusedText::times, &text);
@@ -76,7 +76,7 @@ Matrix text_components(const Run& run, float link_weight) {
 }
 
 Matrix link_components(const Run& run) {
-  CoarseMatrix image = link_image(run, count(run.options().dimensions));
+  Bfloat16Matrix image = link_image(run, count(run.options().dimensions));
   turn_to_components(image, 0.5, run.control());
   // A sharper filter would blur the few links to categories that typed networks have.
   const LowPass filter = {.highest_damped = 0.175F, .steps = run.graph().relations.size() > 1 ? 3 : 4};
@@ -92,13 +92,13 @@ TrainOptions defaults(const Graph& graph, const TrainOptions& /*given*/) {
 
 std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
   const std::uint64_t nodes = graph.node_count();
-  const std::uint64_t image = nodes * image_width(count(options.dimensions)) * sizeof(kernels::Coarse);
+  const std::uint64_t image = nodes * image_width(count(options.dimensions)) * sizeof(kernels::Bfloat16);
   const std::uint64_t arcs = graph.arc_count() * (graph.directed ? 2 : 1);
   const std::uint64_t links = image + std::max(row_bytes(nodes, options), image + 12 * arcs);
   if (graph.texts.empty()) return links;
   const std::uint64_t coarse_rows = 3 * nodes + graph.texts.vocabulary.size();
   const std::uint64_t text =
-      coarse_rows * image_width(part_dimensions(graph, options)) * sizeof(kernels::Coarse);
+      coarse_rows * image_width(part_dimensions(graph, options)) * sizeof(kernels::Bfloat16);
   return std::max(links, row_bytes(nodes, options) + text + 8 * arcs + 16 * graph.texts.words.size());
 }
 
@@ -118,12 +118,12 @@ std::size_t part_dimensions(const Graph& graph, const TrainOptions& options) {
   return std::min(wanted, kernels::padded_width(graph.node_count()));
 }
 
-CoarseMatrix link_image(const Run& run, std::size_t dimensions) {
+Bfloat16Matrix link_image(const Run& run, std::size_t dimensions) {
   const BothWays links = log_transitions(run.graph());
-  const auto times = [&](const CoarseMatrix& basis, CoarseMatrix& image) {
+  const auto times = [&](const Bfloat16Matrix& basis, Bfloat16Matrix& image) {
     links.forward.multiply(basis, run.control(), image);
   };
-  const auto transposed_times = [&](CoarseMatrix& image, CoarseMatrix& basis) {
+  const auto transposed_times = [&](Bfloat16Matrix& image, Bfloat16Matrix& basis) {
     links.backward.multiply(image, run.control(), basis);
   };
   const std::size_t nodes = run.graph().node_count();

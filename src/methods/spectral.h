@@ -1,6 +1,6 @@
 #pragma once
 
-#include "algebra/coarse_matrix.h"
+#include "linalg/tall_matrix.h"
 #include "train/run.h"
 
 /// What `spectral` and `auto` have in common.
@@ -15,7 +15,7 @@ std::int64_t joined_dimensions(const Graph& graph);
 std::size_t part_dimensions(const Graph& graph, const TrainOptions& options);
 
 /// A leading_image() of the links' log transition probabilities.
-CoarseMatrix link_image(const Run& run, std::size_t dimensions);
+Bfloat16Matrix link_image(const Run& run, std::size_t dimensions);
 
 /// What the links' part weighs against the text's 1, unless it has learnt from the words too.
 inline constexpr float kLinkWeight = 0.3F;

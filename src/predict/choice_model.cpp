@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "search/solve.h"
+#include "linalg/solve.h"
 
 namespace amble {
 namespace {

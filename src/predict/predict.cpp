@@ -4,8 +4,8 @@
 
 #include "amble/search.h"
 #include "base/threads.h"
+#include "graph/id_lookup.h"
 #include "predict/ranker.h"
-#include "search/ids.h"
 
 namespace amble {
 namespace {

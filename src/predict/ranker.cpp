@@ -6,8 +6,8 @@
 #include "base/random.h"
 #include "base/threads.h"
 #include "kernels/dense.h"
+#include "linalg/row_products.h"
 #include "search/best.h"
-#include "search/row_products.h"
 
 namespace amble {
 namespace {

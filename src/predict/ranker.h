@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
+#include "model/requirements.h"
 #include "predict/choice_model.h"
 #include "predict/link_census.h"
 #include "predict/short_walks.h"
-#include "search/model_needs.h"
 #include "search/nearest.h"
 
 namespace amble {

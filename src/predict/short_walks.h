@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "search/surroundings.h"
+#include "model/surroundings.h"
 
 namespace amble {
 

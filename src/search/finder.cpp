@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "kernels/dense.h"
-#include "search/row_products.h"
+#include "linalg/row_products.h"
 
 namespace amble {
 namespace {

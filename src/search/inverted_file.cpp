@@ -10,8 +10,8 @@
 #include "base/random.h"
 #include "base/threads.h"
 #include "kernels/dense.h"
+#include "linalg/row_products.h"
 #include "search/finder.h"
-#include "search/row_products.h"
 
 namespace amble {
 namespace {

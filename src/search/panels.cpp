@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include "kernels/simd.h"
-#include "search/row_products.h"
+#include "linalg/row_products.h"
 
 namespace amble {
 

@@ -6,8 +6,8 @@
 #include "amble/files.h"
 #include "amble/search.h"
 #include "base/threads.h"
-#include "io/formats.h"
-#include "io/text_writer.h"
+#include "io/model/formats.h"
+#include "io/stream/text_writer.h"
 
 namespace amble {
 namespace {

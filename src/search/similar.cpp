@@ -7,11 +7,11 @@
 #include "amble/search.h"
 #include "base/shown.h"
 #include "base/threads.h"
+#include "graph/id_lookup.h"
 #include "graph/words.h"
-#include "search/ids.h"
+#include "model/word_vectors.h"
 #include "search/nearest.h"
 #include "search/panels.h"
-#include "search/word_vectors.h"
 
 namespace amble {
 

@@ -5,7 +5,7 @@
 
 #include "base/threads.h"
 #include "kernels/dense.h"
-#include "search/solve.h"
+#include "linalg/solve.h"
 
 namespace amble {
 namespace {

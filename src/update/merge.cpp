@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "amble/error.h"
+#include "graph/id_lookup.h"
 #include "graph/relations.h"
-#include "search/ids.h"
 
 namespace amble {
 namespace {

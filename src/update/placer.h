@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "search/surroundings.h"
-#include "search/word_vectors.h"
+#include "model/surroundings.h"
+#include "model/word_vectors.h"
 #include "update/link_map.h"
 
 namespace amble {

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "base/threads.h"
-#include "search/model_needs.h"
+#include "model/requirements.h"
 #include "update/merge.h"
 #include "update/placer.h"
 

@@ -1,4 +1,4 @@
-#include "io/atomic_file.h"
+#include "io/stream/atomic_file.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>

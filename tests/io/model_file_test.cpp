@@ -2,9 +2,9 @@
 
 #include "amble/files.h"
 #include "amble/graph_builder.h"
-#include "io/model_file.h"
+#include "io/model/model_file.h"
+#include "io/model/tensor_file.h"
 #include "io/support.h"
-#include "io/tensor_file.h"
 
 namespace amble {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "amble/files.h"
 #include "amble/graph_builder.h"
-#include "io/bytes.h"
+#include "io/stream/bytes.h"
 #include "io/support.h"
 
 namespace amble {

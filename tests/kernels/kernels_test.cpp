@@ -252,14 +252,14 @@ TEST_P(Kernels, CoarseRowsAndSparseProducts) {
   const std::array columns = {2U, 0U, 1U};
   const std::array values = {0.5F, -2.0F, 3.0F};
   on_every_target([&] {
-    std::vector<Coarse> coarse(exact.size());
-    coarsen(exact.values(), coarse.data());
+    std::vector<Bfloat16> coarse(exact.size());
+    to_bfloat16(exact.values(), coarse.data());
     Matrix dense = exact.copy();
-    blend_coarse(0, coarse.data(), 1, dense.values());
+    blend_bfloat16(0, coarse.data(), 1, dense.values());
     expect_cells(dense, 0x1p-9, [&](std::size_t row, std::size_t at) { return exact.row(row)[at]; });
     Matrix result = exact.copy();
     multiply_sparse({offsets, columns.data(), values.data()}, coarse.data(), dense.columns(), result.data());
-    blend_coarse(2, coarse.data(), -1, result.values());
+    blend_bfloat16(2, coarse.data(), -1, result.values());
     const auto product = [&](std::size_t row, std::size_t at) {
       return std::array{0.5 * dense.row(2)[at] - 2 * dense.row(0)[at], 0.0, 3.0 * dense.row(1)[at]}[row];
     };

@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "algebra/relation_means.h"
 #include "amble/files.h"
 #include "methods/recipes.h"
+#include "spectral/relation_means.h"
 
 namespace amble {
 namespace {

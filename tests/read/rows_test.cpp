@@ -1,4 +1,4 @@
-#include "read/rows.h"
+#include "io/stream/rows.h"
 
 #include <gtest/gtest.h>
 

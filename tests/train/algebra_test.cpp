@@ -3,14 +3,14 @@
 #include <cmath>
 #include <numeric>
 
-#include "algebra/graph_matrices.h"
-#include "algebra/low_pass.h"
-#include "algebra/principal_axes.h"
-#include "algebra/standardiser.h"
 #include "base/threads.h"
+#include "linalg/standardiser.h"
+#include "linalg/svd.h"
+#include "spectral/graph_matrices.h"
+#include "spectral/low_pass.h"
+#include "spectral/smoothing.h"
 #include "support/networks.h"
 #include "support/random_matrix.h"
-#include "train/smoothing.h"
 
 namespace amble {
 namespace {
@@ -41,10 +41,12 @@ TEST(PrincipalComponents, OfAnOperatorAreItsLeadingSingularVectors) {
     matrix.values(row)[0] = static_cast<float>(10 * std::pow(0.8, row));
   }
   const SparseMatrix transposed = matrix.transposed();
-  const auto times = [&](const CoarseMatrix& basis, CoarseMatrix& image) {
+  const auto times = [&](const Bfloat16Matrix& basis, Bfloat16Matrix& image) {
     matrix.multiply(basis, {}, image);
   };
-  const auto back = [&](CoarseMatrix& image, CoarseMatrix& basis) { transposed.multiply(image, {}, basis); };
+  const auto back = [&](Bfloat16Matrix& image, Bfloat16Matrix& basis) {
+    transposed.multiply(image, {}, basis);
+  };
   const Matrix components =
       principal_components(leading_image({300, 300, times, back}, 5, Random(1), {}), 5, 1, {});
   for (std::size_t row = 0; row < 300; ++row) {
@@ -108,7 +110,7 @@ TEST(LowPass, ScalesEachEigenvectorByChebyshevsPolynomial) {
   rows.row(0)[0] = rows.row(1)[0] = 3;
   rows.row(0)[1] = 4;
   rows.row(1)[1] = -4;
-  CoarseMatrix matrix(2, 16);
+  Bfloat16Matrix matrix(2, 16);
   matrix.assign(rows);
   LowPass{0.175F, 3}.apply(normalised_adjacency(graph_of({{"a", "b"}})), matrix, {});
   matrix.read(0, rows.values());
@@ -120,8 +122,8 @@ TEST(LowPass, ScalesEachEigenvectorByChebyshevsPolynomial) {
   EXPECT_NEAR(rows.row(1)[1] / (-0.8 * gain(0)), 1, 0.02);
 }
 
-TEST(CoarseMatrix, DoesNotCentreRowsThatDifferOnlyByRounding) {
-  CoarseMatrix matrix(50, 16);
+TEST(Bfloat16Matrix, DoesNotCentreRowsThatDifferOnlyByRounding) {
+  Bfloat16Matrix matrix(50, 16);
   matrix.change_rows(
       [](std::size_t index, std::span<float> row) { row[0] = index % 2 == 0 ? 2.0F : 2.016F; });
   matrix.standardise();

@@ -4,9 +4,9 @@
 
 #include "support/networks.h"
 #include "support/random_matrix.h"
+#include "train/adversarial/graph_game.h"
+#include "train/adversarial/relation_game.h"
 #include "train/finite_differences.h"
-#include "train/graph_game.h"
-#include "train/relation_game.h"
 
 namespace amble {
 namespace {

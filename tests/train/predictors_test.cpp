@@ -9,7 +9,7 @@
 #include "support/chi_square.h"
 #include "support/random_matrix.h"
 #include "train/finite_differences.h"
-#include "train/predictor.h"
+#include "train/tiles/predictor.h"
 
 namespace amble {
 namespace {

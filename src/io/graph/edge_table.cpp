@@ -1,0 +1,235 @@
+// Threads look their ids up in the index as it stands, without a lock. The few that are new are then added
+// in the table's order, so nodes are numbered by first appearance on any number of threads.
+#include "io/graph/edge_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/memory.h"
+#include "base/threads.h"
+#include "io/graph/weights.h"
+
+namespace amble {
+namespace {
+
+constexpr std::size_t kBlocksBetweenMemoryChecks = 2048;
+
+struct ParsedLinks {
+  /// An end is kNoNode until its id is added, and a relation an index into relation_names.
+  LinkBlock block;
+  StringList new_ids;
+  /// For each new id, its position in block.ends.
+  std::vector<std::uint32_t> new_ends;
+  IdIndex relation_names;
+  StringList extra;
+  WeightProfile profile;
+};
+
+/// One thread's ids as text, source and target in turn.
+struct IdTexts {
+  std::vector<std::string_view> ids;
+  std::vector<NumberText> numbers;
+  std::vector<std::int64_t> wholes;
+  StringList prefixed;
+
+  void make_room(std::size_t count) {
+    ids.resize(count);
+    numbers.resize(std::max(numbers.size(), count));
+  }
+};
+
+class EdgeReader {
+ public:
+  EdgeReader(TableSource& table, const EdgePlan& plan, const ReadOptions& options, Draft& draft,
+             StringList& extra)
+      : table_(table), plan_(plan), draft_(draft), extra_(extra), scratch_(worker_count()) {
+    if (plan.weight) weights_.emplace(table.layout(), *plan.weight, options.decimal);
+    if (weights_ && weights_->has_decimal_comma() && !options.decimal) {
+      draft.report.guesses.emplace_back("the weights have decimal commas");
+    }
+  }
+
+  void read(const Control& control) {
+    std::vector<std::size_t> columns = {plan_.source, plan_.target};
+    for (const auto& column : {plan_.weight, plan_.relation, plan_.extra}) {
+      if (column) columns.push_back(*column);
+    }
+    table_.read<ParsedLinks>(
+        columns, control, [&](const Batch& batch) { return parse(batch); },
+        [&](ParsedLinks& parsed) { commit(parsed); });
+    if (draft_.links.empty()) return;
+    if (table_.layout().header_in_doubt && !plan_.starts_with_link && !first_link_recurs())
+      throw header_in_doubt(table_);
+    if (plan_.weight_in_doubt) check_weights();
+    if (!plan_.different_things.empty()) check_overlap();
+  }
+
+ private:
+  ParsedLinks parse(const Batch& batch) {
+    ParsedLinks parsed;
+    LinkBlock& block = parsed.block;
+    block.ends.resize(2 * batch.size());
+    const std::span<const std::string_view> ids = look_up(batch, scratch_[worker_index()], block.ends);
+    if (plan_.weight) block.weights.resize(batch.size());
+    if (plan_.relation) block.relations.resize(batch.size());
+    const std::size_t relation_column = plan_.weight ? 3 : 2;
+    NumberText buffer;
+    table_.for_each_row(batch.places, [&](std::size_t row) {
+      for (std::size_t end = 2 * row; end < 2 * row + 2; ++end) {
+        if (block.ends[end] != kNoNode) continue;
+        check_id(ids[end]);
+        parsed.new_ids.push_back(ids[end]);
+        parsed.new_ends.push_back(static_cast<std::uint32_t>(end));
+      }
+      if (plan_.weight) {
+        const double weight = weights_->parse(batch.columns[2][row]);
+        if (plan_.weight_in_doubt) parsed.profile.add(weight);
+        block.weights[row] = checked_weight(weight, draft_.rules);
+      }
+      if (plan_.relation) {
+        const std::string_view name = text_of(batch.columns[relation_column][row], buffer);
+        block.relations[row] = add_relation(parsed.relation_names, name);
+      }
+      if (plan_.extra) parsed.extra.push_back(text_of(batch.columns.back()[row], buffer));
+    });
+    return parsed;
+  }
+
+  /// Writes the nodes that are known, and returns the ids, of which at least the others' are there.
+  std::span<const std::string_view> look_up(const Batch& batch, IdTexts& texts,
+                                            std::span<NodeIndex> ends) const {
+    if (ends.empty()) return {};
+    const auto has_numbers = [&](std::size_t column) {
+      return std::holds_alternative<std::int64_t>(batch.columns[column][0]);
+    };
+    if (!plan_.sides.empty() || !draft_.ids.is_numbered() || !has_numbers(0) || !has_numbers(1)) {
+      draft_.ids.find_all(ids_of(batch, texts), ends);
+      return texts.ids;
+    }
+    texts.make_room(ends.size());
+    texts.wholes.resize(ends.size());
+    for (std::size_t side = 0; side < 2; ++side) {
+      std::int64_t* wholes = texts.wholes.data();
+      for (std::size_t end = side; const Cell& cell : batch.columns[side]) {
+        const auto* number = std::get_if<std::int64_t>(&cell);
+        wholes[end] = number != nullptr ? *number : -1;
+        end += 2;
+      }
+    }
+    draft_.ids.find_numbered(texts.wholes, ends);
+    for (std::size_t end = 0; end < ends.size(); ++end) {
+      if (ends[end] == kNoNode) texts.ids[end] = text_of(batch.columns[end % 2][end / 2], texts.numbers[end]);
+    }
+    return texts.ids;
+  }
+
+  std::span<const std::string_view> ids_of(const Batch& batch, IdTexts& texts) const {
+    texts.make_room(2 * batch.size());
+    for (std::size_t side = 0; side < 2; ++side) {
+      std::string_view* ids = texts.ids.data();
+      NumberText* numbers = texts.numbers.data();
+      for (std::size_t end = side; const Cell& cell : batch.columns[side]) {
+        ids[end] = text_of(cell, numbers[end]);
+        end += 2;
+      }
+    }
+    if (plan_.sides.empty()) return texts.ids;
+    texts.prefixed.bytes.clear();
+    texts.prefixed.offsets.resize(1);
+    std::string id;
+    for (std::size_t end = 0; end < texts.ids.size(); ++end) {
+      id.clear();
+      if (!texts.ids[end].empty()) id.append(plan_.sides[end % 2]).append(":").append(texts.ids[end]);
+      texts.prefixed.push_back(id);
+    }
+    for (std::size_t end = 0; end < texts.ids.size(); ++end) texts.ids[end] = texts.prefixed[end];
+    return texts.ids;
+  }
+
+  void commit(ParsedLinks& parsed) {
+    LinkBlock& block = parsed.block;
+    if (block.size() == 0) return;
+    const std::vector<NodeIndex> nodes = draft_.ids.add_all(parsed.new_ids);
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+      const std::size_t end = parsed.new_ends[index];
+      block.ends[end] = nodes[index];
+      if (!plan_.sides.empty()) draft_.set_type(nodes[index], plan_.sides[end % 2]);
+    }
+    std::vector<RelationIndex> renumbered(parsed.relation_names.size());
+    for (std::size_t index = 0; index < renumbered.size(); ++index) {
+      renumbered[index] = add_relation(draft_.relation_names, parsed.relation_names.ids()[index]);
+    }
+    for (RelationIndex& relation : block.relations) {
+      if (relation != kNoRelation) relation = renumbered[relation];
+    }
+    for (std::size_t row = 0; row < parsed.extra.size(); ++row) extra_.push_back(parsed.extra[row]);
+    profile_.add(parsed.profile);
+    links_ += block.size();
+    draft_.links.push_back(std::move(block));
+    // What is read must be sorted too, so a graph that cannot fit is refused before the rest is read.
+    if (draft_.links.size() % kBlocksBetweenMemoryChecks == 0) {
+      require_memory(links_ * (draft_.rules.directed ? 6 : 12), fmt::format("the first {} links", links_));
+    }
+  }
+
+  bool first_link_recurs() const {
+    const LinkBlock& first = draft_.links.front();
+    std::int64_t mentions = 0;
+    for (const LinkBlock& block : draft_.links) {
+      mentions += std::ranges::count_if(
+          block.ends, [&](NodeIndex node) { return node == first.source(0) || node == first.target(0); });
+    }
+    return mentions > 2;
+  }
+
+  void check_weights() const {
+    const std::string_view likeness = profile_.looks_like();
+    if (likeness.empty()) return;
+    throw InputError(
+        fmt::format("{}: column {} has no name and looks like {}; say what it is with --columns "
+                    "source,target,weight or source,target,relation, or leave it out with "
+                    "--columns source,target",
+                    table_.name(), *plan_.weight + 1, likeness));
+  }
+
+  void check_overlap() const {
+    constexpr std::uint8_t kBothSides = 3;
+    std::vector<std::uint8_t> sides(draft_.ids.size());
+    for (const LinkBlock& block : draft_.links) {
+      for (std::size_t end = 0; end < block.ends.size(); ++end) sides[block.ends[end]] |= 1U << (end % 2);
+    }
+    const auto shared = std::ranges::find(sides, kBothSides);
+    if (shared == sides.end()) return;
+    throw InputError(
+        fmt::format("{}: the id {} is in both {} and {}; give --bipartite if these are two nodes, "
+                    "or --no-bipartite if they are one",
+                    table_.name(), shown(draft_.ids.ids()[shared - sides.begin()]),
+                    shown(plan_.different_things[0]), shown(plan_.different_things[1])));
+  }
+
+  TableSource& table_;
+  const EdgePlan& plan_;
+  Draft& draft_;
+  StringList& extra_;
+  std::vector<IdTexts> scratch_;
+  std::optional<WeightParser> weights_;
+  WeightProfile profile_;
+  std::uint64_t links_ = 0;
+};
+
+}  // namespace
+
+void read_edge_table(TableSource& table, const EdgePlan& plan, const ReadOptions& options, Draft& draft,
+                     StringList& extra, const Control& control) {
+  EdgeReader(table, plan, options, draft, extra).read(control);
+}
+
+InputError header_in_doubt(const TableSource& table) {
+  const SampleRow& first = table.layout().sample.front();
+  const std::string flag = table.options().flag("header");
+  return table.error_at(first.line, fmt::format("{} may be a header or data; say which with {} or --no-{}",
+                                                shown(first.text), flag, flag.substr(2)));
+}
+
+}  // namespace amble

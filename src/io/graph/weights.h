@@ -1,0 +1,44 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "io/graph/table_source.h"
+
+namespace amble {
+
+/// Reads one column's cells as numbers: with a decimal point or comma, with groups of thousands, or as the
+/// 'weight' in one of NetworkX's dictionaries.
+class WeightParser {
+ public:
+  /// `decimal` is the option of that name.
+  WeightParser(const Layout& layout, std::size_t column, const std::optional<std::string>& decimal);
+
+  /// Throws InputError, without a place.
+  double parse(const Cell& cell) const;
+  bool has_decimal_comma() const { return mark_ == ','; }
+
+ private:
+  double parse_text(std::string_view text) const;
+
+  /// Unset until the option or a number that can be read only one way settles it.
+  std::optional<char> mark_;
+};
+
+/// Tells whether a column without a name holds something other than weights.
+class WeightProfile {
+ public:
+  void add(double number);
+  void add(const WeightProfile& other);
+  /// "codes", "time stamps", or nothing.
+  std::string_view looks_like() const;
+
+ private:
+  double least_ = std::numeric_limits<double>::infinity();
+  double most_ = -std::numeric_limits<double>::infinity();
+  bool all_whole_ = true;
+  bool has_zero_ = false;
+};
+
+}  // namespace amble

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "amble/graph.h"
+#include "amble/model.h"
+#include "io/model/safetensors.h"
+
+// How the parts of a model become tensors, for model files and checkpoints alike.
+
+namespace amble {
+
+/// Calls `visit(name, tensor)` for each of a graph's arrays: the one list behind writing, reading and
+/// fingerprint().
+template <class MaybeConstGraph>
+void for_each_array(MaybeConstGraph& graph, const auto& visit) {
+  visit("graph.ids", graph.ids);
+  visit("graph.offsets", graph.offsets);
+  visit("graph.targets", graph.targets);
+  visit("graph.weights", graph.weights);
+  visit("graph.node_types", graph.node_types);
+  visit("graph.arc_relations", graph.arc_relations);
+  visit("graph.texts.vocabulary", graph.texts.vocabulary);
+  visit("graph.texts.offsets", graph.texts.offsets);
+  visit("graph.texts.words", graph.texts.words);
+}
+
+/// The rest of a graph, as arrays.
+struct Schema {
+  std::vector<std::uint8_t> directed;
+  StringList type_names;
+  StringList relation_names;
+  std::vector<RelationIndex> inverses;
+  std::vector<std::uint8_t> added;
+
+  static Schema of(const Graph& graph);
+  void for_each_array(const auto& visit) {
+    visit("graph.directed", directed);
+    visit("graph.type_names", type_names);
+    visit("graph.relations.names", relation_names);
+    visit("graph.relations.inverse", inverses);
+    visit("graph.relations.added", added);
+  }
+};
+
+/// Throws InputError unless the graph keeps the invariants that Graph states.
+Graph read_graph_tensors(const TensorReader& reader);
+
+using TableSources = std::map<std::string, RowSource>;
+using NamedArrays = decltype(Parameters::arrays);
+
+/// What comes before a table's name in its tensor's.
+inline constexpr const char* kTablePrefix = "tables/";
+
+void add_parameters(TensorWriter& writer, const TableSources& tables, const NamedArrays& arrays);
+NamedArrays read_arrays(const TensorReader& reader);
+Parameters read_parameters(const TensorReader& reader);
+/// kRelationTable and kDiscriminatorTable alone, if the file has both.
+Parameters read_relation_matrices(const TensorReader& reader);
+
+/// Keys and values in turn. As a tensor they escape the header's limits of size and encoding.
+StringList flattened(const Metadata& metadata);
+Metadata read_metadata(const TensorReader& reader);
+inline constexpr const char* kMetadataTensor = "metadata";
+
+}  // namespace amble

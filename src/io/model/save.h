@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "amble/control.h"
+#include "io/model/model_file.h"
+
+namespace amble {
+
+/// As save(), with `rows` in the place of the model's own vectors and tables. Its vectors must be finite.
+/// Uses the threads of the caller's with_threads().
+void save_rows(const Model& model, const ModelRows& rows, const std::filesystem::path& path,
+               const Control& control);
+
+}  // namespace amble

@@ -1,0 +1,147 @@
+#include "io/stream/text_source.h"
+
+#include <fmt/format.h>
+#include <unicode/ucnv.h>
+
+#include <algorithm>
+#include <array>
+
+namespace amble {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::size_t kRawBytes = std::size_t{64} << 10U;
+
+struct ForeignFormat {
+  std::size_t offset;
+  std::string_view magic;
+  std::string_view remedy;
+};
+
+constexpr std::array<ForeignFormat, 12> kForeignFormats = {{
+    {0, "PK\x03\x04", "a workbook or a zip archive; save the sheet as CSV, or unpack the archive with unzip"},
+    {0, "\xD0\xCF\x11\xE0", "a workbook; save the sheet as CSV"},
+    {257, "ustar\0"sv, "a tar archive; unpack it with tar -xf and name the file inside"},
+    {257, "ustar  \0"sv, "a tar archive; unpack it with tar -xf and name the file inside"},
+    {4, "1AY&SY", "compressed with bzip2; unpack it with bunzip2, or pipe it in from bzcat"},
+    {0, "\xFD\x37zXZ", "compressed with xz; unpack it with unxz, or pipe it in from xzcat"},
+    {0, "7z\xBC\xAF", "a 7-Zip archive; unpack it with 7z x"},
+    {0, "PAR1\x15", "Parquet, which needs amble's Python package; use the amble command that it installs"},
+    {0, "ARROW1\0"sv, "an Arrow file; load it in Python and pass the table to amble.train"},
+    {0, "\x93NUMPY", "a NumPy array; load it in Python and pass the array to amble.train"},
+    {0, "MATLAB 5.0 MAT", "a MATLAB file; load it with scipy.io.loadmat and pass the matrix to amble.train"},
+    {0, "SQLite format 3", "an SQLite database; export the table with sqlite3 -csv -header"},
+}};
+
+void refuse_foreign_format(ByteSource& bytes) {
+  const std::string_view start = bytes.peek(512);
+  for (const auto& [offset, magic, remedy] : kForeignFormats) {
+    if (start.substr(std::min(offset, start.size())).starts_with(magic)) {
+      throw InputError(fmt::format("{}: this is {}", bytes.name(), remedy));
+    }
+  }
+}
+
+UConverter* open_converter(const std::string& encoding) {
+  UErrorCode status = U_ZERO_ERROR;
+  UConverter* converter = ucnv_open(encoding.c_str(), &status);
+  ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+  if (U_SUCCESS(status) != 0) return converter;
+  throw InputError(fmt::format(
+      "--encoding {} is not known; try utf-8, utf-16le, windows-1252, gbk or shift_jis", shown(encoding)));
+}
+
+/// Reads the byte order mark, if there is one.
+std::string take_encoding(ByteSource& bytes, const std::optional<std::string>& given) {
+  refuse_foreign_format(bytes);
+  std::string start(bytes.peek(4));
+  std::int32_t length = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  const char* marked =
+      ucnv_detectUnicodeSignature(start.data(), static_cast<std::int32_t>(start.size()), &length, &status);
+  // The mark of UTF-7 is ordinary text.
+  if (marked == nullptr || start[0] == '+') return given.value_or("UTF-8");
+  bytes.read(std::span(start).first(length));
+  return marked;
+}
+
+}  // namespace
+
+InputError error_at(std::string_view name, std::uint64_t line, std::string_view problem) {
+  return InputError{fmt::format("{}, line {}: {}", name, line, problem)};
+}
+
+std::uint64_t count_lines(std::string_view text) {
+  // Counting in single bytes lets the compiler use whole vectors.
+  constexpr std::size_t kRun = 240;
+  std::uint64_t lines = 0;
+  for (std::size_t start = 0; start < text.size(); start += kRun) {
+    std::uint8_t count = 0;
+    for (const char character : text.substr(start, kRun)) count += character == '\n' ? 1 : 0;
+    lines += count;
+  }
+  return lines;
+}
+
+TextSource::TextSource(ByteSource bytes, const std::optional<std::string>& encoding)
+    : bytes_(std::move(bytes)),
+      encoding_(take_encoding(bytes_, encoding)),
+      decoder_(open_converter(encoding_), ucnv_close),
+      encoder_(open_converter("UTF-8"), ucnv_close),
+      raw_(kRawBytes, '\0') {}
+
+bool TextSource::append(std::string& text, std::size_t count) {
+  const std::size_t wanted = text.size() + count;
+  while (!ended_ && text.size() < wanted) {
+    const std::size_t size = bytes_.read(raw_);
+    ended_ = size < raw_.size();
+    convert(std::string_view(raw_).substr(0, size), text);
+  }
+  return !ended_;
+}
+
+void TextSource::convert(std::string_view raw, std::string& text) {
+  const std::size_t start = text.size();
+  const char* source = raw.data();
+  const char* const source_end = source + raw.size();
+  std::array<UChar, 1024> pivot{};
+  UChar* pivot_source = pivot.data();
+  UChar* pivot_target = pivot.data();
+  UErrorCode status = U_BUFFER_OVERFLOW_ERROR;
+  while (status == U_BUFFER_OVERFLOW_ERROR) {
+    const std::size_t size = text.size();
+    text.resize(size + raw.size() + 16);
+    char* target = &text[size];
+    status = U_ZERO_ERROR;
+    ucnv_convertEx(encoder_.get(), decoder_.get(), &target, text.data() + text.size(), &source, source_end,
+                   pivot.data(), &pivot_source, &pivot_target, pivot.data() + pivot.size(), 0,
+                   static_cast<UBool>(ended_), &status);
+    text.resize(static_cast<std::size_t>(target - text.data()));
+  }
+  unify_line_ends(text, start);
+  const std::size_t zero = text.find('\0', start);
+  line_ += count_lines(std::string_view(text).substr(0, zero).substr(start));
+  if (U_SUCCESS(status) != 0 && zero == std::string::npos) return;
+  verify();
+  throw error_at(name(), line_,
+                 fmt::format("this is not {} text; save it as UTF-8, or name its encoding with --encoding, "
+                             "such as windows-1252, gbk or utf-16le",
+                             encoding_));
+}
+
+void TextSource::unify_line_ends(std::string& text, std::size_t from) {
+  if (!after_return_ && text.find('\r', from) == std::string::npos) return;
+  const std::span<char> fresh = std::span(text).subspan(from);
+  bool after_return = after_return_;
+  std::size_t kept = 0;
+  for (const char character : fresh) {
+    fresh[kept] = character == '\r' ? '\n' : character;
+    kept += after_return && character == '\n' ? 0 : 1;
+    after_return = character == '\r';
+  }
+  after_return_ = after_return;
+  text.resize(from + kept);
+}
+
+}  // namespace amble

@@ -1,0 +1,55 @@
+#include "linalg/row_products.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/dense.h"
+
+namespace amble {
+
+bool normalize(std::span<const float> vector, std::span<float> unit) {
+  std::ranges::fill(unit, 0.0F);
+  const float square = kernels::dot(vector.data(), vector.data(), vector.size());
+  if (is_usual_square(square)) {
+    kernels::add_scaled(vector.data(), 1 / std::sqrt(square), vector.size(), unit.data());
+    return true;
+  }
+  // The squares left the range of a float.
+  double wide = 0;
+  for (const double value : vector) wide += value * value;
+  if (wide == 0) return false;
+  std::ranges::transform(vector, unit.begin(),
+                         [&](float value) { return static_cast<float>(value / std::sqrt(wide)); });
+  return true;
+}
+
+RowProducts::RowProducts(const Matrix& fixed) : fixed_(fixed), stride_(fixed.rows()) {
+  constexpr std::size_t kFew = 4;
+  if (fixed.rows() <= kFew) return;
+  stride_ = kernels::padded_width(fixed.rows());
+  transposed_ = Matrix(fixed.columns(), stride_);
+  for (std::size_t row = 0; row < fixed.rows(); ++row) {
+    for (std::size_t column = 0; column < fixed.columns(); ++column) {
+      transposed_.row(column)[row] = fixed.row(row)[column];
+    }
+  }
+}
+
+void RowProducts::of(std::span<const float* const> rows, Array<float>& products) const {
+  products.resize(rows.size() * stride_);
+  if (transposed_.size() == 0) {
+    float* product = products.data();
+    for (const float* row : rows) {
+      for (std::size_t index = 0; index < fixed_.rows(); ++index) {
+        *product++ = kernels::dot(row, fixed_.row(index).data(), fixed_.columns());
+      }
+    }
+    return;
+  }
+  std::vector<float*> outputs(rows.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) outputs[row] = &products[row * stride_];
+  kernels::multiply_rows(rows, transposed_.data(), fixed_.columns(), stride_, outputs.data(),
+                         kernels::Write::kReplace);
+}
+
+}  // namespace amble

@@ -1,0 +1,87 @@
+#include "linalg/tall_products.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "base/threads.h"
+#include "kernels/dense.h"
+#include "linalg/tall_matrix.h"
+
+namespace amble {
+namespace {
+
+constexpr std::size_t kBlock = 96;
+using RowList = std::array<float*, kBlock>;
+
+RowList list_rows(float* first, std::size_t count, std::size_t width) {
+  RowList rows = {};
+  for (std::size_t row = 0; row < count; ++row) rows[row] = first + row * width;
+  return rows;
+}
+
+RowList read_rows(const TallMatrix& tall, std::size_t begin, std::size_t count) {
+  const std::span<float> block = thread_room(0, count * tall.columns);
+  tall.read(begin, block);
+  return list_rows(block.data(), count, tall.columns);
+}
+
+// The factor's columns in strips that each lie together, less any zeros below them. The narrow one is first,
+// where a triangle is shortest.
+std::vector<Matrix> panels_of(const Matrix& factor, Shape shape) {
+  constexpr std::size_t kWidest = 64;
+  std::vector<Matrix> panels;
+  for (std::size_t column = 0; column < factor.columns(); column += panels.back().columns()) {
+    const std::size_t width = (factor.columns() - column - 1) % kWidest + 1;
+    Matrix& panel = panels.emplace_back(shape == Shape::kFull ? factor.rows() : column + width, width);
+    for (std::size_t row = 0; row < panel.rows(); ++row) {
+      std::ranges::copy(factor.row(row).subspan(column, width), panel.row(row).begin());
+    }
+  }
+  return panels;
+}
+
+}  // namespace
+
+Matrix gram_matrix(const TallMatrix& tall, const Control& control) {
+  const std::size_t width = tall.columns;
+  // Each strand's sum is a small part of the size of its rows.
+  const std::size_t strands =
+      std::clamp<std::size_t>(tall.rows / std::max<std::size_t>(4 * width, 512), 1, 128);
+  Matrix sums(strands * width, width);
+  parallel_for(strands, [&](std::size_t strand) {
+    const std::size_t end = (strand + 1) * tall.rows / strands;
+    for (std::size_t begin = strand * tall.rows / strands; begin < end; begin += kBlock) {
+      control.throw_if_cancelled();
+      const std::size_t count = std::min(kBlock, end - begin);
+      const RowList rows = read_rows(tall, begin, count);
+      kernels::add_gram({rows.data(), count}, width, sums.row(strand * width).data());
+    }
+  });
+  Matrix gram(width, width);
+  parallel_for(width, [&](std::size_t row) {
+    for (std::size_t strand = 0; strand < strands; ++strand) {
+      kernels::add_scaled(sums.row(strand * width + row).data(), 1, width, gram.row(row).data());
+    }
+  });
+  return gram;
+}
+
+void multiply(const TallMatrix& tall, const Matrix& factor, Shape shape,
+              absl::FunctionRef<void(std::size_t, std::span<const float>)> take) {
+  const std::vector<Matrix> panels = panels_of(factor, shape);
+  parallel_blocks(tall.rows, kBlock, [&](std::size_t begin, std::size_t end) {
+    const RowList inputs = read_rows(tall, begin, end - begin);
+    const std::span<float> product = thread_room(1, (end - begin) * factor.columns());
+    std::size_t column = 0;
+    for (const Matrix& panel : panels) {
+      kernels::multiply_rows({inputs.data(), end - begin}, panel.data(), panel.rows(), panel.columns(),
+                             list_rows(&product[column], end - begin, factor.columns()).data(),
+                             kernels::Write::kReplace);
+      column += panel.columns();
+    }
+    take(begin, product);
+  });
+}
+
+}  // namespace amble

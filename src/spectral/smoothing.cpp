@@ -1,0 +1,125 @@
+#include "spectral/smoothing.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "base/threads.h"
+#include "kernels/dense.h"
+#include "kernels/sparse.h"
+#include "linalg/standardiser.h"
+
+namespace amble {
+namespace {
+
+// Each node's mean of its neighbours' rows. One with no way out keeps its own.
+class NeighbourMeans {
+ public:
+  NeighbourMeans(const Graph& graph, std::span<const float> arc_weights, const HeldTable& held)
+      : graph_(graph), arc_weights_(arc_weights), table_(&held.table), layout_(held.layout) {}
+
+  void operator()(std::size_t begin, std::size_t end, float* means) const {
+    const std::size_t width = layout_.width();
+    const ArcIndex first = graph_.offsets[begin];
+    std::vector<std::uint64_t> offsets = {0};
+    std::vector<float> shares(graph_.offsets[end] - first);
+    for (std::size_t node = begin; node < end; ++node) {
+      const ArcIndex last = graph_.offsets[node + 1];
+      double total = 0;
+      for (ArcIndex arc = graph_.offsets[node]; arc < last; ++arc) total += weight(arc);
+      for (ArcIndex arc = graph_.offsets[node]; arc < last; ++arc)
+        shares[arc - first] = static_cast<float>(weight(arc) / total);
+      offsets.push_back(last - first);
+    }
+    kernels::multiply_sparse({offsets, graph_.targets.data() + first, shares.data()}, table_->data(),
+                             layout_.precision, width, means);
+    for (auto node = static_cast<NodeIndex>(begin); node < end; ++node) {
+      if (graph_.degree(node) == 0) layout_.read(table_->row(node), {means + (node - begin) * width, width});
+    }
+  }
+
+  /// Stores the means, to go on from them.
+  void step(const Control& control) {
+    auto next = std::make_shared<Matrix>(table_->rows(), table_->columns());
+    parallel_blocks(next->rows(), rows_in_task(layout_.width()), [&](std::size_t begin, std::size_t end) {
+      control.throw_if_cancelled();
+      Matrix means(end - begin, layout_.width());
+      (*this)(begin, end, means.data());
+      for (std::size_t node = begin; node < end; ++node)
+        layout_.write(means.row(node - begin), next->row(node));
+    });
+    table_ = next.get();
+    stepped_ = std::move(next);
+  }
+
+ private:
+  double weight(ArcIndex arc) const { return arc_weights_.empty() ? 1.0 : double{arc_weights_[arc]}; }
+
+  const Graph& graph_;
+  std::span<const float> arc_weights_;
+  const Matrix* table_;
+  RowLayout layout_;
+  std::shared_ptr<const Matrix> stepped_;
+};
+
+// The sum of two standardised sources.
+class Blend {
+ public:
+  Blend(RowSource own, RowSource around, Array<TypeIndex> kinds, const Control& control)
+      : own_(std::move(own)),
+        around_(std::move(around)),
+        kinds_(std::move(kinds)),
+        own_scale_(own_, kinds_, control),
+        around_scale_(around_, kinds_, control) {}
+
+  std::span<const float> read(std::size_t first, std::size_t last) {
+    const std::size_t columns = own_.columns;
+    const std::span<const float> own = own_.read(first, last);
+    const std::span<const float> around = around_.read(first, last);
+    sums_.resize(own.size());
+    parallel_blocks(last - first, rows_in_task(columns), [&](std::size_t begin, std::size_t end) {
+      for (std::size_t row = begin; row < end; ++row) {
+        const TypeIndex kind = kind_of(kinds_, first + row);
+        const std::span<float> sum(&sums_[row * columns], columns);
+        std::ranges::fill(sum, 0.0F);
+        own_scale_.add(own.subspan(row * columns, columns), kind, 1, sum);
+        const float own_square = kernels::dot(sum.data(), sum.data(), columns);
+        around_scale_.add(around.subspan(row * columns, columns), kind, 1, sum);
+        // In a star, a node's row and its neighbours' mean can be opposites, which leave only rounding error.
+        if (kernels::dot(sum.data(), sum.data(), columns) < 1e-6F * own_square)
+          own_scale_.add(own.subspan(row * columns, columns), kind, 1, sum);
+      }
+    });
+    return sums_;
+  }
+
+ private:
+  RowSource own_;
+  RowSource around_;
+  Array<TypeIndex> kinds_;
+  Standardiser own_scale_;
+  Standardiser around_scale_;
+  Array<float> sums_;
+};
+
+}  // namespace
+
+RowSource smoothed(const Graph& graph, std::span<const float> arc_weights, std::span<const HeldTable> tables,
+                   std::size_t steps, RowGatherer& gatherer, const Control& control) {
+  std::vector<Slice> own_slices;
+  std::vector<Slice> mean_slices;
+  std::size_t columns = 0;
+  for (const HeldTable& held : tables) {
+    NeighbourMeans means(graph, arc_weights, held);
+    for (std::size_t taken = 1; taken < steps; ++taken) means.step(control);
+    own_slices.push_back(Slice::of(held.table, held.layout));
+    mean_slices.push_back({held.layout, means});
+    columns += held.layout.dimensions;
+  }
+  const RowSource own = gatherer.whole(graph.node_count(), columns, std::move(own_slices));
+  const RowSource around = gatherer.whole(graph.node_count(), columns, std::move(mean_slices));
+  std::shared_ptr<Blend> blend;
+  gatherer.on_rank_zero([&] { blend = std::make_shared<Blend>(own, around, node_kinds(graph), control); });
+  return {graph.node_count(), columns, std::bind_front(&Blend::read, blend)};
+}
+
+}  // namespace amble

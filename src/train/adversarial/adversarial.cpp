@@ -1,0 +1,58 @@
+#include "train/adversarial/adversarial.h"
+
+#include <algorithm>
+
+#include "base/threads.h"
+#include "sampling/shuffle.h"
+#include "train/adversarial/adam_table.h"
+
+namespace amble {
+
+// A share's log is short, and each shard visits every log, so there are no more than the threads need.
+std::size_t Turn::shards() const {
+  return GradientSorter::shards_for(std::min(shares(), std::max<std::size_t>(16, 4 * worker_count())));
+}
+
+Random Turn::deal(std::size_t share, std::vector<NodeIndex>& nodes) const {
+  const std::size_t begin = share * kShareNodes;
+  nodes.clear();
+  for (std::size_t index = begin; index < std::min(begin + kShareNodes, size); ++index) {
+    nodes.push_back(static_cast<NodeIndex>(shuffled(first + index, node_count, pass)));
+  }
+  return pass.stream(first + begin);
+}
+
+void train_adversaries(Run& run, const AdversarialSchedule& schedule,
+                       absl::FunctionRef<LossSum(const Turn&)> play) {
+  const std::uint64_t node_count = run.graph().node_count();
+  const auto epochs = static_cast<std::uint64_t>(run.options().epochs.value());
+  const auto d_passes = static_cast<std::uint64_t>(run.options().d_passes.value());
+  const auto g_passes = static_cast<std::uint64_t>(run.options().g_passes.value());
+  const auto batches = [&](std::size_t nodes) { return (node_count + nodes - 1) / nodes; };
+  const std::uint64_t d_turns = d_passes * batches(schedule.d_nodes);
+  const std::uint64_t g_turns = g_passes * batches(schedule.g_nodes);
+
+  const Stage stage = {.name = "adversarial",
+                       .unit = "samples",
+                       .units = epochs * (d_passes + g_passes) * node_count * schedule.samples,
+                       .rounds = epochs * (d_turns + g_turns),
+                       .epochs = static_cast<double>(epochs),
+                       .records = epochs};
+  const Random streams = run.random(stage.name);
+  run.stage(stage, [&](std::uint64_t round) {
+    const std::uint64_t epoch = round / (d_turns + g_turns);
+    const std::uint64_t turn = round % (d_turns + g_turns);
+    const bool discriminates = turn < d_turns;
+    const std::uint64_t step = discriminates ? epoch * d_turns + turn : epoch * g_turns + turn - d_turns;
+    const std::size_t size = discriminates ? schedule.d_nodes : schedule.g_nodes;
+    const Random pass = streams.stream(discriminates ? 0U : 1U).stream(step / batches(size));
+    const std::uint64_t first = step % batches(size) * size;
+    const Player player = discriminates ? Player::kDiscriminator : Player::kGenerator;
+    run.add_loss(discriminates ? "discriminator" : "generator",
+                 play({player, step, first, std::min<std::size_t>(size, node_count - first),
+                       run.graph().node_count(), pass}));
+  });
+  AdamTable::drop_moments(run);
+}
+
+}  // namespace amble

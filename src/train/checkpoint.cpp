@@ -1,0 +1,125 @@
+#include "train/checkpoint.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "amble/error.h"
+#include "base/threads.h"
+#include "io/model/tensor_file.h"
+
+namespace amble {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LossSum, total, weight)
+
+namespace {
+
+constexpr const char* kProgress = "progress";
+constexpr const char* kMethod = "--method";
+
+// This rank's columns of a table that was saved whole.
+Matrix read_slice(const TensorReader& reader, const std::string& tensor, const RowLayout& layout) {
+  const std::size_t columns = reader.shape_of(tensor)[1];
+  if (layout.dimensions == 0 || layout.dimensions > columns)
+    throw reader.damaged(fmt::format("'{}' is narrower than its dimensions", tensor));
+  Matrix table(reader.shape_of(tensor)[0], layout.stored_width());
+  reader.scan(tensor, [&](std::size_t first, std::span<const float> values) {
+    parallel_blocks(values.size() / columns, rows_in_task(columns), [&](std::size_t begin, std::size_t end) {
+      std::vector<float> slice(layout.width());
+      for (std::size_t row = begin; row < end; ++row) {
+        std::ranges::copy(values.subspan(row * columns + layout.first, layout.count), slice.begin());
+        layout.write(slice, table.row(first + row));
+      }
+    });
+  });
+  return table;
+}
+
+}  // namespace
+
+Identity identity_of(const Graph& graph) {
+  return {{"network", fmt::to_string(fingerprint(graph))}, {"version of amble", AMBLE_VERSION}};
+}
+
+Identity identity_of(TrainOptions options) {
+  Identity identity;
+  for (const Option& option : options_of(options)) identity[option.flag()] = to_text(option.get());
+  return identity;
+}
+
+void Checkpoint::save(Run& run) const {
+  const RunState& state = run.state();
+  nlohmann::json history = nlohmann::json::array();
+  for (const LossRecord& record : state.history) history.push_back({record.name, record.epoch, record.loss});
+  Metadata metadata = identity_;
+  const nlohmann::json progress = {{"stage", state.stage},
+                                   {"round", state.round},
+                                   {"history", history},
+                                   {"open", state.open_losses},
+                                   {"dimensions", state.dimensions}};
+  metadata[kProgress] = progress.dump();
+  RowGatherer gatherer(run.collective());
+  TableSources tables;
+  for (const auto& [name, table] : state.parameters.tables) tables[name] = run.rows_of(name, gatherer);
+  gatherer.on_rank_zero([&] { save_state(path_, tables, state.parameters.arrays, metadata); });
+}
+
+// Most options follow from the method, and auto's choice of one follows from the number of ranks too.
+void Checkpoint::check_method(const Identity& saved) const {
+  const auto found = saved.find(kMethod);
+  if (found == saved.end() || found->second == identity_.at(kMethod)) return;
+  const std::string& method = found->second;
+  throw InputError(
+      fmt::format("{} is the checkpoint of a run of {}, not of {}; repeat that run's options {}, or give a "
+                  "new --checkpoint",
+                  path_.string(), method, identity_.at(kMethod),
+                  method == "auto" ? "as one process" : fmt::format("with --method {}", method)));
+}
+
+void Checkpoint::check_identity(const Identity& saved) const {
+  std::vector<std::string> changed;
+  for (const auto& [name, value] : identity_) {
+    const auto found = saved.find(name);
+    if (found != saved.end() && found->second == value) continue;
+    const bool tells =
+        found != saved.end() && !found->second.empty() && name.starts_with("--") && name != "--init";
+    changed.push_back(tells ? fmt::format("{} ({})", name, found->second) : name);
+  }
+  if (changed.empty()) return;
+  throw InputError(
+      fmt::format("{} is the checkpoint of a run with another {}; repeat that run's data and options, or "
+                  "give a new --checkpoint",
+                  path_.string(), fmt::join(changed, ", ")));
+}
+
+void Checkpoint::load(Run& run) const {
+  const TensorReader reader = open_state(path_);
+  Metadata saved = read_metadata(reader);
+  check_method(saved);
+  check_identity(saved);
+  RunState& state = run.state();
+  try {
+    const nlohmann::json progress = nlohmann::json::parse(saved[kProgress]);
+    progress.at("dimensions").get_to(state.dimensions);
+    progress.at("stage").get_to(state.stage);
+    progress.at("round").get_to(state.round);
+    progress.at("open").get_to(state.open_losses);
+    for (const nlohmann::json& record : progress.at("history")) {
+      state.history.push_back({record.at(0), record.at(1), record.at(2)});
+    }
+  } catch (const nlohmann::json::exception& error) {
+    throw InputError(fmt::format("{} is damaged: {}", path_.string(), error.what()));
+  }
+  state.parameters.arrays = read_arrays(reader);
+  for (const std::string& name : reader.names_under(kTablePrefix)) {
+    // It is done with, and would double the memory.
+    if (run.start() != nullptr) run.start()->tables.erase(name);
+    if (const auto layout = run.layout_of(name)) {
+      state.parameters.tables[name] = read_slice(reader, kTablePrefix + name, *layout);
+    } else {
+      reader.read(kTablePrefix + name, state.parameters.tables[name]);
+    }
+  }
+}
+
+}  // namespace amble

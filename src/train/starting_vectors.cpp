@@ -1,0 +1,61 @@
+#include "train/starting_vectors.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "amble/error.h"
+#include "base/shown.h"
+#include "graph/id_index.h"
+#include "io/model/load.h"
+#include "io/stream/bytes.h"
+
+namespace amble {
+namespace {
+
+bool is_too_large_for_half(float value) {
+  return std::abs(value) > 65504;
+}
+
+}  // namespace
+
+StartingVectors read_starting_vectors(const Graph& graph, const std::string& path,
+                                      absl::FunctionRef<std::vector<VectorPart>(std::size_t)> tables_for,
+                                      const Control& control) {
+  const IdIndex index(graph.ids);
+  StartingVectors start = {.given = std::vector<bool>(graph.node_count())};
+  std::vector<VectorPart> parts;
+  std::vector<float> slice;
+  std::vector<bool> seen(graph.node_count());
+  for_each_vector(path, control, [&](std::string_view id, std::span<const float> vector) {
+    if (parts.empty()) {
+      parts = tables_for(vector.size());
+      for (const auto& [name, layout] : parts)
+        start.tables[name] = Matrix(graph.node_count(), layout.stored_width());
+    }
+    const NodeIndex node = index.find(id);
+    if (node == kNoNode) return;
+    if (seen[node])
+      throw InputError(fmt::format("{}: two vectors have the id {}. Keep one of them.", path, shown(id)));
+    seen[node] = true;
+    start.given[node] = !is_zero(vector);
+    start.fingerprint += keyed_hash(bytes_of(vector), node);
+    if (parts.front().layout.precision == Precision::kHalf &&
+        std::ranges::any_of(vector, is_too_large_for_half))
+      throw InputError(fmt::format("{} has numbers too large for 16 bits; leave out --precision half", path));
+    for (const auto& [name, layout] : parts) {
+      slice.assign(layout.width(), 0);
+      std::ranges::copy(vector.subspan(layout.first, layout.count), slice.begin());
+      layout.write(slice, start.tables[name].row(node));
+      vector = vector.subspan(layout.dimensions);
+    }
+  });
+  const auto found = std::count(seen.begin(), seen.end(), true);
+  if (found == 0)
+    throw InputError(fmt::format("{} has none of this network's ids; give another --init", path));
+  control.note(fmt::format("{} of {} nodes start from {}", found, graph.node_count(), path));
+  return start;
+}
+
+}  // namespace amble

@@ -1,0 +1,144 @@
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "sampling/huffman_tree.h"
+#include "train/tiles/predictor.h"
+
+namespace amble {
+namespace {
+
+using kernels::Cells;
+using kernels::kGroup;
+using kernels::Quad;
+
+// Nearly every input meets the forks near the root, so each of those is a row only once in a batch, with the
+// summed weights of all the paths through it. Deeper forks are rows of their own paths.
+class HierarchicalSoftmax : public Predictor {
+ public:
+  HierarchicalSoftmax(HuffmanTree tree, Matrix& forks, float deep_share)
+      : tree_(std::move(tree)), forks_(forks), deep_share_(deep_share) {}
+
+  void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
+               Random& random) const override {
+    if (targets.indices.empty() || tree_.fork_count() == 0) return;
+    const std::uint32_t levels = shared_levels(inputs, targets, window);
+    add_shared_forks(batch, inputs, targets, window, levels);
+    for (std::size_t begin = 0, end = 0; begin < targets.indices.size(); begin = end) {
+      const std::uint32_t position = targets.positions[begin];
+      while (end < targets.indices.size() && targets.positions[end] == position) ++end;
+      const auto turns = deep_turns(targets.indices.subspan(begin, end - begin), levels, random);
+      add_deep_forks(batch, inputs, position, turns, window, random);
+    }
+  }
+
+ private:
+  using Turn = HuffmanTree::Turn;
+  static constexpr std::uint32_t kDeepestShared = 8;
+
+  // A shared level costs a tile for every four forks and group of inputs. As rows of their own, its forks
+  // cost the window's tiles for every four targets, and about two tiles more in memory traffic.
+  std::uint32_t shared_levels(const Inputs& inputs, const Targets& targets, const Window& window) const {
+    const double tiles_each = 3 + static_cast<double>(window.reach()) / kGroup;
+    const double worth =
+        deep_share_ * tiles_each * static_cast<double>(targets.indices.size()) / inputs.groups;
+    return static_cast<std::uint32_t>(std::clamp<double>(std::log2(worth) + 0.5, 1, kDeepestShared));
+  }
+
+  void add_shared_forks(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
+                        std::uint32_t levels) const {
+    const std::size_t shared = tree_.forks_above(levels);
+    const std::size_t padded = (shared + kGroup - 1) / kGroup * kGroup;
+    // For each group of inputs and each turn, the weight of the paths that take it.
+    thread_local std::vector<Quad> passing;
+    passing.assign(inputs.groups * 2 * padded, Quad{});
+    for (std::size_t target = 0; target < targets.indices.size(); ++target) {
+      const HuffmanTree::Path path = tree_.path(targets.indices[target]);
+      const Turn last = tree_.turn(path, std::min(levels, path.length) - 1);
+      const std::uint32_t position = targets.positions[target];
+      for (std::uint32_t left = window.first_group(position); left < window.end_group(inputs, position);
+           ++left) {
+        passing[left * 2 * padded + last] += window.weights(left, position);
+      }
+    }
+    thread_local std::vector<std::uint32_t> forks;
+    forks.resize(shared);
+    std::iota(forks.begin(), forks.end(), 0);
+    const Inputs top = batch.add_inputs(forks_, forks);
+    for (std::uint32_t left = 0; left < inputs.groups; ++left) {
+      Quad* turns = &passing[left * 2 * padded];
+      tree_.add_up(levels, turns);
+      const Quad present = inputs.present(left);
+      for (std::uint32_t right = 0; right < top.groups; ++right, turns += 2 * kGroup) {
+        batch.add_tile(inputs.first_group + left, top.first_group + right,
+                       {{turns[1] * present, turns[3] * present, turns[5] * present, turns[7] * present}},
+                       {{turns[0] * present, turns[2] * present, turns[4] * present, turns[6] * present}});
+      }
+    }
+  }
+
+  struct Sample {
+    std::span<const Turn> turns;
+    float weight;
+  };
+
+  // Whole groups of the turns below `levels`, evenly spaced along the paths from a random start.
+  Sample deep_turns(std::span<const std::uint32_t> leaves, std::uint32_t levels, Random& random) const {
+    std::uint32_t total = 0;
+    for (const std::uint32_t leaf : leaves) total += std::max(tree_.path(leaf).length, levels) - levels;
+    if (total == 0) return {};
+    const auto groups = static_cast<std::uint32_t>(deep_share_ * static_cast<float>(total) / kGroup + 0.75F);
+    const std::uint32_t wanted = std::min<std::uint32_t>(total, std::max(groups, 1U) * kGroup);
+    thread_local std::vector<Turn> turns;
+    turns.resize(wanted);
+    // Places are counted in `wanted`ths of a turn.
+    auto place = static_cast<std::uint32_t>(random.below(total));
+    Turn* next = turns.data();
+    for (const std::uint32_t leaf : leaves) {
+      const HuffmanTree::Path path = tree_.path(leaf);
+      const std::uint32_t end = (std::max(path.length, levels) - levels) * wanted;
+      for (; place < end; place += total) *next++ = tree_.turn(path, levels + place / wanted);
+      place -= end;
+    }
+    return {turns, static_cast<float>(total) / static_cast<float>(wanted)};
+  }
+
+  void add_deep_forks(TileBatch& batch, const Inputs& inputs, std::uint32_t position, Sample sample,
+                      const Window& window, Random& random) const {
+    for (std::size_t first = 0; first < sample.turns.size(); first += kGroup) {
+      const std::size_t count = std::min(kGroup, sample.turns.size() - first);
+      std::array<float*, kGroup> rows = {};
+      Quad right_turns = {};
+      Quad left_turns = {};
+      for (std::size_t at = 0; at < count; ++at) {
+        const Turn turn = sample.turns[first + at];
+        rows[at] = forks_.row(turn / 2).data();
+        right_turns[at] = static_cast<float>(turn % 2) * sample.weight;
+        left_turns[at] = sample.weight - right_turns[at];
+      }
+      const std::uint32_t right = batch.add_group({rows.data(), count});
+      window.for_each_group(inputs, position, random, [&](std::uint32_t left, Quad weights) {
+        const auto times = [&](Quad turns) {
+          return Cells{{weights * turns[0], weights * turns[1], weights * turns[2], weights * turns[3]}};
+        };
+        batch.add_tile(inputs.first_group + left, right, times(right_turns), times(left_turns));
+      });
+    }
+  }
+
+  HuffmanTree tree_;
+  Matrix& forks_;
+  float deep_share_;
+};
+
+}  // namespace
+
+std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& name, const RowLayout& layout,
+                                                std::span<const std::uint32_t> counts, float deep_share) {
+  HuffmanTree tree(counts);
+  run.state().parameters.arrays[name + ".tree"] = tree.codes();
+  Matrix& forks = run.table(name, tree.fork_count(), layout);
+  return std::make_unique<HierarchicalSoftmax>(std::move(tree), forks, deep_share);
+}
+
+}  // namespace amble

@@ -1,0 +1,184 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/threads.h"
+#include "sampling/weighted_lists.h"
+#include "train/tiles/predictor.h"
+
+namespace amble {
+namespace {
+
+using kernels::Cells;
+using kernels::kGroup;
+using kernels::Quad;
+
+constexpr float kWeightPerGroup = 11;
+
+struct Noise {
+  /// Negatives are drawn by their counts to this power.
+  float power;
+  /// What they weigh against the positives.
+  float weight;
+  /// How many groups of negatives each group of inputs meets, and how many of those meet each negative.
+  std::size_t groups;
+  std::size_t sharers;
+};
+
+std::size_t groups_for(float negatives) {
+  return static_cast<std::size_t>(1 + std::ceil(negatives / 2));
+}
+
+Array<float> raised(std::span<const float> counts, float power) {
+  Array<float> weights(counts.size());
+  parallel_blocks(counts.size(), 1U << 16U, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t at = begin; at < end; ++at) weights[at] = std::pow(counts[at], power);
+  });
+  return weights;
+}
+
+// The weight of each input's targets, class by class, which its negatives are to match.
+class Demand {
+ public:
+  void reset(std::size_t classes, std::size_t groups) {
+    groups_ = groups;
+    weights_.assign(classes * groups, Quad{});
+  }
+  std::span<Quad> of(std::size_t from_class) {
+    return std::span(weights_).subspan(from_class * groups_, groups_);
+  }
+
+ private:
+  std::size_t groups_ = 0;
+  std::vector<Quad> weights_;
+};
+
+// What all forms of negative sampling share: the negatives that go with a batch's positive tiles.
+class Negatives {
+ public:
+  Negatives(std::span<const float> counts, Noise noise, std::span<const std::uint16_t> classes)
+      : classes_(classes), noise_(noise), sampler_(raised(counts, noise.power), classes) {}
+
+  /// This thread's, with nothing in it.
+  Demand& new_demand(const Inputs& inputs) const {
+    thread_local Demand demand;
+    demand.reset(sampler_.class_count(), inputs.groups);
+    return demand;
+  }
+
+  /// Notes a tile's `weights` between a group of inputs and the targets from `first` on.
+  void note(Demand& demand, std::uint32_t group, const Cells& weights, const Targets& targets,
+            std::size_t first) const {
+    if (classes_.empty()) {
+      demand.of(0)[group] += (weights[0] + weights[1]) + (weights[2] + weights[3]);
+      return;
+    }
+    for (std::size_t row = 0; row < std::min(kGroup, targets.indices.size() - first); ++row) {
+      demand.of(classes_[targets.indices[first + row]])[group] += weights[row];
+    }
+  }
+
+  void add(TileBatch& batch, const Inputs& inputs, Demand& demand, const Window& window, Matrix& table,
+           Random& random) const {
+    if (noise_.weight <= 0) return;
+    // A wide window's negatives weigh more, so there are more of them to keep each one's step small.
+    const std::size_t groups = noise_.groups * static_cast<std::size_t>(std::max(
+                                                   1.0F, std::round(window.total() / kWeightPerGroup)));
+    for (std::size_t from_class = 0; from_class < sampler_.class_count(); ++from_class) {
+      const auto wanted = static_cast<std::size_t>(std::ranges::count_if(demand.of(from_class), is_wanted));
+      if (wanted == 0) continue;
+      thread_local std::vector<std::uint32_t> drawn;
+      drawn.resize((std::max(wanted, noise_.sharers) * groups + noise_.sharers - 1) / noise_.sharers *
+                   kGroup);
+      sampler_.draw(random, from_class, drawn);
+      add_tiles(batch, inputs, demand.of(from_class), batch.add_inputs(table, drawn), groups);
+    }
+  }
+
+ private:
+  static bool is_wanted(Quad weight) { return weight[0] + weight[1] + weight[2] + weight[3] > 0; }
+
+  // The groups take turns through the pool, so that those which share negatives lie far apart in a walk.
+  void add_tiles(TileBatch& batch, const Inputs& inputs, std::span<const Quad> demand, const Inputs& pool,
+                 std::size_t groups) const {
+    const float share = noise_.weight / static_cast<float>(groups * kGroup);
+    std::uint32_t turn = 0;
+    for (std::uint32_t left = 0; left < demand.size(); ++left) {
+      if (!is_wanted(demand[left])) continue;
+      const Quad weight = demand[left] * share;
+      for (std::size_t group = 0; group < groups; ++group) {
+        batch.add_tile(inputs.first_group + left, pool.first_group + turn, {},
+                       {{weight, weight, weight, weight}});
+        if (++turn == pool.groups) turn = 0;
+      }
+    }
+  }
+
+  std::span<const std::uint16_t> classes_;
+  Noise noise_;
+  IndexSampler sampler_;
+};
+
+class NegativeSampling : public Predictor {
+ public:
+  NegativeSampling(Matrix& table, std::span<const float> counts, float negatives,
+                   std::span<const std::uint16_t> classes)
+      : table_(table), negatives_(counts, {0.75F, negatives, groups_for(negatives), 4}, classes) {}
+
+  void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
+               Random& random) const override {
+    Demand& demand = negatives_.new_demand(inputs);
+    std::uint32_t right = batch.add_inputs(table_, targets.indices).first_group;
+    for (std::size_t first = 0; first < targets.indices.size(); first += kGroup, ++right) {
+      const std::size_t count = std::min(kGroup, targets.indices.size() - first);
+      Window::Positions positions = {};
+      for (std::size_t at = 0; at < count; ++at) positions[at] = targets.positions[first + at];
+      window.for_each_tile(inputs, positions, count, random, [&](std::uint32_t left, const Cells& weights) {
+        batch.add_tile(inputs.first_group + left, right, weights, {});
+        negatives_.note(demand, left, weights, targets, first);
+      });
+    }
+    negatives_.add(batch, inputs, demand, window, table_, random);
+  }
+
+ private:
+  Matrix& table_;
+  Negatives negatives_;
+};
+
+class MutualSampling : public Predictor {
+ public:
+  // A negative pair pushes both its ends, so it weighs half. Unless the noise is close to the counts,
+  // frequent and rare nodes drift apart along one shared direction.
+  MutualSampling(std::span<const float> counts, float negatives, std::span<const std::uint16_t> classes)
+      : negatives_(counts, {0.9F, negatives / 2, groups_for(negatives), 6}, classes) {}
+
+  void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
+               Random& random) const override {
+    Demand& demand = negatives_.new_demand(inputs);
+    window.for_each_mutual_tile(
+        inputs, random, [&](std::uint32_t left, std::uint32_t right, const Cells& weights) {
+          batch.add_tile(inputs.first_group + left, inputs.first_group + right, weights, {});
+          negatives_.note(demand, left, weights, targets, right * kGroup);
+          negatives_.note(demand, right, weights.transposed(), targets, left * kGroup);
+        });
+    negatives_.add(batch, inputs, demand, window, *inputs.table, random);
+  }
+
+ private:
+  Negatives negatives_;
+};
+
+}  // namespace
+
+std::unique_ptr<Predictor> negative_sampling(Matrix& table, std::span<const float> counts, float negatives,
+                                             std::span<const std::uint16_t> classes) {
+  return std::make_unique<NegativeSampling>(table, counts, negatives, classes);
+}
+
+std::unique_ptr<Predictor> mutual_sampling(std::span<const float> counts, float negatives,
+                                           std::span<const std::uint16_t> classes) {
+  return std::make_unique<MutualSampling>(counts, negatives, classes);
+}
+
+}  // namespace amble

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "amble/matrix.h"
+#include "kernels/tiles.h"
+#include "train/adversarial/gradient_log.h"
+#include "train/row_layout.h"
+#include "train/run.h"
+
+namespace amble {
+
+/// Consecutive groups of a batch that hold the rows of one sequence, such as a walk.
+struct Inputs {
+  Matrix* table = nullptr;
+  std::uint32_t first_group = 0;
+  std::uint32_t groups = 0;
+  /// Of the last group.
+  kernels::Quad last_present = {};
+
+  /// 1 for each row of its `group`-th group, and 0 for padding.
+  kernels::Quad present(std::uint32_t group) const {
+    return group + 1 == groups ? last_present : kernels::Quad{1, 1, 1, 1};
+  }
+};
+
+/// The pairs of one work item, such as a walk, laid out for the tile kernels.
+class TileBatch {
+ public:
+  /// `padding` is a row of zeros that fills up short groups.
+  TileBatch(const RowLayout& layout, Matrix& padding) : layout_(layout), padding_(padding.data()) {}
+
+  void clear();
+  /// What is taken off every score, until the next clear().
+  void set_offset(float offset) { offset_ = offset; }
+  /// A row's index in `rows` is its position, by which targets refer to it.
+  Inputs add_inputs(Matrix& table, std::span<const std::uint32_t> rows);
+  /// Adds a group of up to four rows, and returns its number.
+  std::uint32_t add_group(std::span<float* const> rows) {
+    for (std::size_t at = 0; at < kernels::kGroup; ++at)
+      rows_.push_back(at < rows.size() ? rows[at] : padding_);
+    return groups() - 1;
+  }
+  std::uint32_t groups() const { return static_cast<std::uint32_t>(rows_.size() / kernels::kGroup); }
+
+  /// The weights of padding are 0. Those of a group with itself are symmetric.
+  void add_tile(std::uint32_t left_group, std::uint32_t right_group, const kernels::Cells& positive,
+                const kernels::Cells& negative) {
+    if (tiles_.size() == weights_.size()) weights_.resize(2 * weights_.size() + 64);
+    kernels::TileWeights& weights = weights_[tiles_.size()];
+    // Row by row: GCC would clear a whole block with a slow string instruction.
+    for (std::size_t row = 0; row < kernels::kGroup; ++row) {
+      weights.positive[row] = positive[row];
+      weights.negative[row] = negative[row];
+    }
+    tiles_.push_back({left_group, right_group});
+  }
+  kernels::Rows rows() const { return rows_; }
+  std::span<const kernels::Tile> tiles() const { return tiles_; }
+  std::span<const kernels::TileWeights> weights() const { return {weights_.data(), tiles_.size()}; }
+
+  /// The rows, for fetching while another batch is worked on.
+  kernels::Upcoming upcoming() const { return {rows_, layout_.stored_width()}; }
+  /// One block of `scores` for each tile, over this process's columns.
+  void score(kernels::Cells* scores, kernels::Upcoming upcoming = {});
+  LossSum loss(const kernels::Cells* scores) const;
+  /// After score(): appends every row's gradient to `log` as a packed row. It uses up the scores.
+  void write_gradients(kernels::Cells* scores, GradientLog& log, kernels::Upcoming upcoming = {});
+
+ private:
+  kernels::Rows operands() const;
+  void link_tiles(kernels::Cells* slopes);
+
+  RowLayout layout_;
+  float* padding_;
+  float offset_ = 0;
+  std::vector<float*> rows_;
+  /// Under half precision, the kernels work on these copies of the rows.
+  Array<float> widened_;
+  std::vector<const float*> widened_rows_;
+  std::vector<kernels::Tile> tiles_;
+  std::vector<kernels::TileWeights> weights_;
+  std::vector<std::uint32_t> starts_;
+  std::vector<kernels::TileLink> links_;
+};
+
+}  // namespace amble

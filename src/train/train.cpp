@@ -1,0 +1,54 @@
+#include "amble/train.h"
+
+#include "amble/files.h"
+#include "base/threads.h"
+#include "io/model/save.h"
+#include "train/training.h"
+
+namespace amble {
+
+std::vector<Option> options_of(TrainFiles& files) {
+  return {
+      {files.init, "init", "A file of vectors to start from"},
+      {files.checkpoint, "checkpoint", "A file in which to save progress, at intervals and on interruption"},
+      {files.checkpoint_every, "checkpoint_every", "Seconds between checkpoints", {0, 1e9}},
+      {files.resume, "resume", "Continue from the checkpoint, to the same vectors as an unbroken run"}};
+}
+
+Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, const Control& control,
+            const TrainFiles& files, Keep keep) {
+  Model model;
+  with_threads(control, [&] {
+    model = Training(*graph, options, control, files, {.keep = keep, .in_memory = true}, nullptr).model();
+  });
+  model.graph = std::move(graph);
+  return model;
+}
+
+TrainOptions train_to_file(std::shared_ptr<const Graph> graph, const std::filesystem::path& path,
+                           const TrainOptions& options, const Control& control, const TrainFiles& files,
+                           Collective* ranks) {
+  if (size_of(ranks) == 1) ranks = nullptr;
+  if (rank_in(ranks) == 0) {
+    check_save(path);
+    check_ids(path, graph->ids);
+  }
+  Model model = {std::move(graph)};
+  with_threads(control, [&] {
+    Training training(*model.graph, options, control, files, {.keep = kept_by(path), .in_memory = false},
+                      ranks);
+    RowGatherer gatherer(ranks);
+    ModelRows rows = {training.vectors(gatherer)};
+    RunState& state = training.run().state();
+    for (const auto& [name, table] : state.parameters.tables) {
+      if (training.keeps_table(name)) rows.tables[name] = training.run().rows_of(name, gatherer);
+    }
+    model.options = training.options();
+    model.history = std::move(state.history);
+    model.parameters.arrays = std::move(state.parameters.arrays);
+    gatherer.on_rank_zero([&] { save_rows(model, rows, path, control); });
+  });
+  return model.options;
+}
+
+}  // namespace amble

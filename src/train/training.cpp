@@ -1,0 +1,197 @@
+#include "train/training.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <mutex>
+
+#include "amble/error.h"
+#include "amble/files.h"
+#include "base/memory.h"
+#include "base/threads.h"
+#include "kernels/dense.h"
+#include "methods/spectral.h"
+#include "sampling/grouped_neighbours.h"
+#include "spectral/smoothing.h"
+#include "train/starting_vectors.h"
+#include "train/training_memory.h"
+
+namespace amble {
+namespace {
+
+void obey_simd_setting() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    const char* name = std::getenv("AMBLE_SIMD");  // NOLINT(concurrency-mt-unsafe): amble never sets one
+    if (name != nullptr && *name != '\0') kernels::force_simd_target(name);
+  });
+}
+
+void check_files(const TrainFiles& files) {
+  if (checked(files).checkpoint) return;
+  if (files.resume) throw InputError("--resume needs --checkpoint FILE");
+  if (files.checkpoint_every != TrainFiles().checkpoint_every)
+    throw InputError("--checkpoint-every needs --checkpoint FILE");
+}
+
+std::span<const float> finite(std::span<const float> values) {
+  if (std::isfinite(kernels::dot(values.data(), values.data(), values.size()))) return values;
+  throw Error("training diverged; try a lower --learning-rate");
+}
+
+// The `spent` tables give their memory back as they go, so each row must come from the same rows of them.
+Matrix in_memory(const RowSource& source, const std::vector<Matrix*>& spent) {
+  Matrix matrix(source.rows, source.columns);
+  source.for_each_block([&](std::size_t first, std::span<const float> values) {
+    // In parallel, since touching fresh pages takes longer than working out the rows.
+    parallel_blocks(values.size(), 1U << 16U, [&](std::size_t begin, std::size_t end) {
+      std::ranges::copy(values.subspan(begin, end - begin), matrix.row(first).data() + begin);
+    });
+    const std::size_t end = first + values.size() / source.columns;
+    for (Matrix* table : spent)
+      release_pages(table->values(), first * table->columns(), end * table->columns());
+  });
+  return matrix;
+}
+
+}  // namespace
+
+Training::Training(const Graph& graph, const TrainOptions& options, const Control& control,
+                   const TrainFiles& files, Destination destination, Collective* ranks)
+    : graph_(graph), control_(control), files_(files), destination_(destination), ranks_(ranks) {
+  obey_simd_setting();
+  check_files(files);
+  const TrainOptions given = checked(options);
+  const Identity data = files.checkpoint || ranks != nullptr ? identity_of(graph) : Identity();
+  Identity asked = identity_of(given);
+  asked.insert(data.begin(), data.end());
+  asked["--init"] = fmt::to_string(files.init.has_value());
+  asked["--checkpoint"] = fmt::to_string(files.checkpoint.has_value());
+  asked["kind of output"] = fmt::to_string(destination.keep == Keep::kEverything);
+  require_agreement(ranks, asked);
+
+  files.init ? read_start(given) : choose(given);
+  Run::Hooks hooks = {.save_every = std::chrono::duration<double>(files.checkpoint_every),
+                      .start = start_ ? &*start_ : nullptr,
+                      .keep_parameters = destination.keep == Keep::kEverything,
+                      .collective = ranks};
+  if (files.checkpoint) hooks.save = [this] { checkpoint_->save(*run_); };
+  run_.emplace(graph, choice_->options, control, hooks, RunState());
+  if (files.checkpoint) open_checkpoint(data);
+}
+
+void Training::choose(const TrainOptions& given) {
+  choice_.emplace(choose_method(graph_, checked(given), files_.init.has_value(), control_, size_of(ranks_)));
+  require_training_memory(graph_, *choice_, destination_, ranks_);
+}
+
+void Training::read_start(TrainOptions given) {
+  const auto tables_for = [&](std::size_t columns) {
+    const auto dimensions = static_cast<std::int64_t>(columns);
+    if (given.dimensions.value_or(dimensions) != dimensions)
+      throw InputError(fmt::format("{} has {} dimensions; leave out --dimensions", *files_.init, dimensions));
+    given.dimensions = dimensions;
+    choose(given);
+    return vector_parts(*choice_, ranks_);
+  };
+  start_ = read_starting_vectors(graph_, *files_.init, tables_for, control_);
+  require_agreement(ranks_, {{"--init", fmt::to_string(start_->fingerprint)}});
+}
+
+void Training::open_checkpoint(Identity identity) {
+  const std::string& path = files_.checkpoint.value();
+  identity.merge(identity_of(options()));
+  identity["--init"] = fmt::to_string(start_ ? start_->fingerprint : 0);
+  checkpoint_.emplace(path, std::move(identity));
+  if (rank_in(ranks_) == 0) check_output(path);
+  if (std::filesystem::exists(path)) {
+    if (!files_.resume) {
+      throw InputError(
+          fmt::format("{} exists; add --resume to continue from it, or delete it to start again", path));
+    }
+    checkpoint_->load(*run_);
+    control_.note(fmt::format("resuming from {}", path));
+  } else if (files_.resume) {
+    control_.note(fmt::format("{} is not there yet, so training starts from the beginning", path));
+  }
+  const RunState& state = run_->state();
+  require_agreement(ranks_, {{"--checkpoint", fmt::format("{} {}", state.stage, state.round)}});
+}
+
+void Training::train_tables() {
+  const Matrix& trained = choice_->method.train(*run_);
+  release_free_memory();
+  // From here on, not even a failure to write the vectors loses the training.
+  run_->save();
+  auto& tables = run_->state().parameters.tables;
+  if (choice_->method.parts == nullptr) {
+    const auto is_trained = [&](const auto& entry) { return &entry.second == &trained; };
+    parts_ = {std::ranges::find_if(tables, is_trained)->first};
+  } else {
+    for (const VectorPart& part : vector_parts(*choice_, ranks_)) parts_.push_back(part.table);
+  }
+  if (run_->keeps_parameters()) return;
+  std::erase_if(tables, [&](const auto& entry) { return std::ranges::count(parts_, entry.first) == 0; });
+  run_->state().parameters.arrays.clear();
+}
+
+RowSource Training::finished_rows(RowGatherer& gatherer) {
+  const std::size_t dimensions = count(options().dimensions);
+  std::vector<HeldTable> held;
+  std::vector<Slice> slices;
+  for (const std::string& name : parts_) {
+    held.push_back(
+        {run_->state().parameters.tables.at(name), run_->layout_of(name).value_or(RowLayout{dimensions})});
+    slices.push_back(Slice::of(held.back().table, held.back().layout));
+  }
+  const auto steps = static_cast<std::size_t>(options().smooth.value_or(0));
+  const bool balanced = choice_->method.smooths_by_relation || options().walk_by == "relation";
+  if (balanced && steps > 0) balanced_weights_ = GroupedNeighbours::balanced_weights(graph_);
+  RowSource source = steps == 0 ? gatherer.whole(graph_.node_count(), dimensions, std::move(slices))
+                                : smoothed(graph_, balanced ? balanced_weights_ : graph_.weights, held, steps,
+                                           gatherer, control_);
+  source.read = [read = std::move(source.read), this](std::size_t begin, std::size_t end) {
+    control_.throw_if_cancelled();
+    return finite(read(begin, end));
+  };
+  return source;
+}
+
+RowSource Training::vectors(RowGatherer& gatherer) {
+  train_tables();
+  return finished_rows(gatherer);
+}
+
+Matrix Training::vectors_in_memory() {
+  std::vector<Matrix*> spent;
+  for (const std::string& name : parts_) {
+    if (options().smooth.value_or(0) == 0 && !keeps_table(name))
+      spent.push_back(&run_->state().parameters.tables.at(name));
+  }
+  RowGatherer gatherer(nullptr);
+  return in_memory(finished_rows(gatherer), spent);
+}
+
+Model Training::model() && {
+  train_tables();
+  Model model = {
+      .vectors = vectors_in_memory(), .options = options(), .history = std::move(run_->state().history)};
+  if (!run_->keeps_parameters()) return model;
+  RowGatherer gatherer(nullptr);
+  for (auto& [name, table] : run_->state().parameters.tables) {
+    if (!keeps_table(name)) continue;
+    model.parameters.tables[name] =
+        options().precision == "half" ? in_memory(run_->rows_of(name, gatherer), {&table}) : std::move(table);
+  }
+  model.parameters.arrays = std::move(run_->state().parameters.arrays);
+  return model;
+}
+
+// A finished table would only repeat the vectors.
+bool Training::keeps_table(const std::string& name) const {
+  return run_->keeps_parameters() && (name != kFinishedTable || options().smooth.value_or(0) > 0);
+}
+
+}  // namespace amble

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "train/training.h"
+
+namespace amble {
+
+/// Throws InputError, with the remedies, if the run would not fit in memory. All ranks call it.
+void require_training_memory(const Graph& graph, const Choice& choice, Destination destination,
+                             Collective* ranks);
+
+}  // namespace amble
