@@ -10,6 +10,7 @@
 
 #include "amble/error.h"
 #include "command.h"
+#include "flags.h"
 #include "help.h"
 #include "interrupts.h"
 #include "text.h"
@@ -89,7 +90,7 @@ int print(const Failure& failure) {
   return failure.status;
 }
 
-int fail(const char* message, int status, Job* job) {
+int fail(const std::string& message, int status, Job* job) {
   // A signal can surface as any error, such as a pipe that its writer left early.
   const Failure own = {Interrupts::received() != 0 ? 128 + Interrupts::received() : status, message};
   return print(job == nullptr ? own : job->settle(own));
@@ -121,10 +122,12 @@ int run(Words words, const Storage& storage, const std::optional<ReportPage>& re
     if (job != nullptr) job->exchange({});
     return 0;
   } catch (const InputError& error) {
-    return fail(error.what(), kBadInput, job);
+    return fail(with_flags(error.message()), kBadInput, job);
   } catch (const Cancelled& error) {
     const bool for_another = job != nullptr && Interrupts::received() == 0;
     return for_another ? print(job->settle({})) : fail(error.what(), kFailure, job);
+  } catch (const Error& error) {
+    return fail(with_flags(error.message()), kFailure, job);
   } catch (const std::bad_alloc&) {
     return fail("out of memory", kFailure, job);
   } catch (const std::exception& error) {

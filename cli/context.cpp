@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "flags.h"
 #include "interrupts.h"
 
 namespace amble::cli {
@@ -11,8 +12,8 @@ Context::Context(const Storage& storage, const std::optional<ReportPage>& report
   control_.on_progress = [this](const Progress& progress) {
     if (!quiet_) display_.update(progress);
   };
-  control_.on_note = [this](std::string_view text) {
-    if (!quiet_) display_.note(text);
+  control_.on_note = [this](const Message& text) {
+    if (!quiet_) display_.note(with_flags(text));
   };
   control_.cancelled = [job] { return Interrupts::received() != 0 || (job != nullptr && job->is_lost()); };
 }

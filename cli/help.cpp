@@ -3,6 +3,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
+#include "flags.h"
 #include "text.h"
 
 namespace amble::cli {
@@ -20,8 +21,9 @@ std::string help_entry(const std::string& label, const std::string& help) {
 
 std::string help_entry(const Option& option) {
   const std::string initial = default_text(option);
-  return help_entry(fmt::format("{} {}", fmt::join(spellings(option), ", "), value_name(option)),
-                    fmt::format("{}{}", option.help(), initial.empty() ? "" : " (default " + initial + ")"));
+  return help_entry(
+      fmt::format("{} {}", fmt::join(spellings(option), ", "), value_name(option)),
+      fmt::format("{}{}", with_flags(option.help()), initial.empty() ? "" : " (default " + initial + ")"));
 }
 
 }  // namespace
@@ -29,7 +31,7 @@ std::string help_entry(const Option& option) {
 std::string command_help(const Usage& usage) {
   std::string text = fmt::format("{}.\n\nUsage: {}\n", usage.summary, synopsis(usage));
   for (const Option& argument : usage.arguments) {
-    text += help_entry(placeholder(argument), std::string(argument.help()));
+    text += help_entry(placeholder(argument), with_flags(argument.help()));
   }
   for (const Option& option : usage.required) text += help_entry(option);
   text += "\nExamples:\n";

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "flags.h"
 #include "record.h"
 
 namespace amble::cli {
@@ -18,6 +19,11 @@ struct ToJson {
   Json operator()(const std::vector<Record>& rows) const {
     Json array = Json::array();
     for (const Record& row : rows) array.push_back((*this)(row));
+    return array;
+  }
+  Json operator()(const std::vector<Message>& messages) const {
+    Json array = Json::array();
+    for (const Message& message : messages) array.push_back(with_flags(message));
     return array;
   }
   Json operator()(const auto& value) const { return value; }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "amble/error.h"
+#include "flags.h"
 #include "text.h"
 #include "usage.h"
 
@@ -86,7 +87,7 @@ void parse(const Usage& usage, std::span<const std::string> words) {
   if (options_end != words.end()) arguments.insert(arguments.end(), options_end + 1, words.end());
   assign(usage, arguments);
   for (const Option& option : usage.required) {
-    if (to_text(option.get()).empty()) throw misuse(usage, option.flag() + " is missing");
+    if (to_text(option.get()).empty()) throw misuse(usage, flag(option.name()) + " is missing");
   }
 }
 

@@ -14,7 +14,8 @@ using Record = std::vector<Field>;
 
 struct Field {
   std::string name;
-  std::variant<OptionValue, std::vector<std::uint64_t>, Record, std::vector<Record>> value;
+  std::variant<OptionValue, std::vector<std::uint64_t>, Record, std::vector<Record>, std::vector<Message>>
+      value;
 };
 
 std::string to_json(const Record& record);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "flags.h"
 #include "help.h"
 
 namespace amble::cli {
@@ -22,8 +23,8 @@ std::string range_of(const Option& option) {
 std::string option_row(const Option& option) {
   const std::string value = value_name(option);
   return fmt::format("| `{}{}` | {} | {} | {} |\n", fmt::join(spellings(option), "`, `"),
-                     value.empty() ? "" : ' ' + cell(value), cell(option.help()), range_of(option),
-                     default_text(option));
+                     value.empty() ? "" : ' ' + cell(value), cell(with_flags(option.help())),
+                     range_of(option), default_text(option));
 }
 
 constexpr std::string_view kHeader = "\n| Option | Meaning | Range | Default |\n| --- | --- | --- | --- |\n";
@@ -35,7 +36,7 @@ class Page {
     text_ += fmt::format("\n## amble {}\n\n{}.\n\n    {}\n{}", usage.name, usage.summary, synopsis(usage),
                          kHeader);
     for (const Option& argument : usage.arguments) {
-      text_ += fmt::format("| `{}` | {} | | |\n", placeholder(argument), cell(argument.help()));
+      text_ += fmt::format("| `{}` | {} | | |\n", placeholder(argument), cell(with_flags(argument.help())));
     }
     for (const Option& option : usage.required) text_ += option_row(option);
     for (const OptionGroup& group : usage.groups) add(group, usage.name);

@@ -155,8 +155,8 @@ Record scores_of(const Model& model, const Labels& labels, std::int64_t missing,
           {"cluster", to_record(cluster(model, labels, {.skip_missing = true}, without_notes(control)))});
   } catch (const InputError& error) {
     if (missing == std::ssize(labels.of_node)) throw;
-    control.note(fmt::format("Not scored: {}", error.what()));
-    scores.push_back({"refusal", std::string(error.what())});
+    control.note("Not scored: " + error.message());
+    scores.push_back({"refusal", error.message().text()});
   }
   return scores;
 }

@@ -1,4 +1,5 @@
 #include "results.h"
+#include <algorithm>
 
 namespace amble::cli {
 namespace {
@@ -16,6 +17,15 @@ Record counts(const std::vector<NamedCount>& named) {
 void add_spread(Record& record, const std::string& name, const Spread& spread) {
   record.push_back({name, spread.mean});
   record.push_back({name + "_sd", spread.deviation});
+}
+
+void add_figure(Record& record, std::string_view name, double value) {
+  const std::size_t dot = name.find('.');
+  const std::string head(name.substr(0, dot));
+  if (dot == std::string_view::npos) return record.push_back({head, value});
+  auto group = std::ranges::find(record, head, &Field::name);
+  if (group == record.end()) group = record.insert(group, {head, Record()});
+  add_figure(std::get<Record>(group->value), name.substr(dot + 1), value);
 }
 
 }  // namespace
@@ -51,6 +61,12 @@ Record to_record(const Summary& summary) {
           {"missing_nodes", count(summary.report.missing_nodes)},
           {"unused_columns", summary.report.unused_columns},
           {"guesses", summary.report.guesses}};
+}
+
+Record to_record(const PlanSummary& plan) {
+  Record record = {{"steps", plan.steps}};
+  for (const auto& [name, value] : plan.figures) add_figure(record, name, value);
+  return record;
 }
 
 Record to_record(TrainOptions options) {

@@ -14,6 +14,8 @@ namespace amble::cli {
 
 std::vector<Record> to_records(const std::vector<MethodScores>& table);
 Record to_record(const Summary& summary);
+/// Its steps, and its figures nested by the dots in their names.
+Record to_record(const PlanSummary& plan);
 /// The options that are set.
 Record to_record(TrainOptions options);
 /// The shape of its vectors, and its options.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "amble/wording.h"
+#include "flags.h"
 #include "record.h"
 
 namespace amble::cli {
@@ -18,6 +19,9 @@ struct ToCell {
   }
   std::string operator()(const std::vector<std::uint64_t>& counts) const {
     return fmt::to_string(fmt::join(counts, ", "));
+  }
+  std::string operator()(const std::vector<Message>& messages) const {
+    return printable(with_flags(joined(messages, "; ")));
   }
   std::string operator()(const auto& nested) const { return to_json(nested); }
 };

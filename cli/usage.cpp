@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include "flags.h"
 
 namespace amble::cli {
 
@@ -14,13 +15,14 @@ std::string placeholder(const Option& argument) {
 }
 
 std::vector<std::string> spellings(const Option& option) {
-  if (option.name() == "output") return {"-o", option.flag()};
-  if (option.name() == "k") return {option.flag().substr(1), option.flag()};
+  const std::string name = flag(option.name());
+  if (option.name() == "output") return {"-o", name};
+  if (option.name() == "k") return {name.substr(1), name};
   // A flag that is off until it is given needs no opposite.
   if (option.kind() == OptionKind::kFlag && option.get() != OptionValue(false)) {
-    return {option.flag(), "--no" + option.flag().substr(1)};
+    return {name, "--no" + name.substr(1)};
   }
-  return {option.flag()};
+  return {name};
 }
 
 std::string value_name(const Option& option) {

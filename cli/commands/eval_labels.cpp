@@ -25,7 +25,7 @@ class LabelScore : public Command {
   void run(const Context& context) override {
     const Control& control = context.control();
     const Labels labels = read_labels(context.storage().input(nodes_), read_options_, control);
-    for (const std::string& guess : labels.guesses) control.note(guess);
+    for (const Message& guess : labels.guesses) control.note(guess);
     const Model model = context.storage().load(vectors_, control, Keep::kVectorsOnly);
     context.print(to_record(score(model, labels, options_, control)));
   }

@@ -30,7 +30,7 @@ class LinkScore : public Command {
  private:
   EdgeRows read(const std::string& path, const Context& context) const {
     EdgeRows rows = read_edge_rows(context.storage().input(path), read_options_, {}, context.control());
-    for (const std::string& guess : rows.guesses) context.control().note(guess);
+    for (const Message& guess : rows.guesses) context.control().note(guess);
     return rows;
   }
 

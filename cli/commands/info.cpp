@@ -4,6 +4,7 @@
 #include "amble/summary.h"
 #include "command.h"
 #include "edge_input.h"
+#include "flags.h"
 #include "results.h"
 
 namespace amble::cli {
@@ -29,7 +30,7 @@ class Info : public Command {
     if (holds_vectors(input_.edges)) return describe_model(context);
     const Network network = input_.read(context);
     const Summary summary = summarize(*network.graph, network.report);
-    context.print(to_record(summary), to_text(summary));
+    context.print(to_record(summary), with_flags(to_text(summary)));
   }
 
  private:
@@ -48,7 +49,7 @@ class Info : public Command {
       std::vector<Record> history;
       for (const LossRecord& loss : model.history) history.push_back(to_record(loss));
       record.push_back({"history", history});
-      text += fmt::format("{}Trained with {}\n", to_text(summary), flags_of(model.options));
+      text += fmt::format("{}Trained with {}\n", with_flags(to_text(summary)), flags_of(model.options));
     }
     context.print(record, text);
   }
@@ -56,7 +57,7 @@ class Info : public Command {
   static std::string flags_of(TrainOptions options) {
     std::vector<std::string> flags;
     for (const Option& option : options_of(options)) {
-      if (option.is_set()) flags.push_back(fmt::format("{}={}", option.flag(), to_text(option.get())));
+      if (option.is_set()) flags.push_back(fmt::format("{}={}", flag(option.name()), to_text(option.get())));
     }
     return fmt::to_string(fmt::join(flags, " "));
   }

@@ -47,7 +47,7 @@ class Report : public Command {
     std::optional<Labels> labels;
     if (nodes_) {
       labels = read_labels(context.storage().input(*nodes_), read_options_, control);
-      for (const std::string& guess : labels->guesses) control.note(guess);
+      for (const Message& guess : labels->guesses) control.note(guess);
     }
     const Model model = context.storage().load(model_, control, Keep::kVectorsOnly);
     return page.render(model, report_content(model, labels, options_, control));

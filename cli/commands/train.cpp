@@ -36,9 +36,11 @@ class Train : public Command {
       context.control().note(fmt::format("{} ranks share the work; the threads of rank 0: {}",
                                          context.job()->size(), context.control().threads));
     }
-    const TrainOptions used = storage.train_to_file(network.graph, output_.path, options_, context.control(),
-                                                    files_, context.job());
     Record more;
+    Control control = context.control();
+    control.on_plan = [&](const PlanSummary& plan) { more.push_back({"plan", to_record(plan)}); };
+    const TrainOptions used =
+        storage.train_to_file(network.graph, output_.path, options_, control, files_, context.job());
     if (context.json()) more.push_back({"network", to_record(summarize(*network.graph, network.report))});
     output_.tell(network.graph->node_count(), static_cast<std::size_t>(used.dimensions.value()), used,
                  context, more);

@@ -33,9 +33,9 @@ class Update : public Command {
     const Model model = context.storage().load(model_, context.control(), Keep::kRelations);
     const Network change = read(*model.graph, context);
     const ReadReport& report = change.report;
-    for (const std::string& guess : report.guesses) {
+    for (const Message& guess : report.guesses) {
       // Old nodes have their types from the model.
-      if (!guess.ends_with("'untyped'")) context.control().note(guess);
+      if (!guess.text().ends_with("'untyped'")) context.control().note(guess);
     }
     if (!report.unused_columns.empty()) {
       context.control().note(fmt::format("Unused columns: {}", fmt::join(report.unused_columns, ", ")));

@@ -7,7 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "amble/message.h"
 #include "amble/option.h"
+#include "amble/plan.h"
 
 namespace amble {
 
@@ -28,11 +30,13 @@ struct Control {
   /// Called on the calling thread: as a stage starts, at most ten times a second, and as it ends.
   std::function<void(const Progress&)> on_progress;
   /// Called on the calling thread with a sentence for the user, such as the method that `auto` chose.
-  std::function<void(std::string_view)> on_note;
+  std::function<void(const Message&)> on_note;
   /// Polled often and from any thread. Once it is true, the call throws Cancelled.
   std::function<bool()> cancelled;
+  /// Called once on the calling thread, before `auto` trains. No other method has a plan.
+  std::function<void(const PlanSummary&)> on_plan;
 
-  void note(std::string_view text) const;
+  void note(const Message& text) const;
   void throw_if_cancelled() const;
 };
 

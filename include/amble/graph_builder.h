@@ -36,7 +36,7 @@ struct ReadReport {
   /// Where the tables held the sources, the targets and the node table's ids, counted from 0.
   std::vector<std::size_t> id_columns = {0, 1, 0};
   /// A sentence for each thing that amble concluded from the input without being told.
-  std::vector<std::string> guesses;
+  std::vector<Message> guesses;
 };
 
 struct Network {

@@ -9,11 +9,10 @@
 #include <variant>
 #include <vector>
 
-namespace amble {
+#include "amble/message.h"
+#include "amble/option_value.h"
 
-/// What an option holds; monostate when it is unset.
-using OptionValue = std::variant<std::monostate, bool, std::int64_t, double, std::string,
-                                 std::vector<std::string>, std::vector<double>>;
+namespace amble {
 
 /// In the order of OptionValue's alternatives.
 enum class OptionKind : std::uint8_t { kFlag = 1, kInteger, kNumber, kText, kTexts, kNumbers };
@@ -30,23 +29,21 @@ struct Allowed {
 class Option {
  public:
   template <class T>
-  Option(T& field, std::string_view name, std::string_view help, Allowed allowed = {})
+  Option(T& field, std::string_view name, const Message& help, Allowed allowed = {})
       : Option(kind_of<T>(), name, help, std::move(allowed)) {
     get_ = [&field] { return OptionValue(field); };
     set_ = [&field](const OptionValue& value) { field = std::get<T>(value); };
   }
   template <class T>
-  Option(std::optional<T>& field, std::string_view name, std::string_view help, Allowed allowed = {})
+  Option(std::optional<T>& field, std::string_view name, const Message& help, Allowed allowed = {})
       : Option(kind_of<T>(), name, help, std::move(allowed)) {
     get_ = [&field] { return field ? OptionValue(*field) : OptionValue(); };
     set_ = [&field](const OptionValue& value) { field = std::get<T>(value); };
   }
 
-  /// As in C++ and Python: "walk_length".
+  /// The name of its field: "walk_length".
   std::string_view name() const { return name_; }
-  /// As on the command line: "--walk-length".
-  std::string flag() const;
-  std::string_view help() const { return help_; }
+  const Message& help() const { return help_; }
   OptionKind kind() const { return kind_; }
   const Allowed& allowed() const { return allowed_; }
 
@@ -61,7 +58,7 @@ class Option {
   void check() const;
 
  private:
-  Option(OptionKind kind, std::string_view name, std::string_view help, Allowed allowed);
+  Option(OptionKind kind, std::string_view name, const Message& help, Allowed allowed);
   template <class T>
   static OptionKind kind_of() {
     return static_cast<OptionKind>(OptionValue(std::in_place_type<T>).index());
@@ -69,14 +66,11 @@ class Option {
 
   OptionKind kind_;
   std::string_view name_;
-  std::string_view help_;
+  Message help_;
   Allowed allowed_;
   std::function<OptionValue()> get_;
   std::function<void(const OptionValue&)> set_;
 };
-
-/// The value as a user would type it; empty when unset.
-std::string to_text(const OptionValue& value);
 
 /// A checked copy of an options struct.
 template <class Options>

@@ -55,7 +55,7 @@ struct Labels {
   std::vector<std::string> names;
   /// For each id, one or more distinct indices into `names`.
   std::vector<std::vector<std::uint32_t>> of_node;
-  std::vector<std::string> guesses;
+  std::vector<Message> guesses;
 };
 
 /// Reads a node table, a LINQS .content file or GraphML. Throws InputError if it holds no label.
@@ -81,7 +81,7 @@ struct EdgeRows {
   std::vector<std::string> sides;
   /// The type that a graph file gives each of `ids`, or ""; empty if it gives none.
   StringList types;
-  std::vector<std::string> guesses;
+  std::vector<Message> guesses;
 };
 
 /// `extra_column` is a name in the header or in options.columns, or a column's number, counted from 1.

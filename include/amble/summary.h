@@ -38,6 +38,6 @@ struct Summary {
 Summary summarize(const Graph& graph, ReadReport report = {});
 
 /// A few lines for people, each with its line end.
-std::string to_text(const Summary& summary);
+Message to_text(const Summary& summary);
 
 }  // namespace amble

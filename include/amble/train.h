@@ -15,12 +15,14 @@
 
 namespace amble {
 
-/// The files that a training run starts from and is kept in.
+/// What a training run starts from, and the file that it is kept in.
 struct TrainFiles {
   std::optional<std::string> init;
   std::optional<std::string> checkpoint;
   double checkpoint_every = 300;
   bool resume = false;
+  /// Vectors in memory to start from, in place of the file `init`. Only the model's ids and vectors are read.
+  const Model* init_model = nullptr;
 };
 
 std::vector<Option> options_of(TrainFiles& files);
@@ -30,7 +32,8 @@ std::vector<Option> options_of(TrainFiles& files);
 enum class Keep : std::uint8_t { kEverything, kVectorsOnly, kRelations };
 
 /// Trains vectors for every node. The same graph and options give the same bytes on any number of threads.
-/// Throws InputError before training if the options do not suit the graph or it would not fit in memory.
+/// Throws InputError before training if the graph breaks a rule of graph.h, the options do not suit it, or
+/// it would not fit in memory.
 /// When cancelled, saves the checkpoint if there is one, and throws Cancelled.
 Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options = {}, const Control& control = {},
             const TrainFiles& files = {}, Keep keep = Keep::kEverything);

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "amble/message.h"
 #include "amble/string_list.h"
 
 // For a client's own messages.
@@ -11,6 +12,8 @@ namespace amble {
 
 /// The user's UTF-8 text without control characters, so that it cannot steer a terminal.
 std::string printable(std::string_view text);
+/// The same, and its options stay data.
+Message printable_message(const Message& message);
 
 /// " Did you mean 'a' or 'b'?", or nothing if no id is close.
 std::string suggestions_for(std::string_view typed, const StringList& ids);

@@ -16,7 +16,7 @@ Control Call::make_control() {
   control.on_progress = [this](const Progress& at) {
     in_python([&] { reporter_.attr("progress")(at.stage, at.unit, at.done, at.total, at.loss); });
   };
-  control.on_note = [this](std::string_view text) {
+  control.on_note = [this](const Message& text) {
     in_python([&] { reporter_.attr("note")(in_python_terms(text)); });
   };
   return control;

@@ -1,4 +1,5 @@
 #include "bindings.h"
+#include "keywords.h"
 
 namespace amble::python {
 namespace {
@@ -8,6 +9,11 @@ struct ToPython {
   nb::object operator()(const OptionValue& value) const { return to_python(value); }
   nb::object operator()(const cli::Record& record) const { return to_python(record); }
   nb::object operator()(const std::vector<cli::Record>& rows) const { return to_python(rows); }
+  nb::object operator()(const std::vector<Message>& messages) const {
+    nb::list texts;
+    for (const Message& message : messages) texts.append(in_python_terms(message));
+    return texts;
+  }
   nb::object operator()(const auto& value) const { return nb::cast(value); }
 };
 

@@ -13,6 +13,7 @@
 #include "amble/train.h"
 #include "amble/update.h"
 #include "edge_input.h"
+#include "flags.h"
 #include "report.h"
 #include "text.h"
 
@@ -79,14 +80,24 @@ void set_option(const Option& option, nb::handle value) {
   throw nb::type_error(fmt::format("{} cannot be {}", option.name(), nb::repr(value).c_str()).c_str());
 }
 
+std::string as_keyword(const Mention& mention) {
+  if (mention.value.index() == 0) return mention.option;
+  if (const bool* on = std::get_if<bool>(&mention.value)) return mention.option + (*on ? "=True" : "=False");
+  const bool is_list = std::holds_alternative<std::vector<std::string>>(mention.value) ||
+                       std::holds_alternative<std::vector<double>>(mention.value);
+  const std::string literal = to_literal(mention.value);
+  return fmt::format("{}={}", mention.option, is_list ? '[' + literal + ']' : literal);
+}
+
 std::map<std::string, std::string, std::less<>> python_spellings() {
   Structs all;
   std::map<std::string, std::string, std::less<>> spellings = {{"--nodes", "nodes"}};
   for (const auto& [set, options] : keyword_sets(all)) {
     for (const Option& option : options) {
       const bool flag = option.kind() == OptionKind::kFlag;
-      spellings[option.flag()] = fmt::format("{}{}", option.name(), flag ? "=True" : "");
-      if (flag) spellings["--no" + option.flag().substr(1)] = fmt::format("{}=False", option.name());
+      spellings[cli::flag(option.name())] = fmt::format("{}{}", option.name(), flag ? "=True" : "");
+      if (flag)
+        spellings["--no" + cli::flag(option.name()).substr(1)] = fmt::format("{}=False", option.name());
     }
   }
   return spellings;
@@ -132,7 +143,9 @@ nb::dict declared_keywords() {
   return sets;
 }
 
-nb::str in_python_terms(std::string_view message) {
+nb::str in_python_terms(const Message& whole) {
+  const std::string spelled = whole.spelled(as_keyword);
+  std::string_view message = spelled;
   static const auto kSpellings = python_spellings();
   std::string text;
   for (std::size_t start = message.find("--"); start != std::string_view::npos; start = message.find("--")) {

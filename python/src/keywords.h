@@ -20,6 +20,6 @@ void check_keywords(std::string_view set, const nb::dict& keywords);
 nb::dict declared_keywords();
 
 /// A message of the library, with "--walk-length" as "walk_length" and "--no-header" as "header=False".
-nb::str in_python_terms(std::string_view message);
+nb::str in_python_terms(const Message& message);
 
 }  // namespace amble::python

@@ -8,7 +8,7 @@ namespace {
 
 void raise(const char* type, const Error& error) {
   const nb::object errors = nb::module_::import_("amble._errors");
-  PyErr_SetObject(errors.attr(type).ptr(), in_python_terms(error.what()).ptr());
+  PyErr_SetObject(errors.attr(type).ptr(), in_python_terms(error.message()).ptr());
 }
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {

@@ -34,8 +34,8 @@ std::vector<T> exchanged(Collective* ranks, const std::vector<T>& values) {
   return all;
 }
 
-/// Throws InputError on all ranks unless they have the same facts, which are named as a message would:
-/// "network".
-void require_agreement(Collective* ranks, const std::map<std::string, std::string>& facts);
+/// Throws InputError on all ranks unless they have the same facts. `name_of` words a key for the message.
+void require_agreement(Collective* ranks, const std::map<std::string, std::string>& facts,
+                       Message (*name_of)(const std::string&));
 
 }  // namespace amble

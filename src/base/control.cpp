@@ -4,7 +4,7 @@
 
 namespace amble {
 
-void Control::note(std::string_view text) const {
+void Control::note(const Message& text) const {
   if (on_note) on_note(text);
 }
 

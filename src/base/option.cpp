@@ -9,6 +9,7 @@
 #include <array>
 
 #include "amble/error.h"
+#include "base/compose.h"
 
 namespace amble {
 namespace {
@@ -19,8 +20,8 @@ using NumberList = std::vector<double>;
 InputError wrong_kind(const Option& option, std::string_view given) {
   constexpr std::array kExpected = {"true or false", "a whole number", "a number",
                                     "text",          "text",           "numbers separated by commas"};
-  return InputError{fmt::format("{} takes {}, not '{}'", option.flag(),
-                                kExpected.at(static_cast<std::size_t>(option.kind()) - 1), given)};
+  return InputError{compose("{} takes {}, not '{}'", mention(option.name()),
+                            kExpected.at(static_cast<std::size_t>(option.kind()) - 1), given)};
 }
 
 OptionValue widened(OptionValue value, OptionKind kind) {
@@ -41,7 +42,7 @@ void check_range(const Option& option, double number) {
   const Allowed& allowed = option.allowed();
   if (number >= allowed.min && number <= allowed.max) return;
   throw InputError(
-      fmt::format("{} must be from {} to {}, not {}", option.flag(), allowed.min, allowed.max, number));
+      compose("{} must be from {} to {}, not {}", mention(option.name()), allowed.min, allowed.max, number));
 }
 
 std::string chosen(const Option& option, const std::string& text) {
@@ -51,7 +52,7 @@ std::string chosen(const Option& option, const std::string& text) {
     if (absl::EqualsIgnoreCase(std::string(choice), text)) return std::string(choice);
   }
   throw InputError(
-      fmt::format("{} must be one of {}, not '{}'", option.flag(), fmt::join(choices, ", "), text));
+      compose("{} must be one of {}, not '{}'", mention(option.name()), fmt::join(choices, ", "), text));
 }
 
 template <class T>
@@ -70,14 +71,8 @@ struct Spelling {
 
 }  // namespace
 
-Option::Option(OptionKind kind, std::string_view name, std::string_view help, Allowed allowed)
+Option::Option(OptionKind kind, std::string_view name, const Message& help, Allowed allowed)
     : kind_(kind), name_(name), help_(help), allowed_(std::move(allowed)) {}
-
-std::string Option::flag() const {
-  std::string flag = fmt::format("--{}", name_);
-  std::ranges::replace(flag, '_', '-');
-  return flag;
-}
 
 void Option::set(OptionValue value) const {
   value = widened(std::move(value), kind_);

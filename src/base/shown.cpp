@@ -17,6 +17,15 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+Message printable_message(const Message& message) {
+  Message result;
+  for (const Message::Part& part : message.parts()) {
+    const auto* option = std::get_if<Mention>(&part);
+    result += option != nullptr ? Message(*option) : Message(printable(std::get<std::string>(part)));
+  }
+  return result;
+}
+
 std::string shown(std::string_view text) {
   constexpr std::size_t kMaxBytes = 60;
   if (text.size() <= kMaxBytes) return fmt::format("'{}'", printable(text));

@@ -7,6 +7,7 @@
 
 #include "amble/error.h"
 #include "amble/eval.h"
+#include "base/compose.h"
 #include "base/memory.h"
 #include "base/threads.h"
 #include "eval/labelled.h"
@@ -31,9 +32,8 @@ Trial new_trial(std::size_t nodes, double share, Random random, std::size_t labe
   // Without the nudge, 0.29 of 100 would be 28.
   const auto seen = static_cast<std::size_t>(share * static_cast<double>(nodes) + 1e-9);
   if (seen == 0 || seen >= nodes) {
-    throw InputError(
-        fmt::format("--train {} of {} labelled nodes leaves none to {}. Give a share such as 0.5.", share,
-                    nodes, seen == 0 ? "train on" : "test"));
+    throw InputError(compose("{} of {} labelled nodes leaves none to {}. Give a share such as 0.5.",
+                             mention("train", share), nodes, seen == 0 ? "train on" : "test"));
   }
   Trial trial{{}, {}, Hyperplanes(labels, dimensions)};
   const auto ranks = permutation<std::uint32_t>(nodes, random);
@@ -104,7 +104,7 @@ std::vector<Option> options_of(ClassifyOptions& options) {
 Classification classify(const Model& model, const Labels& labels, const ClassifyOptions& options,
                         const Control& control) {
   const ClassifyOptions settings = checked(options);
-  if (settings.train.empty()) throw InputError("--train needs at least one share");
+  if (settings.train.empty()) throw InputError(mention("train") + " needs at least one share");
   const Labelled labelled = match_labels(model, labels, settings.skip_missing, control);
   const bool logistic =
       settings.classifier == "auto" ? labelled.multi_label : settings.classifier == "logistic";

@@ -6,6 +6,7 @@
 
 #include "amble/error.h"
 #include "amble/eval.h"
+#include "base/compose.h"
 #include "base/threads.h"
 #include "eval/kmeans.h"
 #include "eval/labelled.h"
@@ -57,7 +58,9 @@ Clustering cluster(const Model& model, const Labels& labels, const ClusterOption
   }
   const std::size_t count = labelled.nodes.size();
   const std::size_t k = options.clusters ? static_cast<std::size_t>(*options.clusters) : labelled.distinct;
-  if (k > count) throw InputError(fmt::format("--clusters {} is more than the {} labelled nodes", k, count));
+  if (k > count)
+    throw InputError(compose("{} is more than the {} labelled nodes",
+                             mention("clusters", static_cast<std::int64_t>(k)), count));
 
   std::vector<NodeIndex> rows;
   std::vector<std::uint32_t> truth;

@@ -8,6 +8,7 @@
 
 #include "amble/error.h"
 #include "amble/train.h"
+#include "base/compose.h"
 #include "methods/method.h"
 
 namespace amble {
@@ -41,7 +42,7 @@ auto if_possible(std::string_view what, const Control& control, const Attempt& a
   try {
     return attempt();
   } catch (const InputError& error) {
-    control.note(fmt::format("no scores by {}: {}", what, error.what()));
+    control.note(compose("no scores by {}: {}", what, error.message()));
     return std::nullopt;
   }
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "amble/error.h"
+#include "base/compose.h"
 #include "graph/id_lookup.h"
 #include "io/stream/text_source.h"
 #include "train/node_tables.h"
@@ -43,7 +44,8 @@ Labelled match_labels(const Model& model, const Labels& labels, bool skip_missin
     if (labelled.nodes.empty())
       throw InputError(fmt::format("{}.{}", cause, suggestions_for(id, model.graph->ids)));
     if (!skip_missing) {
-      throw InputError(cause + ". Train with the same --nodes, or leave them out with --skip-missing.");
+      throw InputError(compose("{}. Train with the same {}, or leave them out with {}.", cause,
+                               mention("nodes"), mention("skip_missing", true)));
     }
     control.note(cause + "; they are left out.");
   }

@@ -112,8 +112,8 @@ LinkPrediction evaluate_links(const Model& model, const EdgeRows& test,
   if (negatives) return evaluate_links(model, links, known_links(graph, *negatives), options, control);
   if (graph.arc_count() == 0) {
     throw InputError(
-        "these vectors come without their network, so non-links cannot be told from training links. Give "
-        "--negative, such as the test_neg.tsv that split writes, or a .amble model.");
+        "these vectors come without their network, so non-links cannot be told from training links. Give " +
+        mention("negative") + ", such as the test_neg.tsv that split writes, or a .amble model.");
   }
   std::vector<bool> seen(graph.node_count());
   for (NodeIndex node = 0; node < graph.node_count(); ++node) seen[node] = is_seen(model, node);

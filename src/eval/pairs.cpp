@@ -88,7 +88,8 @@ std::vector<Pair> linked_pairs(const Graph& graph, const std::optional<std::stri
 }
 
 std::size_t wanted_pairs(std::size_t pairs, double test_share) {
-  if (test_share <= 0 || test_share >= 1) throw InputError("--test-share must be above 0 and below 1");
+  if (test_share <= 0 || test_share >= 1)
+    throw InputError(mention("test_share") + " must be above 0 and below 1");
   if (pairs < 2) throw InputError("a split needs at least two linked pairs of nodes");
   const auto wanted = static_cast<std::size_t>(std::llround(test_share * static_cast<double>(pairs)));
   return std::clamp<std::size_t>(wanted, 1, pairs - 1);

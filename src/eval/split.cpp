@@ -31,7 +31,8 @@ std::vector<Option> options_of(SplitOptions& options) {
 }
 
 Split split(const Graph& graph, const SplitOptions& options, const Control& control) {
-  if (checked(options).time) throw InputError("--time needs an edge table: a graph keeps no times");
+  if (checked(options).time)
+    throw InputError(mention("time") + " needs an edge table: a graph keeps no times");
   const PairSet held = hold_out_at_random(graph, options, control);
   Graph train{.ids = graph.ids,
               .directed = graph.directed,

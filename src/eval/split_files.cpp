@@ -111,7 +111,8 @@ Division divide_by_time(const Graph& graph, const EdgeRows& rows, std::span<cons
   const auto wanted = static_cast<std::ptrdiff_t>(wanted_pairs(sorted.size(), options.test_share));
   const auto cut = std::upper_bound(sorted.end() - wanted, sorted.end(), sorted.front());
   if (cut == sorted.end())
-    throw InputError("every pair is first linked at the same time, so --time cannot cut them");
+    throw InputError("every pair is first linked at the same time, so " + mention("time") +
+                     " cannot cut them");
   division.cut = *cut;
   for (const auto& [pair, time] : first_times) {
     if (time >= division.cut) division.held.insert(pair);
@@ -214,7 +215,7 @@ SplitCounts split_to_files(const Input& edges, const fs::path& folder, const Spl
   check_folder(folder, edges, read_options);
   const EdgeRows rows = read_edge_rows(edges, read_options, settings.time.value_or(""), control);
   refuse_ids_with("\t", rows.ids, folder / kFileNames[0], "tabs separate its cells. Rename the node.");
-  for (const std::string& guess : rows.guesses) control.note(guess);
+  for (const Message& guess : rows.guesses) control.note(guess);
   const std::shared_ptr<const Graph> graph = graph_of(rows, read_options, control);
   Parts parts;
   with_threads(control, [&] {
@@ -231,11 +232,15 @@ SplitCounts split_to_files(const Input& edges, const fs::path& folder, const Spl
     for (AtomicFile& file : files) file.sync();
     for (AtomicFile& file : files) file.commit();
   });
-  if (rows.directed) control.note("The links are directed: give --directed when training on train.tsv.");
+  if (rows.directed)
+    control.note("The links are directed: give " + mention("directed", true) +
+                 " when training on train.tsv.");
   if (!rows.types.empty())
-    control.note("The nodes have types: give the graph file as --nodes when training on train.tsv.");
+    control.note("The nodes have types: give the graph file as " + mention("nodes") +
+                 " when training on train.tsv.");
   if (!rows.sides.empty())
-    control.note("The ends have their own ids: give --bipartite when training on train.tsv.");
+    control.note("The ends have their own ids: give " + mention("bipartite", true) +
+                 " when training on train.tsv.");
   return {parts.train_rows.size(), parts.test.size(), parts.negatives.size()};
 }
 

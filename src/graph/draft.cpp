@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "amble/error.h"
+#include "base/compose.h"
 #include "base/memory.h"
 #include "base/shown.h"
 #include "base/threads.h"
@@ -128,8 +129,8 @@ float checked_weight(double weight, const LinkRules& rules) {
   }
   if (weight == 0 || (rules.min_weight && weight < *rules.min_weight)) return 0;
   if (weight < 0) {
-    throw InputError(fmt::format(
-        "the weight {} is negative; rescale the weights, or drop such links with --min-weight 0", weight));
+    throw InputError(compose("the weight {} is negative; rescale the weights, or drop such links with {}",
+                             weight, mention("min_weight", 0)));
   }
   if (weight < std::numeric_limits<float>::min() || weight > std::numeric_limits<float>::max()) {
     throw InputError(fmt::format("the weight {} is outside 1.2e-38 to 3.4e38; rescale the weights", weight));

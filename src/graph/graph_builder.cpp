@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "amble/error.h"
+#include "base/compose.h"
 #include "base/shown.h"
 #include "graph/draft.h"
 
@@ -53,7 +54,7 @@ void GraphBuilder::add_link(std::string_view source, std::string_view target, do
   try {
     draft_->add_link(from, to, weight, relation);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("the link from {} to {}: {}", shown(source), shown(target), error.what()));
+    throw InputError(compose("the link from {} to {}: {}", shown(source), shown(target), error.message()));
   }
 }
 
@@ -79,7 +80,7 @@ void GraphBuilder::add_links(const IndexedLinks& links) {
       draft_->links.push_back(std::move(block));
     }
   } catch (const InputError& error) {
-    throw InputError(fmt::format("the links, row {}: {}", row, error.what()));
+    throw InputError(compose("the links, row {}: {}", row, error.message()));
   }
 }
 

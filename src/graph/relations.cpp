@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "amble/error.h"
+#include "base/compose.h"
 #include "base/shown.h"
 #include "graph/limits.h"
 
@@ -133,8 +134,8 @@ class RelationMaker {
     for (const std::string& name : draft_.rules.symmetric) {
       const NodeIndex index = names_.find(name);
       if (index == kNoNode) {
-        throw InputError(fmt::format("--symmetric names {}, which no link has; the relations are {}",
-                                     shown(name), listed(names_.to_vector())));
+        throw InputError(compose("{} names {}, which no link has; the relations are {}", mention("symmetric"),
+                                 shown(name), listed(names_.to_vector())));
       }
       if (relations_[index].inverse != kNoRelation) continue;
       const auto relation = static_cast<RelationIndex>(index);
@@ -181,7 +182,7 @@ std::vector<RelationIndex> settle_relations(Draft& draft, Graph& graph) {
     return RelationMaker(draft, graph).settle();
   }
   if (!draft.rules.symmetric.empty()) {
-    throw InputError("--symmetric names a relation, but the links have none; leave it out");
+    throw InputError(mention("symmetric") + " names a relation, but the links have none; leave it out");
   }
   return {graph.directed ? kNoRelation : RelationIndex{0}};
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/compose.h"
 #include "base/shown.h"
 #include "graph/relations.h"
 
@@ -84,11 +85,11 @@ Summary summarize(const Graph& graph, ReadReport report) {
   return summary;
 }
 
-std::string to_text(const Summary& summary) {
+Message to_text(const Summary& summary) {
   const ReadReport& report = summary.report;
-  std::string text;
-  const auto line = [&](std::string_view label, const std::string& value) {
-    if (!value.empty()) text += fmt::format("{:<11}{}\n", label, value);
+  Message text;
+  const auto line = [&](std::string_view label, const Message& value) {
+    if (!value.empty()) text += compose("{:<11}{}\n", label, value);
   };
   line("nodes", grouped(summary.nodes) + remark(summary.isolated_nodes, "isolated") +
                     remark(report.missing_nodes, "missing from the node table"));
@@ -104,7 +105,7 @@ std::string to_text(const Summary& summary) {
                              grouped(summary.words), grouped(summary.distinct_words)));
   }
   line("unused", listed(report.unused_columns));
-  for (const std::string& guess : report.guesses) line("guessed", printable(guess));
+  for (const Message& guess : report.guesses) line("guessed", printable_message(guess));
   return text;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include <absl/strings/str_replace.h>
 #include "amble/error.h"
 #include "kernels/simd.h"
 #include "methods/skip_gram.h"
@@ -38,7 +39,7 @@ Fit fit(const Method& method, const Graph& graph, TrainOptions given, bool has_s
     if (used[index].is_set()) {
       used[index].set(wanted[index].get());
     } else {
-      result.unused.push_back(wanted[index].flag());
+      result.unused.push_back("--" + absl::StrReplaceAll(std::string(wanted[index].name()), {{"_", "-"}}));
     }
   }
   if (&method == &kAuto || &method == &kSpectral) {

@@ -29,7 +29,7 @@ TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
 }
 
 std::string_view obstacle(const Graph& graph) {
-  return graph.texts.empty() ? "no node has text; give a node table with a text column through --nodes" : "";
+  return graph.texts.empty() ? "no node has text; give a node table with a text column" : "";
 }
 
 std::uint64_t memory(const Graph& graph, const TrainOptions& options) {

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "amble/error.h"
+#include "base/compose.h"
 
 namespace amble {
 namespace {
@@ -76,10 +77,11 @@ Metapath named_steps(const Graph& graph, const std::string& text) {
   }
   if (relations.size() == words.size()) return {By::kRelation, relations};
   const std::size_t known = std::max(types.size(), relations.size());
-  throw InputError(fmt::format(
-      "--metapath {}: {}. Give two or more node types ({}), or else relations ({}), separated by commas",
-      text, known < words.size() ? fmt::format("'{}' does not fit there", words[known]) : "it has no step",
-      fmt::join(graph.type_names, ", "), fmt::join(relation_names, ", ")));
+  throw InputError(
+      compose("{}: {}. Give two or more node types ({}), or else relations ({}), separated by commas",
+              mention("metapath", std::string(text)),
+              known < words.size() ? fmt::format("'{}' does not fit there", words[known]) : "it has no step",
+              fmt::join(graph.type_names, ", "), fmt::join(relation_names, ", ")));
 }
 
 }  // namespace
@@ -100,9 +102,9 @@ Metapath parse_metapath(const Graph& graph, const std::string& text) {
   if (possible == path.steps.size()) return there_and_back(graph, path);
   const Metapath step = {
       path.by, {path.steps[possible]}, possible == 0 ? path.start : path.steps[possible - 1]};
-  throw InputError(
-      fmt::format("--metapath {}: no walk can take step {} ({}), since the network has no such link{}", text,
-                  possible + 1, step.spelling(graph), possible == 0 ? "" : " where the steps before it end"));
+  throw InputError(compose("{}: no walk can take step {} ({}), since the network has no such link{}",
+                           mention("metapath", text), possible + 1, step.spelling(graph),
+                           possible == 0 ? "" : " where the steps before it end"));
 }
 
 std::vector<Metapath> schema_metapaths(const Graph& graph) {

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/compose.h"
 #include "base/random.h"
 #include "base/threads.h"
 #include "kernels/dense.h"
@@ -95,8 +96,8 @@ InvertedFile::InvertedFile(const Search& search, std::span<const std::size_t> qu
       lists_(nearest_centres(search.vectors, search.candidates, centres_, centre_panels_, control)),
       panels_(Panels::of(search.vectors, lay_out_lists())),
       probes_(probes_needed(queries)) {
-  control.note(fmt::format("Searching an approximate index, in {} of its {} lists; --exact scans every node",
-                           probes_, centres_.rows()));
+  control.note(compose("Searching an approximate index, in {} of its {} lists; {} scans every node", probes_,
+                       centres_.rows(), mention("exact", true)));
 }
 
 std::vector<NodeIndex> InvertedFile::lay_out_lists() {

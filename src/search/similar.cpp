@@ -57,9 +57,8 @@ std::vector<std::vector<Neighbour>> answer(const Model& model, std::span<const f
 
 std::vector<WordIndex> known_words(const Texts& texts, std::string_view text, const Control& control) {
   if (texts.empty()) {
-    throw InputError(
-        "this model has no text to search by. Train it with a text column in --nodes, and save it as "
-        ".amble.");
+    throw InputError("this model has no text to search by. Train it with a text column in " +
+                     mention("nodes") + ", and save it as .amble.");
   }
   StringList typed;
   WordSplitter().split(text, [&](std::string_view word) { typed.push_back(word); });

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "amble/error.h"
+#include "amble/train.h"
+#include "base/compose.h"
 #include "base/threads.h"
 #include "io/model/tensor_file.h"
 
@@ -15,7 +17,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LossSum, total, weight)
 namespace {
 
 constexpr const char* kProgress = "progress";
-constexpr const char* kMethod = "--method";
+constexpr const char* kMethod = "method";
+constexpr const char* kNetwork = "network";
+constexpr const char* kVersion = "version of amble";
 
 // This rank's columns of a table that was saved whole.
 Matrix read_slice(const TensorReader& reader, const std::string& tensor, const RowLayout& layout) {
@@ -38,13 +42,22 @@ Matrix read_slice(const TensorReader& reader, const std::string& tensor, const R
 }  // namespace
 
 Identity identity_of(const Graph& graph) {
-  return {{"network", fmt::to_string(fingerprint(graph))}, {"version of amble", AMBLE_VERSION}};
+  return {{kNetwork, fmt::to_string(fingerprint(graph))}, {kVersion, AMBLE_VERSION}};
 }
 
 Identity identity_of(TrainOptions options) {
   Identity identity;
-  for (const Option& option : options_of(options)) identity[option.flag()] = to_text(option.get());
+  for (const Option& option : options_of(options))
+    identity[std::string(option.name())] = to_text(option.get());
   return identity;
+}
+
+Message entry_name(const std::string& key) {
+  TrainOptions options;
+  TrainFiles files;
+  const bool is_option = std::ranges::count(options_of(options), key, &Option::name) > 0 ||
+                         std::ranges::count(options_of(files), key, &Option::name) > 0;
+  return is_option ? mention(key) : Message(key);
 }
 
 void Checkpoint::save(Run& run) const {
@@ -69,27 +82,32 @@ void Checkpoint::check_method(const Identity& saved) const {
   const auto found = saved.find(kMethod);
   if (found == saved.end() || found->second == identity_.at(kMethod)) return;
   const std::string& method = found->second;
-  throw InputError(
-      fmt::format("{} is the checkpoint of a run of {}, not of {}; repeat that run's options {}, or give a "
-                  "new --checkpoint",
-                  path_.string(), method, identity_.at(kMethod),
-                  method == "auto" ? "as one process" : fmt::format("with --method {}", method)));
+  throw InputError(compose(
+      "{} is the checkpoint of a run of {}, not of {}; repeat that run's options {}, or give a "
+      "new {}",
+      path_.string(), method, identity_.at(kMethod),
+      method == "auto" ? "as one process" : "with " + mention(kMethod, method), mention("checkpoint")));
 }
 
 void Checkpoint::check_identity(const Identity& saved) const {
-  std::vector<std::string> changed;
+  if (const auto version = saved.find(kVersion); version != saved.end() && version->second != AMBLE_VERSION) {
+    throw InputError(
+        compose("{} is a checkpoint of amble {}; finish its run with that version, or give a new {}",
+                path_.string(), version->second, mention("checkpoint")));
+  }
+  std::vector<Message> changed;
   for (const auto& [name, value] : identity_) {
     const auto found = saved.find(name);
     if (found != saved.end() && found->second == value) continue;
-    const bool tells =
-        found != saved.end() && !found->second.empty() && name.starts_with("--") && name != "--init";
-    changed.push_back(tells ? fmt::format("{} ({})", name, found->second) : name);
+    // Fingerprints would tell a user nothing.
+    const bool tells = found != saved.end() && !found->second.empty() && name != kNetwork && name != "init";
+    changed.push_back(tells ? compose("{} ({})", entry_name(name), found->second) : entry_name(name));
   }
   if (changed.empty()) return;
   throw InputError(
-      fmt::format("{} is the checkpoint of a run with another {}; repeat that run's data and options, or "
-                  "give a new --checkpoint",
-                  path_.string(), fmt::join(changed, ", ")));
+      compose("{} is the checkpoint of a run with another {}; repeat that run's data and options, or "
+              "give a new {}",
+              path_.string(), joined(changed, ", "), mention("checkpoint")));
 }
 
 void Checkpoint::load(Run& run) const {

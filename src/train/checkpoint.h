@@ -8,11 +8,13 @@
 
 namespace amble {
 
-/// What makes a run the same as another, by what an error message calls each entry.
+/// What makes a run the same as another, by the names of options and a few words such as "network".
 using Identity = std::map<std::string, std::string>;
 
 Identity identity_of(const Graph& graph);
 Identity identity_of(TrainOptions options);
+/// What a message calls the entry of this key.
+Message entry_name(const std::string& key);
 
 /// The checkpoint file of one run. It holds whole rows of floats, so any number of ranks can resume from it.
 class Checkpoint {

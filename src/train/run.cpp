@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "amble/error.h"
+#include "base/compose.h"
 #include "kernels/simd.h"
 
 namespace amble {
@@ -35,8 +36,8 @@ Matrix& Run::table(const std::string& name, std::size_t rows, std::size_t width,
     table = Matrix(rows, width);
     if (fill) fill(table);
   } else if (table.rows() != rows || table.columns() != width) {
-    throw InputError(
-        fmt::format("the checkpoint's table '{}' has another shape; train without --resume", name));
+    throw InputError(compose("the checkpoint's table '{}' has another shape; train without {}", name,
+                             mention("resume", true)));
   }
   return table;
 }

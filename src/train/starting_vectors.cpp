@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "amble/error.h"
+#include "base/compose.h"
 #include "base/shown.h"
 #include "graph/id_index.h"
 #include "io/model/load.h"
@@ -43,7 +44,8 @@ StartingVectors read_starting_vectors(const Graph& graph, const std::string& pat
     start.fingerprint += keyed_hash(bytes_of(vector), node);
     if (parts.front().layout.precision == Precision::kHalf &&
         std::ranges::any_of(vector, is_too_large_for_half))
-      throw InputError(fmt::format("{} has numbers too large for 16 bits; leave out --precision half", path));
+      throw InputError(
+          compose("{} has numbers too large for 16 bits; leave out {}", path, mention("precision", "half")));
     for (const auto& [name, layout] : parts) {
       slice.assign(layout.width(), 0);
       std::ranges::copy(vector.subspan(layout.first, layout.count), slice.begin());
@@ -53,7 +55,7 @@ StartingVectors read_starting_vectors(const Graph& graph, const std::string& pat
   });
   const auto found = std::count(seen.begin(), seen.end(), true);
   if (found == 0)
-    throw InputError(fmt::format("{} has none of this network's ids; give another --init", path));
+    throw InputError(compose("{} has none of this network's ids; give another {}", path, mention("init")));
   control.note(fmt::format("{} of {} nodes start from {}", found, graph.node_count(), path));
   return start;
 }

@@ -9,6 +9,7 @@
 
 #include "amble/error.h"
 #include "amble/files.h"
+#include "base/compose.h"
 #include "base/memory.h"
 #include "base/threads.h"
 #include "kernels/dense.h"
@@ -31,14 +32,15 @@ void obey_simd_setting() {
 
 void check_files(const TrainFiles& files) {
   if (checked(files).checkpoint) return;
-  if (files.resume) throw InputError("--resume needs --checkpoint FILE");
+  if (files.resume)
+    throw InputError(compose("{} needs a {} file", mention("resume", true), mention("checkpoint")));
   if (files.checkpoint_every != TrainFiles().checkpoint_every)
-    throw InputError("--checkpoint-every needs --checkpoint FILE");
+    throw InputError(compose("{} needs a {} file", mention("checkpoint_every"), mention("checkpoint")));
 }
 
 std::span<const float> finite(std::span<const float> values) {
   if (std::isfinite(kernels::dot(values.data(), values.data(), values.size()))) return values;
-  throw Error("training diverged; try a lower --learning-rate");
+  throw Error("training diverged; try a lower " + mention("learning_rate"));
 }
 
 // The `spent` tables give their memory back as they go, so each row must come from the same rows of them.
@@ -67,10 +69,10 @@ Training::Training(const Graph& graph, const TrainOptions& options, const Contro
   const Identity data = files.checkpoint || ranks != nullptr ? identity_of(graph) : Identity();
   Identity asked = identity_of(given);
   asked.insert(data.begin(), data.end());
-  asked["--init"] = fmt::to_string(files.init.has_value());
-  asked["--checkpoint"] = fmt::to_string(files.checkpoint.has_value());
+  asked["init"] = fmt::to_string(files.init.has_value());
+  asked["checkpoint"] = fmt::to_string(files.checkpoint.has_value());
   asked["kind of output"] = fmt::to_string(destination.keep == Keep::kEverything);
-  require_agreement(ranks, asked);
+  require_agreement(ranks, asked, entry_name);
 
   files.init ? read_start(given) : choose(given);
   Run::Hooks hooks = {.save_every = std::chrono::duration<double>(files.checkpoint_every),
@@ -91,25 +93,26 @@ void Training::read_start(TrainOptions given) {
   const auto tables_for = [&](std::size_t columns) {
     const auto dimensions = static_cast<std::int64_t>(columns);
     if (given.dimensions.value_or(dimensions) != dimensions)
-      throw InputError(fmt::format("{} has {} dimensions; leave out --dimensions", *files_.init, dimensions));
+      throw InputError(
+          compose("{} has {} dimensions; leave out {}", *files_.init, dimensions, mention("dimensions")));
     given.dimensions = dimensions;
     choose(given);
     return vector_parts(*choice_, ranks_);
   };
   start_ = read_starting_vectors(graph_, *files_.init, tables_for, control_);
-  require_agreement(ranks_, {{"--init", fmt::to_string(start_->fingerprint)}});
+  require_agreement(ranks_, {{"init", fmt::to_string(start_->fingerprint)}}, entry_name);
 }
 
 void Training::open_checkpoint(Identity identity) {
   const std::string& path = files_.checkpoint.value();
   identity.merge(identity_of(options()));
-  identity["--init"] = fmt::to_string(start_ ? start_->fingerprint : 0);
+  identity["init"] = fmt::to_string(start_ ? start_->fingerprint : 0);
   checkpoint_.emplace(path, std::move(identity));
   if (rank_in(ranks_) == 0) check_output(path);
   if (std::filesystem::exists(path)) {
     if (!files_.resume) {
-      throw InputError(
-          fmt::format("{} exists; add --resume to continue from it, or delete it to start again", path));
+      throw InputError(compose("{} exists; add {} to continue from it, or delete it to start again", path,
+                               mention("resume", true)));
     }
     checkpoint_->load(*run_);
     control_.note(fmt::format("resuming from {}", path));
@@ -117,7 +120,7 @@ void Training::open_checkpoint(Identity identity) {
     control_.note(fmt::format("{} is not there yet, so training starts from the beginning", path));
   }
   const RunState& state = run_->state();
-  require_agreement(ranks_, {{"--checkpoint", fmt::format("{} {}", state.stage, state.round)}});
+  require_agreement(ranks_, {{"checkpoint", fmt::format("{} {}", state.stage, state.round)}}, entry_name);
 }
 
 void Training::train_tables() {

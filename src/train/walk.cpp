@@ -5,6 +5,7 @@
 
 #include "amble/error.h"
 #include "amble/train.h"
+#include "base/compose.h"
 #include "base/threads.h"
 #include "methods/skip_gram.h"
 
@@ -23,7 +24,7 @@ bool decides_walks(const Option& option) {
 Choice choose_walking_method(const Graph& graph, TrainOptions options) {
   for (const Option& option : options_of(options)) {
     if (option.is_set() && !decides_walks(option)) {
-      throw InputError(fmt::format("walks do not depend on {}; leave it out", option.flag()));
+      throw InputError(compose("walks do not depend on {}; leave it out", mention(option.name())));
     }
   }
   if (options.method.value_or("auto") == "auto") {
@@ -32,7 +33,7 @@ Choice choose_walking_method(const Graph& graph, TrainOptions options) {
   }
   Choice choice = choose_method(graph, options, false, {});
   if (choice.method.walker == nullptr) {
-    throw InputError(fmt::format("{} makes no walks; choose another --method", choice.method.name));
+    throw InputError(compose("{} makes no walks; choose another {}", choice.method.name, mention("method")));
   }
   return choice;
 }

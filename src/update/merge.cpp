@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "amble/error.h"
+#include "base/compose.h"
 #include "graph/id_lookup.h"
 #include "graph/relations.h"
 
@@ -118,9 +119,8 @@ void merge_texts(const Graph& old, const Graph& change, std::span<const NodeInde
 
 Merged merge(const Graph& old, const Graph& change) {
   if (change.directed != old.directed && change.arc_count() > 0) {
-    throw InputError(
-        fmt::format("the model's links are {0}directed and the new ones are not; give --{1}directed",
-                    old.directed ? "" : "un", old.directed ? "" : "no-"));
+    throw InputError(compose("the model's links are {}directed and the new ones are not; give {}",
+                             old.directed ? "" : "un", mention("directed", old.directed)));
   }
   Merged merged = {.graph = {.ids = old.ids,
                              .directed = old.directed,

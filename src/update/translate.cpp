@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "amble/error.h"
+#include "base/compose.h"
 #include "base/shown.h"
 #include "eval/pairs.h"
 #include "graph/draft.h"
@@ -80,9 +81,9 @@ class Translator {
     const Relation& relation = change_.relations[own];
     if (old_.relations.empty()) {
       throw InputError(
-          fmt::format("a new link has the relation {}, but the model's links have none; leave "
-                      "the column out with --columns, or train again",
-                      shown(relation.name)));
+          compose("a new link has the relation {}, but the model's links have none; leave "
+                  "the column out with {}, or train again",
+                  shown(relation.name), mention("columns")));
     }
     return relation_called(relation.name, relation.inverse == own ? relation.name : relation.name + "^-1");
   }
@@ -146,9 +147,9 @@ class Translator {
       for (const Arc& arc : arcs) learnt |= infer_type(arc);
     }
     if (const auto left = std::ranges::find(types, kNoType); left != types.end()) {
-      throw InputError(fmt::format(
-          "nothing says which type the new node {} has ({}); list it in --nodes with a type",
-          shown(merged_.ids[static_cast<std::size_t>(left - types.begin())]), listed(merged_.type_names)));
+      throw InputError(compose("nothing says which type the new node {} has ({}); list it in {} with a type",
+                               shown(merged_.ids[static_cast<std::size_t>(left - types.begin())]),
+                               listed(merged_.type_names), mention("nodes")));
     }
   }
 

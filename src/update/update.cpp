@@ -173,7 +173,8 @@ void count_and_tell(const Matrix& old_vectors, const Merged& merged, const std::
   if (news.empty() && (std::ranges::any_of(merged.fresh_arcs, was_unknown, &Arc::target) ||
                        std::ranges::any_of(merged.fresh_arcs, was_unknown, &Arc::source) ||
                        std::ranges::any_of(merged.rewritten, was_unknown))) {
-    control.note("Some old nodes whose vectors are zero now have links or text; --refine would place them.");
+    control.note("Some old nodes whose vectors are zero now have links or text; " + mention("refine", true) +
+                 " would place them.");
   }
 }
 

@@ -25,11 +25,10 @@ TEST(Option, ParsesEachKind) {
   EXPECT_THAT(paths, testing::Optional(ElementsAre("a,b", "c")));
 }
 
-TEST(Option, NamesTheFlagWhenRefusing) {
+TEST(Option, NamesItselfWhenRefusing) {
   double rate = 1;
   const Option option(rate, "learning_rate", "", {0, 2});
-  EXPECT_THAT([&] { option.parse("3"); },
-              ThrowsMessage<InputError>(HasSubstr("--learning-rate must be from")));
+  EXPECT_THAT([&] { option.parse("3"); }, ThrowsMessage<InputError>(HasSubstr("learning_rate must be from")));
   EXPECT_THAT([&] { option.parse("fast"); }, ThrowsMessage<InputError>(HasSubstr("takes a number")));
   EXPECT_THROW(option.parse("nan"), InputError);
   EXPECT_EQ(rate, 1);

@@ -78,7 +78,7 @@ TEST(Links, DrawsNonLinksOnlyWhereItKnowsTheNetwork) {
   const support::Folder folder;
   const EdgeRows test = read_edge_rows(folder.write("test.tsv", "source\ttarget\na\tb\na\tnew\n"));
   Model model = plane();
-  EXPECT_THAT([&] { evaluate_links(model, test, std::nullopt); }, refuses_with("--negative"));
+  EXPECT_THAT([&] { evaluate_links(model, test, std::nullopt); }, refuses_with("Give negative"));
   GraphBuilder builder;
   builder.add_nodes(model.graph->ids);
   builder.add_link("a", "b");

@@ -76,7 +76,7 @@ TEST(GraphBuilder, AddsAnInverseUnlessTheRelationIsSymmetric) {
               ElementsAre(Relation{"cites", 2}, Relation{"knows", 1}, Relation{"cites^-1", 0, true}));
 
   builder.add_link("a", "b", 1, "cites");
-  EXPECT_THAT([&] { builder.build(); }, refuses_with("--symmetric names 'knows'"));
+  EXPECT_THAT([&] { builder.build(); }, refuses_with("symmetric names 'knows'"));
 }
 
 TEST(GraphBuilder, AddsNoInverseThatTheLinksHold) {

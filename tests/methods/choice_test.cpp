@@ -151,9 +151,9 @@ TEST(Checkpoint, IsNeitherOverwrittenNorUsedForAnotherRun) {
   const Model model = train(small_network(), {}, {}, {.checkpoint = file.path()});
   const TrainFiles resume = {.checkpoint = file.path(), .resume = true};
   EXPECT_THAT([&] { train(small_network(), {}, {}, {.checkpoint = file.path()}); },
-              ThrowsMessage<InputError>(HasSubstr("--resume")));
+              ThrowsMessage<InputError>(HasSubstr("resume = true")));
   EXPECT_THAT([&] { train(small_network(), {.seed = 2}, {}, resume); },
-              ThrowsMessage<InputError>(HasSubstr("--seed (1)")));
+              ThrowsMessage<InputError>(HasSubstr("seed (1)")));
   EXPECT_THAT([&] { train(planted({.nodes = 40, .noise = 0.5}), {}, {}, resume); },
               ThrowsMessage<InputError>(HasSubstr("network")));
   EXPECT_TRUE(train(small_network(), {}, {}, resume).vectors == model.vectors);
@@ -168,13 +168,13 @@ TEST(Checkpoint, OfAnotherMethodSaysHowToGoOn) {
                 ThrowsMessage<InputError>(HasSubstr(remedy)));
   };
   refuses({.method = "deepwalk"}, {},
-          "deepwalk, not of auto; repeat that run's options with --method deepwalk");
+          "deepwalk, not of auto; repeat that run's options with method = \"deepwalk\"");
   refuses({}, {.method = "deepwalk"}, "auto, not of deepwalk; repeat that run's options as one process");
 }
 
 TEST(Checkpoint, AnIntervalNeedsAFile) {
   EXPECT_THAT([&] { train(small_network(), {}, {}, {.checkpoint_every = 60}); },
-              ThrowsMessage<InputError>(HasSubstr("--checkpoint FILE")));
+              ThrowsMessage<InputError>(HasSubstr("a checkpoint file")));
 }
 
 TEST(Compare, ScoresTheMethodsThatSuitTheNetwork) {

@@ -136,7 +136,7 @@ TEST(Ranks, RefuseToDiffer) {
                     &ranks);
     });
   };
-  EXPECT_THAT(differ, refuses_with("rank 2 has another --seed, network than rank 0"));
+  EXPECT_THAT(differ, refuses_with("rank 2 has another network, seed than rank 0"));
 }
 
 TEST(Ranks, ShareTheMemoryOfTheirMachine) {

@@ -168,7 +168,7 @@ TEST_F(Files, ReplaceTheWeightsAndTextsThatTheyGive) {
   EXPECT_EQ(add("source,target,weight\nb,a,3\n", "node,text\nb,three\n"),
             *read("source,target,weight\na,b,3\nb,c,5\n", "node,text\na,one two\nb,three\n"));
   EXPECT_THAT([&] { add("source,target,relation\na,c,likes\n"); }, refuses_with("links have none"));
-  EXPECT_THAT([&] { update(model_, graph_of({{"a", "c"}}, true)); }, refuses_with("--no-directed"));
+  EXPECT_THAT([&] { update(model_, graph_of({{"a", "c"}}, true)); }, refuses_with("directed = false"));
 }
 
 }  // namespace

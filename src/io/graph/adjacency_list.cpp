@@ -42,7 +42,7 @@ void read_adjacency_list(RowReader& rows, std::optional<char> delimiter, const R
     try {
       std::ranges::for_each(row.cells, check_id);
     } catch (const InputError& error) {
-      throw error_at(rows.name(), row.line, error.what());
+      throw error_at(rows.name(), row.line, error.message());
     }
     nodes.assign(row.cells.size(), kNoNode);
     draft.ids.add_missing(row.cells, nodes);

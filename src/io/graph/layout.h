@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "amble/message.h"
 #include "io/graph/column_names.h"
 #include "io/graph/sample.h"
 
@@ -36,7 +37,7 @@ struct Layout {
   std::optional<bool> has_comments;
   /// Whether the first row, which is read as data, might be a header: only the whole table can tell.
   bool header_in_doubt = false;
-  std::vector<std::string> guesses;
+  std::vector<Message> guesses;
 };
 
 /// Throws InputError where the first rows are ambiguous.

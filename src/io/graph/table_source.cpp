@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/compose.h"
 #include "base/threads.h"
 
 namespace amble {
@@ -27,7 +28,7 @@ class FileTable : public TableSource {
     rows_.skip_to(this->layout().first_line);
   }
 
-  InputError error_at(std::uint64_t place, std::string_view problem) const override {
+  InputError error_at(std::uint64_t place, const Message& problem) const override {
     return amble::error_at(name(), place, problem);
   }
 
@@ -154,9 +155,9 @@ class MemoryTable : public TableSource {
         table_(std::move(table)),
         line_of_(std::move(line_of)) {}
 
-  InputError error_at(std::uint64_t place, std::string_view problem) const override {
+  InputError error_at(std::uint64_t place, const Message& problem) const override {
     if (line_of_) return amble::error_at(name(), line_of_(place), problem);
-    return InputError{fmt::format("{}, row {}: {}", name(), place, problem)};
+    return InputError{compose("{}, row {}: {}", name(), place, problem)};
   }
 
  private:

@@ -35,7 +35,7 @@ class TableSource {
   const std::string& name() const { return name_; }
   const Layout& layout() const { return layout_; }
   const TableOptions& options() const { return options_; }
-  virtual InputError error_at(std::uint64_t place, std::string_view problem) const = 0;
+  virtual InputError error_at(std::uint64_t place, const Message& problem) const = 0;
 
   /// Reads the table once. `parse` turns each batch into a Parsed, on any thread; `commit` takes these in
   /// order on the calling thread, while no `parse` runs. The first error in the table's order is thrown.
@@ -55,7 +55,7 @@ class TableSource {
     try {
       for (; row < places.size(); ++row) body(row);
     } catch (const InputError& error) {
-      throw error_at(places[row], error.what());
+      throw error_at(places[row], error.message());
     }
   }
 

@@ -20,9 +20,8 @@ std::optional<FileFormat> file_format_of(const std::filesystem::path& path) {
                                                              {".npy", FileFormat::kNpy}};
   const std::string extension = absl::AsciiStrToLower(path.extension().string());
   if (extension == ".parquet") {
-    throw InputError(fmt::format(
-        "{}: Parquet needs amble's Python package. Use the amble command that it installs, or .csv or .npy.",
-        path.string()));
+    throw InputError(fmt::format("{}: Parquet needs amble's Python package. Use that, or write .csv or .npy.",
+                                 path.string()));
   }
   const auto found = kFormats.find(extension);
   return found == kFormats.end() ? std::nullopt : std::optional(found->second);

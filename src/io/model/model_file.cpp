@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include "base/compose.h"
 
 namespace amble {
 namespace {
@@ -45,9 +46,9 @@ OptionValue value_of(const Json& json, OptionKind kind) {
 
 TrainOptions read_options(const TensorReader& reader) {
   TrainOptions options;
-  const auto newer = [&](std::string_view cause) {
-    return InputError(fmt::format("{}: a newer amble seems to have trained this model ({}). Install one.",
-                                  reader.name(), cause));
+  const auto newer = [&](const Message& cause) {
+    return InputError(compose("{}: a newer amble seems to have trained this model ({}). Install one.",
+                              reader.name(), cause));
   };
   const std::string& text = reader.get("options");
   Json json;
@@ -61,7 +62,7 @@ TrainOptions read_options(const TensorReader& reader) {
   } catch (const Json::exception&) {
     throw reader.damaged("its options cannot be parsed");
   } catch (const InputError& refusal) {
-    throw newer(refusal.what());
+    throw newer(refusal.message());
   }
   if (!json.empty()) throw newer(fmt::format("it has the option '{}'", json.begin().key()));
   return options;

@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include "amble/array.h"
+#include "base/compose.h"
 #include "base/memory.h"
 #include "base/threads.h"
 #include "io/stream/descriptor.h"
@@ -214,13 +215,15 @@ void TensorReader::parse_header(const std::string& header, FileKind kind) {
 void TensorReader::check_kind_and_version(FileKind kind) const {
   const std::string found = metadata_.contains("kind") ? get("kind") : "";
   if (found != name_of(kind)) {
-    std::string_view cause = "this is a safetensors file, but not one that amble wrote";
+    Message cause = "this is a safetensors file, but not one that amble wrote";
     if (found == name_of(FileKind::kCheckpoint)) {
-      cause = "this is a checkpoint, not a model. Finish its run with --checkpoint and --resume to get one.";
+      cause = compose("this is a checkpoint, not a model. Finish its run with {} and {} to get one.",
+                      mention("checkpoint"), mention("resume", true));
     } else if (found == name_of(FileKind::kModel)) {
-      cause = "this is a model, not a checkpoint. To start from its vectors, give it as --init.";
+      cause =
+          "this is a model, not a checkpoint. To start from its vectors, give it as " + mention("init") + ".";
     }
-    throw InputError(fmt::format("{}: {}", name(), cause));
+    throw InputError(compose("{}: {}", name(), cause));
   }
   int version = 0;
   if (!absl::SimpleAtoi(get("format_version"), &version) || version < 1) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include "base/compose.h"
 
 namespace amble {
 namespace {
@@ -68,8 +69,8 @@ std::string take_encoding(ByteSource& bytes, const std::optional<std::string>& g
 
 }  // namespace
 
-InputError error_at(std::string_view name, std::uint64_t line, std::string_view problem) {
-  return InputError{fmt::format("{}, line {}: {}", name, line, problem)};
+InputError error_at(std::string_view name, std::uint64_t line, const Message& problem) {
+  return InputError{compose("{}, line {}: {}", name, line, problem)};
 }
 
 std::uint64_t count_lines(std::string_view text) {

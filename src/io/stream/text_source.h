@@ -15,7 +15,7 @@ struct UConverter;
 namespace amble {
 
 /// "NAME, line N: PROBLEM"
-InputError error_at(std::string_view name, std::uint64_t line, std::string_view problem);
+InputError error_at(std::string_view name, std::uint64_t line, const Message& problem);
 std::uint64_t count_lines(std::string_view text);
 
 /// A file as valid UTF-8 whose lines end in LF. A byte order mark decides the encoding, else `encoding`, else

@@ -1,0 +1,79 @@
+#include "amble/message.h"
+
+#include <absl/strings/escaping.h>
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "amble/error.h"
+
+namespace amble {
+namespace {
+
+std::string in_quotes(const std::string& text) {
+  return fmt::format("\"{}\"", absl::Utf8SafeCHexEscape(text));
+}
+
+std::string in_cpp(const Mention& mention) {
+  if (mention.value.index() == 0) return mention.option;
+  const bool is_list = std::holds_alternative<std::vector<std::string>>(mention.value) ||
+                       std::holds_alternative<std::vector<double>>(mention.value);
+  const std::string literal = to_literal(mention.value);
+  return fmt::format("{} = {}", mention.option, is_list ? '{' + literal + '}' : literal);
+}
+
+}  // namespace
+
+Message::Message(const char* text) : Message(std::string_view(text)) {}
+
+Message::Message(const std::string& text) : Message(std::string_view(text)) {}
+
+Message::Message(std::string_view text) : parts_{std::string(text)}, text_(text) {}
+
+Message::Message(const Mention& mention) : parts_{mention}, text_(in_cpp(mention)) {}
+
+std::string Message::spelled(std::string (*spell)(const Mention&)) const {
+  std::string text;
+  for (const Part& part : parts_) {
+    const auto* option = std::get_if<Mention>(&part);
+    text += option != nullptr ? spell(*option) : std::get<std::string>(part);
+  }
+  return text;
+}
+
+Message& Message::operator+=(const Message& more) {
+  // By index, since `more` may be this message.
+  for (std::size_t i = 0, count = more.parts_.size(); i < count; ++i) parts_.push_back(more.parts_[i]);
+  text_ += more.text_;
+  return *this;
+}
+
+std::ostream& operator<<(std::ostream& stream, const Message& message) {
+  return stream << message.text();
+}
+
+Message mention(std::string_view option, OptionValue value) {
+  return Mention{std::string(option), std::move(value)};
+}
+
+Message joined(const std::vector<Message>& items, std::string_view separator) {
+  Message all;
+  for (const Message& item : items) all += &item == items.data() ? item : separator + item;
+  return all;
+}
+
+std::string to_literal(const OptionValue& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return in_quotes(*text);
+  if (const auto* numbers = std::get_if<std::vector<double>>(&value))
+    return fmt::to_string(fmt::join(*numbers, ", "));
+  const auto* texts = std::get_if<std::vector<std::string>>(&value);
+  if (texts == nullptr) return to_text(value);
+  std::string items;
+  for (const std::string& text : *texts) items += (items.empty() ? "" : ", ") + in_quotes(text);
+  return items;
+}
+
+Error::Error(const Message& message)
+    : std::runtime_error(message.text()), message_(std::make_shared<Message>(message)) {}
+
+}  // namespace amble
