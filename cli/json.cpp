@@ -1,6 +1,9 @@
+#include <absl/strings/str_replace.h>
+
 #include <nlohmann/json.hpp>
 
 #include "flags.h"
+#include "amble/wording.h"
 #include "record.h"
 
 namespace amble::cli {
@@ -31,7 +34,9 @@ struct ToJson {
 
 std::string dumped(const Json& json) {
   // A file name need not be UTF-8.
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  const std::string text = json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  // JSON allows DEL and the 8-bit controls in a string, and a terminal would obey them.
+  return printable_lines(absl::StrReplaceAll(text, {{"\x7F", "\\u007f"}}));
 }
 
 }  // namespace

@@ -52,7 +52,13 @@ TrainOptions Storage::train_to_file(std::shared_ptr<const Graph> graph, const fs
   const File start = make_start_readable(files);
   if (!provides(path)) return amble::train_to_file(std::move(graph), path, options, control, files, ranks);
   const Model model = amble::train(std::move(graph), options, control, files, Keep::kVectorsOnly);
-  parquet_->save(model, path);
+  save_or_rescue(path, [&](const fs::path& to) {
+    try {
+      parquet_->save(model, to);
+    } catch (const Error& error) {  // A WriteError loses its type on the way through Python.
+      throw WriteError(error.message());
+    }
+  });
   return model.options;
 }
 

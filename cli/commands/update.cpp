@@ -42,7 +42,9 @@ class Update : public Command {
     }
     const Updated updated = update(model, *change.graph, options_, context.control());
     context.control().note(to_text(updated.counts));
-    output_.write(updated.model, context, to_record(updated.counts));
+    const Model& result = updated.model;
+    save_or_rescue(output_.path, [&](const std::filesystem::path& to) { context.storage().save(result, to, context.control()); });
+    output_.tell(result.vectors.rows(), result.vectors.columns(), result.options, context, to_record(updated.counts));
   }
 
  private:

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "amble/control.h"
+#include "amble/error.h"
 #include "amble/model.h"
 #include "amble/train.h"
 
@@ -14,9 +16,21 @@
 
 namespace amble {
 
+/// A file could not be written to its end, as on a full disk.
+class WriteError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Writes the format that the extension names: .amble, .emb, .bin, .csv, .tsv or .npy, which puts the ids in
 /// NAME.ids.txt. Throws InputError where check_save() would, and Error if a value is not finite.
 void save(const Model& model, const std::filesystem::path& path, const Control& control = {});
+
+/// For a result that took long to work out: calls `save` with `path`. If that cannot be written, it saves to
+/// a new folder in the working folder, or else among the temporary files, and throws a WriteError that says
+/// where.
+void save_or_rescue(const std::filesystem::path& path,
+                    const std::function<void(const std::filesystem::path&)>& save);
 
 /// Reads a model, or vectors in any of the formats of save() from any tool. Keep::kVectorsOnly leaves the
 /// Parameters unread, which is several times quicker.

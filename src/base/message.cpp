@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "amble/error.h"
+#include "amble/wording.h"
 
 namespace amble {
 namespace {
@@ -28,15 +29,16 @@ Message::Message(const char* text) : Message(std::string_view(text)) {}
 
 Message::Message(const std::string& text) : Message(std::string_view(text)) {}
 
-Message::Message(std::string_view text) : parts_{std::string(text)}, text_(text) {}
+// Every error and note passes here, so none can steer a terminal, whoever forgot to escape a part of it.
+Message::Message(std::string_view text) : parts_{printable_lines(text)}, text_(std::get<std::string>(parts_[0])) {}
 
-Message::Message(const Mention& mention) : parts_{mention}, text_(in_cpp(mention)) {}
+Message::Message(const Mention& mention) : parts_{mention}, text_(printable_lines(in_cpp(mention))) {}
 
 std::string Message::spelled(std::string (*spell)(const Mention&)) const {
   std::string text;
   for (const Part& part : parts_) {
     const auto* option = std::get_if<Mention>(&part);
-    text += option != nullptr ? spell(*option) : std::get<std::string>(part);
+    text += option != nullptr ? printable_lines(spell(*option)) : std::get<std::string>(part);
   }
   return text;
 }

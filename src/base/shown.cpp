@@ -1,21 +1,34 @@
 #include "base/shown.h"
 
 #include <fmt/format.h>
+#include <unicode/utf8.h>
 
 namespace amble {
 
-std::string printable(std::string_view text) {
+namespace {
+
+std::string escaped(std::string_view text, std::string_view kept) {
   std::string result;
-  for (const char character : text) {
-    const auto byte = static_cast<unsigned char>(character);
-    if (byte >= ' ' && byte != 0x7F) {
-      result += character;
-    } else {
-      result += byte == '\t' ? "\\t" : byte == '\n' ? "\\n" : fmt::format("\\x{:02x}", byte);
+  for (std::size_t end = 0; end < text.size();) {
+    const std::size_t begin = end;
+    UChar32 letter = 0;
+    U8_NEXT(text.data(), end, text.size(), letter);  // NOLINT
+    const std::string_view bytes = text.substr(begin, end - begin);
+    const bool control = letter < ' ' || (letter >= 0x7F && letter <= 0x9F);
+    if (!control || kept.find(bytes) != std::string_view::npos) {
+      result += bytes;
+    } else if (letter == '\t' || letter == '\n') {
+      result += letter == '\t' ? "\\t" : "\\n";
+    } else if (letter >= 0x80) {
+      result += fmt::format("\\u{:04x}", letter);
+    } else {  // Also bytes that are not UTF-8, which a terminal may take for 8-bit controls.
+      for (const unsigned char byte : bytes) result += fmt::format("\\x{:02x}", byte);
     }
   }
   return result;
 }
+
+}  // namespace
 
 Message printable_message(const Message& message) {
   Message result;
@@ -24,6 +37,14 @@ Message printable_message(const Message& message) {
     result += option != nullptr ? Message(*option) : Message(printable(std::get<std::string>(part)));
   }
   return result;
+}
+
+std::string printable(std::string_view text) {
+  return escaped(text, {});
+}
+
+std::string printable_lines(std::string_view text) {
+  return escaped(text, "\t\n");
 }
 
 std::string shown(std::string_view text) {

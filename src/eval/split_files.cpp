@@ -162,9 +162,10 @@ Parts parts_of(const Graph& graph, const EdgeRows& rows, const SplitOptions& opt
 
 void write_table_rows(AtomicFile& file, const Table& table, std::span<const std::size_t> rows,
                       const Control& control) {
+  CellWriter cells(file, '\t');
   std::string header;
   for (const Column& column : table.columns) {
-    append_cell(header, column.name, '\t');
+    cells.append(header, column.name);
     header += &column == &table.columns.back() ? '\n' : '\t';
   }
   file.write(header);
@@ -177,25 +178,28 @@ void write_table_rows(AtomicFile& file, const Table& table, std::span<const std:
         continue;
       }
       if (&column != &table.columns.front()) text += '\t';
-      append_cell(text, std::get<std::string_view>(cell), '\t');
+      cells.append(text, std::get<std::string_view>(cell));
     }
     text += '\n';
   });
+  cells.note(control);
 }
 
 /// With the ids as the model will have them, so that scoring needs no option.
 void write_links(AtomicFile& file, const Graph& graph, std::span<const Link> links, bool with_relations,
                  const Control& control) {
+  CellWriter cells(file, '\t');
   file.write(with_relations ? "source\ttarget\trelation\n" : "source\ttarget\n");
   write_rows(file, links.size(), kUsualRowBytes, control, [&](std::size_t index, std::string& text) {
     const Link& link = links[index];
-    append_cell(text, graph.ids[link.source], '\t');
+    cells.append(text, graph.ids[link.source]);
     text += '\t';
-    append_cell(text, graph.ids[link.target], '\t');
+    cells.append(text, graph.ids[link.target]);
     if (with_relations) text += '\t';
-    if (link.relation != kNoRelation) append_cell(text, graph.relations[link.relation].name, '\t');
+    if (link.relation != kNoRelation) cells.append(text, graph.relations[link.relation].name);
     text += '\n';
   });
+  cells.note(control);
 }
 
 void check_folder(const fs::path& folder, const Input& edges, const ReadOptions& options) {
@@ -224,13 +228,13 @@ SplitCounts split_to_files(const Input& edges, const fs::path& folder, const Spl
     fs::create_directories(folder, error);
     if (error)
       throw InputError(fmt::format("{}: cannot make the folder: {}", folder.string(), error.message()));
-    std::array files = {AtomicFile(folder / kFileNames[0]), AtomicFile(folder / kFileNames[1]),
-                        AtomicFile(folder / kFileNames[2])};
-    write_table_rows(files[0], table_of(rows), parts.train_rows, control);
-    write_links(files[1], *graph, parts.test, !rows.relations.empty(), control);
-    write_links(files[2], *graph, parts.negatives, !rows.relations.empty(), control);
-    for (AtomicFile& file : files) file.sync();
-    for (AtomicFile& file : files) file.commit();
+    AtomicFile train(folder / kFileNames[0]);
+    AtomicFile test(folder / kFileNames[1]);
+    AtomicFile negatives(folder / kFileNames[2]);
+    write_table_rows(train, table_of(rows), parts.train_rows, control);
+    write_links(test, *graph, parts.test, !rows.relations.empty(), control);
+    write_links(negatives, *graph, parts.negatives, !rows.relations.empty(), control);
+    AtomicFile::commit_together({&train, &test, &negatives});
   });
   if (rows.directed)
     control.note("The links are directed: give " + mention("directed", true) +

@@ -74,10 +74,7 @@ std::size_t position_of_name(std::string_view typed, std::span<const std::string
                     "only .amble keeps them",
                     kind, shown(typed)));
   }
-  constexpr std::size_t kMostListed = 20;
-  throw InputError(fmt::format("there is no {0} {1}. The {0}s are: {2}{3}", kind, shown(typed),
-                               fmt::join(names.first(std::min(names.size(), kMostListed)), ", "),
-                               names.size() > kMostListed ? ", ..." : ""));
+  throw InputError(fmt::format("there is no {0} {1}. The {0}s are: {2}", kind, shown(typed), listed(names)));
 }
 
 }  // namespace

@@ -38,20 +38,23 @@ void write(const Graph& graph, std::span<const NodeIndex> nodes, std::span<const
   if (nodes.size() != found.size()) throw InputError("a ranking needs one list for each node");
   const char delimiter = delimiter_of(path);
   AtomicFile file(path);
+  // Printed results reach a terminal through a pager or `head` as well.
+  CellWriter cells(file, delimiter, path == "-");
   file.write(fmt::format("{}\n", fmt::join(header, std::string(1, delimiter))));
   const auto format = [&](std::size_t query, std::string& text) {
     for (const Item& item : found[query]) {
       const Answer answer = answer_of(item);
-      append_cell(text, graph.ids[nodes[query]], delimiter);
-      append_cell(text += delimiter, graph.ids[answer.node], delimiter);
+      cells.append(text, graph.ids[nodes[query]]);
+      cells.append(text += delimiter, graph.ids[answer.node]);
       append_numbers(text, {&answer.score, 1}, delimiter);
-      if (answer.kind != nullptr) append_cell(text += delimiter, *answer.kind, delimiter);
+      if (answer.kind != nullptr) cells.append(text += delimiter, *answer.kind);
       text += '\n';
     }
   };
   const std::size_t rows_each = found.empty() ? 1 : std::max<std::size_t>(found[0].size(), 10);
   with_threads(control, [&] { write_rows(file, nodes.size(), rows_each * kUsualRowBytes, control, format); });
   file.commit();
+  cells.note(control);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "base/compose.h"
 #include "base/threads.h"
 #include "io/model/tensor_file.h"
+#include "io/stream/atomic_file.h"
 
 namespace amble {
 
@@ -74,7 +75,12 @@ void Checkpoint::save(Run& run) const {
   RowGatherer gatherer(run.collective());
   TableSources tables;
   for (const auto& [name, table] : state.parameters.tables) tables[name] = run.rows_of(name, gatherer);
-  gatherer.on_rank_zero([&] { save_state(path_, tables, state.parameters.arrays, metadata); });
+  gatherer.on_rank_zero([&] {
+    // A checkpoint is insurance: its loss is no reason to end the run.
+    const auto failure =
+        failure_to_write([&] { save_state(path_, tables, state.parameters.arrays, metadata); });
+    if (failure) run.control().note(fmt::format("This checkpoint is skipped. {}", *failure));
+  });
 }
 
 // Most options follow from the method, and auto's choice of one follows from the number of ranks too.

@@ -46,7 +46,9 @@ TrainOptions train_to_file(std::shared_ptr<const Graph> graph, const std::filesy
     model.options = training.options();
     model.history = std::move(state.history);
     model.parameters.arrays = std::move(state.parameters.arrays);
-    gatherer.on_rank_zero([&] { save_rows(model, rows, path, control); });
+    gatherer.on_rank_zero([&] {
+      save_or_rescue(path, [&](const std::filesystem::path& to) { save_rows(model, rows, to, control); });
+    });
   });
   return model.options;
 }

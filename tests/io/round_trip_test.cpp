@@ -11,9 +11,9 @@ namespace amble {
 namespace {
 
 std::string any_id(bool with_blanks) {
-  static const std::vector<std::string> kPieces = {"a",       "7", "0.5", "nan",    "node", "é", "茶",
-                                                   ",",       ";", "\"",  "#",      "'",    "|", "\\",
-                                                   "\u00A0x", " ", "\n",  "\u00A0", "\t"};
+  static const std::vector<std::string> kPieces = {
+      "a", "7",  "0.5", "nan", "node", "é", "茶",      ",",      ";", "\"", "#",      "'",
+      "|", "\\", "=",   "-",   "@",    "(", "\u00A0x", "\u3000", " ", "\n", "\u00A0", "\t"};
   std::string id;
   for (std::size_t left = 1 + any_below(3); left > 0; --left)
     id += kPieces[any_below(kPieces.size() - (with_blanks ? 0 : 4))];

@@ -61,6 +61,21 @@ TEST(SaveVectors, RefusesBlanksInWord2VecAndValuesThatAreNotFinite) {
   EXPECT_THAT(folder.names(), testing::IsEmpty());
 }
 
+TEST(SaveVectors, PutsAnApostropheBeforeFormulasAndReadsThemBack) {
+  const Vectors vectors = {{"=1+1", {1}}, {"@bo", {1}},   {"-5", {1}},   {"+A1!x", {1}}, {"@SUM(1,2)", {1}},
+                           {"-a|b", {1}}, {"'=1+1", {1}}, {"'tis", {1}}, {"a=b", {1}}};
+  const Folder folder;
+  support::Notes notes;
+  for (const std::string name : {"v.csv", "v.tsv", "v.emb", "v.npy"}) {
+    save(model_of(vectors), folder / name, notes.control);
+    EXPECT_EQ(vectors_of(load(folder / name)), vectors) << name;
+  }
+  EXPECT_EQ(folder.read("v.csv"),
+            "node,d0\n'=1+1,1\n@bo,1\n-5,1\n'+A1!x,1\n\"'@SUM(1,2)\",1\n'-a|b,1\n''=1+1,1\n'tis,1\na=b,1\n");
+  EXPECT_THAT(notes.all, ElementsAre(HasSubstr("v.csv: cells that a spreadsheet would run as formulas (5)"),
+                                     HasSubstr("v.tsv")));
+}
+
 TEST(SaveVectors, ManyPiecesKeepTheirOrderOnAnyThreads) {
   Vectors vectors;
   for (int node = 0; node < 2000; ++node)
@@ -112,6 +127,34 @@ TEST(LoadVectors, KeepsAFirstRowThatOnlyResemblesAHeader) {
   EXPECT_EQ(loaded("v.emb", "4 7\n5 0.5\n"), (Vectors{{"4", {7}}, {"5", {0.5}}}));
   EXPECT_EQ(loaded("v.csv", "a,0,1\nb,1,0\n"), (Vectors{{"a", {0, 1}}, {"b", {1, 0}}}));
   EXPECT_EQ(loaded("v.emb", "#tag 1 2\nb 3 4\n"), (Vectors{{"#tag", {1, 2}}, {"b", {3, 4}}}));
+}
+
+TEST(LoadVectors, SkipsARowOfTotals) {
+  const Vectors expected = {{"a", {0.5, -1}}, {"b", {2, 0.25}}};
+  for (const std::string content : {
+           "node,x,y\na,0.5,-1\nb,2,0.25\nTotal,2.5,-0.75\n",
+           "node;x;y\na;0,5;-1\nb;2;0,25\nGrand Total:;2,5;-0,8\n",
+           "a,0.5,-1\nb,2,0.25\nTOTAL,,2\n",
+           "node,x,y\na,0.5,-1\nb,2,0.25\nTotal,2.5,\n",
+           ",node,x,y\n0,a,0.5,-1\n1,b,2,0.25\nAll,,2.5,-0.75\n",
+       }) {
+    support::Notes notes;
+    EXPECT_EQ(loaded("v.csv", content, notes.control), expected) << content;
+    EXPECT_THAT(notes.all, testing::Contains(HasSubstr("a row of totals"))) << content;
+  }
+}
+
+TEST(LoadVectors, KeepsANodeCalledTotalAndASumUnderAnotherName) {
+  EXPECT_EQ(loaded("v.csv", "Shell,1,0\nBP,0,1\nTotal,0.5,0.5\n").size(), 3);
+  EXPECT_EQ(loaded("v.csv", "a,1,0\nb,0,1\nboth,1,1\n").size(), 3);
+  EXPECT_EQ(loaded("v.emb", "3 2\na 1 0\nb 0 1\ntotal 1 1\n").size(), 3);
+}
+
+TEST(LoadVectors, KeepsWideBlanksInTheIdsOfWord2VecAndGloVe) {
+  const Vectors expected = {{"\u00A0", {1, 2}}, {"a", {3, 4}}, {"a\u00A0", {5, 6}}, {"\u3000a", {7, 8}}};
+  const std::string rows = "\u00A0 1 2\na 3 4\na\u00A0 5 6\n\u3000a 7 8\n";
+  EXPECT_EQ(loaded("v.vec", "4 2\n" + rows), expected);
+  EXPECT_EQ(loaded("v.txt", rows), expected);
 }
 
 TEST(LoadVectors, NotesAWrongCount) {

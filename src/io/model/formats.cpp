@@ -7,7 +7,6 @@
 
 #include "amble/error.h"
 #include "io/stream/text_source.h"
-#include "io/stream/text_writer.h"
 
 namespace amble {
 
@@ -27,18 +26,12 @@ std::optional<FileFormat> file_format_of(const std::filesystem::path& path) {
   return found == kFormats.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::filesystem::path ids_beside(std::filesystem::path npy) {
-  return npy.replace_extension(".ids.txt");
-}
-
 void refuse_ids_with(std::string_view separators, const StringList& ids, const std::filesystem::path& path,
                      std::string_view why) {
   const std::string refused = std::string(separators) + '\0';
-  const bool blanks_separate = separators.find(' ') != std::string_view::npos;
   for (std::size_t node = 0; node < ids.size(); ++node) {
     const std::string_view id = ids[node];
-    if (id.empty() || id.find_first_of(refused) != std::string_view::npos ||
-        (blanks_separate && has_outer_blank(id))) {
+    if (id.empty() || id.find_first_of(refused) != std::string_view::npos) {
       throw InputError(fmt::format("{}: cannot hold the id {}: {}", path.string(), shown(id), why));
     }
   }

@@ -14,9 +14,6 @@ enum class FileFormat : std::uint8_t { kModel, kWord2VecText, kWord2VecBinary, k
 /// By the extension, in any letter case. Throws InputError for Parquet.
 std::optional<FileFormat> file_format_of(const std::filesystem::path& path);
 
-/// NAME.ids.txt for NAME.npy.
-std::filesystem::path ids_beside(std::filesystem::path npy);
-
 /// Refuses an empty id, and one that holds any of the characters that separate ids in this file.
 void refuse_ids_with(std::string_view separators, const StringList& ids, const std::filesystem::path& path,
                      std::string_view why);

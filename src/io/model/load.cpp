@@ -6,7 +6,9 @@
 #include "base/threads.h"
 #include "io/model/formats.h"
 #include "io/model/model_file.h"
+#include "io/model/npy_ids.h"
 #include "io/model/vector_readers.h"
+#include "io/stream/atomic_file.h"
 #include "io/stream/rows.h"
 
 namespace amble {
@@ -75,6 +77,7 @@ Model read_any(const fs::path& path, Keep keep, const Control& control, const Ve
   };
   const std::optional<FileFormat> named = file_format_of(path);
   if (is_tensor_file(path)) return read_tensors(RandomAccess::of_file(path));
+  FileLock lock = named == FileFormat::kNpy ? lock_against_commits(path) : FileLock();
   ByteSource source(path, control.cancelled);
   const std::string start(source.peek(kStartBytes));
   if (starts_like_safetensors(start) || named == FileFormat::kModel)
@@ -82,8 +85,9 @@ Model read_any(const fs::path& path, Keep keep, const Control& control, const Ve
   if (start.starts_with("\x93NUMPY")) {
     const bool packed = named != FileFormat::kNpy && content_extension(path) == ".npy";
     return read_npy_vectors(std::move(source), ids_beside(packed ? fs::path(path).replace_extension() : path),
-                            control, consume);
+                            control, consume, std::move(lock));
   }
+  lock = FileLock();
   refuse_other_models(start, source.name());
   if (is_binary_word2vec(start, content_extension(path) == ".bin")) {
     return read_binary_vectors(std::move(source), control, consume);

@@ -10,6 +10,7 @@
 
 #include "amble/error.h"
 #include "base/row_source.h"
+#include "io/model/npy_ids.h"
 #include "io/model/vector_readers.h"
 #include "io/stream/bytes.h"
 #include "io/stream/text_source.h"
@@ -22,6 +23,8 @@ struct NpyHeader {
   bool by_column = false;
   std::uint64_t rows = 0;
   std::uint64_t columns = 0;
+  /// Set in a file that amble wrote.
+  std::optional<IdsStamp> stamp;
 };
 
 /// What stands between the first `open` after `key` and the next `close`; empty if anything is missing.
@@ -53,6 +56,7 @@ NpyHeader read_header(ByteSource& source) {
                                  source.name(), shown(shape)));
   }
   check_dimensions(header.columns, source.name());
+  header.stamp = IdsStamp::in_header(dictionary);
   return header;
 }
 
@@ -100,8 +104,8 @@ void read_rows(ByteSource& source, const NpyHeader& header, const Control& contr
   }
 }
 
-StringList read_lines(const std::filesystem::path& path) {
-  TextSource source{ByteSource(path)};
+StringList read_lines(ByteSource bytes) {
+  TextSource source{std::move(bytes)};
   std::string text;
   while (source.append(text, text.size() + 1)) {
   }
@@ -111,22 +115,52 @@ StringList read_lines(const std::filesystem::path& path) {
   return lines;
 }
 
+InputError missing_ids(const NpyHeader& header, const std::string& name, const std::string& ids_name) {
+  if (header.stamp) {
+    return InputError{
+        fmt::format("{}: its ids are missing. amble writes them to {}: copy that file too or, if the run was "
+                    "killed as it "
+                    "wrote the two, run it again.",
+                    name, ids_name)};
+  }
+  return InputError{
+      fmt::format("{}: its ids are missing. List them in {}, one a line; if they are row numbers, `seq 0 {}` "
+                  "prints them.",
+                  name, ids_name, static_cast<std::int64_t>(header.rows) - 1)};
+}
+
+void check_stamp(const IdsStamp& written, const StringList& ids, const std::string& name,
+                 const std::string& ids_name, const Control& control) {
+  const IdsStamp found = IdsStamp::of(ids);
+  if (found.in_any_order != written.in_any_order) {
+    control.note(
+        fmt::format("{}: these are not the ids that {} was written with. They are taken as new names "
+                    "for its rows, in the same order.",
+                    ids_name, name));
+  } else if (found.in_order != written.in_order) {
+    throw InputError(
+        fmt::format("{}: was written with these ids in another order, so {} is from another run or has been "
+                    "sorted. Write "
+                    "both again or, if the order is right, save the array again with np.save.",
+                    name, ids_name));
+  }
+}
+
 }  // namespace
 
 Model read_npy_vectors(ByteSource source, const std::filesystem::path& ids_path, const Control& control,
-                       const VectorConsumer& consume) {
+                       const VectorConsumer& consume, FileLock lock) {
   const NpyHeader header = read_header(source);
-  if (std::error_code ignored; !std::filesystem::exists(ids_path, ignored)) {
-    throw InputError(
-        fmt::format("{}: its ids are missing. List them in {}, one a line; if they are row numbers, `seq 0 "
-                    "{}` prints them.",
-                    source.name(), ids_path.string(), static_cast<std::int64_t>(header.rows) - 1));
-  }
-  const StringList ids = read_lines(ids_path);
+  if (std::error_code ignored; !std::filesystem::exists(ids_path, ignored))
+    throw missing_ids(header, source.name(), ids_path);
+  ByteSource ids_source(ids_path);
+  lock = FileLock();
+  const StringList ids = read_lines(std::move(ids_source));
   if (ids.size() != header.rows) {
     throw InputError(fmt::format("{}: has {} rows, but {} lists {} ids. It needs one a line, and no header.",
                                  source.name(), header.rows, ids_path.string(), ids.size()));
   }
+  if (header.stamp) check_stamp(*header.stamp, ids, source.name(), ids_path, control);
   VectorList vectors(source.name(), header.columns, consume);
   read_rows(source, header, control,
             [&](std::span<const float> row) { vectors.add(ids[vectors.size()], row); });

@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <cmath>
 #include <exception>
+#include <map>
 
 #include "base/threads.h"
+#include "io/model/total_rows.h"
 #include "io/model/vector_layout.h"
 #include "io/model/vector_readers.h"
 
@@ -15,6 +17,10 @@ namespace {
 struct ParsedPiece {
   StringList ids;
   std::vector<float> values;
+  /// The lines of the vectors that have a label of totals, by their index in the piece.
+  std::map<std::size_t, std::uint64_t> possible_totals;
+  /// The lines of rows that have such a label and no whole vector.
+  std::vector<std::uint64_t> totals;
   /// Kept, so that the first error in the file is reported, whichever thread is first.
   std::exception_ptr error;
 };
@@ -38,21 +44,58 @@ InputError wrong_width(const Row& row, const VectorLayout& layout, const std::st
                            : "Repair or remove the row; if it is the last, the file may be cut short."));
 }
 
+/// The first column that holds no finite number, if there is one.
+std::optional<std::size_t> parse_vector(const Row& row, const VectorLayout& layout, std::span<float> vector) {
+  for (std::size_t index = 0; index < vector.size(); ++index) {
+    const std::size_t column = layout.value_columns[index];
+    if (column >= row.cells.size() || !parse_float(row.cells[column], layout.decimal_mark, vector[index]))
+      return column;
+  }
+  return std::nullopt;
+}
+
 void parse_piece(Piece piece, const VectorLayout& layout, const std::string& name, ParsedPiece& parsed) {
   const std::size_t last_used = std::max(layout.id_column, std::ranges::max(layout.value_columns));
+  std::vector<float> vector(layout.value_columns.size());
   RowSplitter splitter(piece, layout.dialect, name);
-  for (Row row; next_trimmed(splitter, row);) {
+  for (Row row; next_vector_row(splitter, layout.dialect, row);) {
+    const std::string_view id = layout.id_column < row.cells.size() ? row.cells[layout.id_column] : "";
+    const std::optional<std::size_t> faulty = parse_vector(row, layout, vector);
+    if (!layout.counts && is_total_label(id.empty() ? row.cells[0] : id)) {
+      // Spreadsheets often add up only some of the columns.
+      if (id.empty() || (faulty && (*faulty >= row.cells.size() || row.cells[*faulty].empty()))) {
+        parsed.totals.push_back(row.line);
+        continue;
+      }
+      parsed.possible_totals[parsed.ids.size()] = row.line;
+    }
     if (row.cells.size() <= last_used || row.cells.size() > layout.width)
       throw wrong_width(row, layout, name);
-    if (row.cells[layout.id_column].empty()) throw error_at(name, row.line, "the id is empty");
-    parsed.ids.push_back(row.cells[layout.id_column]);
-    for (const std::size_t column : layout.value_columns) {
-      if (parse_float(row.cells[column], layout.decimal_mark, parsed.values.emplace_back())) continue;
+    if (id.empty()) throw error_at(name, row.line, "the id is empty");
+    if (faulty) {
       throw error_at(name, row.line,
                      fmt::format("{} in column {} is not a finite number. Repair or remove the row.",
-                                 shown(row.cells[column]), column + 1));
+                                 shown(row.cells[*faulty]), *faulty + 1));
     }
+    parsed.ids.push_back(id);
+    parsed.values.insert(parsed.values.end(), vector.begin(), vector.end());
   }
+}
+
+/// Returns the lines that hold totals, and no vectors.
+std::vector<std::uint64_t> add_vectors(const ParsedPiece& piece, std::size_t dimensions, ColumnSums& sums,
+                                       VectorList& vectors) {
+  std::vector<std::uint64_t> totals = piece.totals;
+  for (std::size_t index = 0; index < piece.ids.size(); ++index) {
+    const auto vector = std::span(piece.values).subspan(index * dimensions, dimensions);
+    if (piece.possible_totals.contains(index) && sums.match(vector)) {
+      totals.push_back(piece.possible_totals.at(index));
+      continue;
+    }
+    sums.add(vector);
+    vectors.add(piece.ids[index], vector);
+  }
+  return totals;
 }
 
 }  // namespace
@@ -67,6 +110,7 @@ Model read_text_vectors(ByteSource source, const Control& control, const VectorC
 
   const std::size_t dimensions = layout.value_columns.size();
   VectorList vectors(name, dimensions, consume);
+  ColumnSums sums(dimensions);
   bool ends_in_line_end = true;
   for (std::vector<Piece> pieces = reader.next_pieces(kBatchBytes / 16), next; !pieces.empty();
        pieces.swap(next)) {
@@ -90,8 +134,8 @@ Model read_text_vectors(ByteSource source, const Control& control, const VectorC
         reader.verify();
         std::rethrow_exception(piece.error);
       }
-      for (std::size_t index = 0; index < piece.ids.size(); ++index)
-        vectors.add(piece.ids[index], std::span(piece.values).subspan(index * dimensions, dimensions));
+      for (const std::uint64_t line : add_vectors(piece, dimensions, sums, vectors))
+        control.note(fmt::format("{}, line {}: a row of totals is no vector, and was skipped.", name, line));
     }
     ends_in_line_end = pieces.back().text.ends_with('\n');
   }

@@ -6,8 +6,10 @@
 
 #include "amble/error.h"
 #include "amble/files.h"
+#include "base/shown.h"
 #include "base/threads.h"
 #include "io/model/formats.h"
+#include "io/model/npy_ids.h"
 #include "io/stream/atomic_file.h"
 #include "io/stream/text_writer.h"
 
@@ -35,8 +37,8 @@ void check_vectors(const Model& model) {
         fmt::format("a model needs one vector of 1 to {} numbers for each node", kMaxDimensions));
   }
   if (const std::size_t index = find_not_finite(vectors.values()); index < vectors.size()) {
-    throw Error(fmt::format("the vector of '{}' holds a value that is not finite, so nothing was written",
-                            model.graph->ids[index / vectors.columns()]));
+    throw Error(fmt::format("the vector of {} holds a value that is not finite, so nothing was written",
+                            shown(model.graph->ids[index / vectors.columns()])));
   }
 }
 
@@ -63,36 +65,38 @@ void write_table(AtomicFile& file, const StringList& ids, const RowSource& vecto
     header += fmt::format("{}d{}", delimiter, column);
   }
   file.write(header + '\n');
+  CellWriter cells(file, delimiter);
   write_rows(file, vectors, vectors.columns * kUsualNumberBytes, control,
              [&](std::size_t node, std::span<const float> vector, std::string& text) {
-               append_cell(text, ids[node], delimiter);
+               cells.append(text, ids[node]);
                append_numbers(text, vector, delimiter);
                text += '\n';
              });
+  cells.note(control);
 }
 
-std::string npy_header(const RowSource& vectors) {
+std::string npy_header(const RowSource& vectors, const StringList& ids) {
   constexpr std::string_view kMagicAndVersion("\x93NUMPY\x01\x00", 8);
   constexpr std::uint16_t kLength = 118;  // The data then starts at 128, which is aligned.
   const std::string fields = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}",
                                          vectors.rows, vectors.columns);
-  return fmt::format("{}{}{:<{}}\n", kMagicAndVersion, bytes_of(std::array{kLength}), fields, kLength - 1);
+  return fmt::format("{}{}{:<{}}\n", kMagicAndVersion, bytes_of(std::array{kLength}),
+                     fields + IdsStamp::of(ids).to_padding(), kLength - 1);
 }
 
-void write_npy(AtomicFile& file, const fs::path& path, const StringList& ids, const RowSource& vectors,
-               const Control& control) {
-  AtomicFile ids_file(ids_beside(path));
+void write_and_commit_npy(AtomicFile& file, const StringList& ids, const RowSource& vectors,
+                          const Control& control) {
+  AtomicFile ids_file(ids_beside(file.path()));
   write_rows(ids_file, vectors.rows, kUsualIdBytes, control, [&](std::size_t node, std::string& text) {
     text += ids[node];
     text += '\n';
   });
-  file.write(npy_header(vectors));
+  file.write(npy_header(vectors, ids));
   vectors.for_each_block([&](std::size_t /*first_row*/, std::span<const float> values) {
     control.throw_if_cancelled();
     file.write(bytes_of(values));
   });
-  file.sync();
-  ids_file.commit();
+  AtomicFile::commit_together({&file, &ids_file});
 }
 
 }  // namespace
@@ -114,8 +118,7 @@ void save_rows(const Model& model, const ModelRows& rows, const fs::path& path, 
       write_table(file, ids, rows.vectors, format == FileFormat::kCsv ? ',' : '\t', control);
       break;
     case FileFormat::kNpy:
-      write_npy(file, path, ids, rows.vectors, control);
-      break;
+      return write_and_commit_npy(file, ids, rows.vectors, control);
   }
   file.commit();
 }

@@ -26,7 +26,7 @@ std::vector<Sample> sample_rows(Piece head, const VectorLayout& layout) {
   std::vector<Sample> rows;
   RowSplitter splitter(head, layout.dialect, {});
   try {
-    for (Row row; rows.size() < kMostRows && next_trimmed(splitter, row);) {
+    for (Row row; rows.size() < kMostRows && next_vector_row(splitter, layout.dialect, row);) {
       const auto numbers = std::count_if(row.cells.begin() + 1, row.cells.end(), [&](std::string_view cell) {
         return parse_number(cell, layout.decimal_mark).has_value();
       });
@@ -200,9 +200,22 @@ std::optional<VectorLayout> word2vec_layout(Piece head, const std::string& name)
 
 }  // namespace
 
-bool next_trimmed(RowSplitter& splitter, Row& row) {
+bool next_vector_row(RowSplitter& splitter, Dialect dialect, Row& row) {
   if (!splitter.next(row)) return false;
   while (row.cells.back().empty()) row.cells.pop_back();
+  if (dialect.delimiter != kBlanks && dialect.quotes) return true;
+  // In word2vec's and GloVe's text only spaces and tabs end an id. Published files have ids that are a
+  // no-break space, or that differ from another id by one, which the splitter has dropped.
+  const std::string_view text =
+      row.text.substr(row.text.find_first_not_of(dialect.delimiter == kBlanks ? " \t" : " "));
+  std::string_view id = text.substr(0, text.find_first_of(dialect.delimiter == kBlanks ? " \t" : "\t"));
+  id = id.substr(0, id.find_last_not_of(' ') + 1);
+  if (dialect.quotes && id.find('"') != std::string_view::npos) return true;
+  if (dialect.delimiter == kBlanks && id.find(row.cells[0]) == std::string_view::npos) {
+    row.cells.insert(row.cells.begin(), id);
+  } else {
+    row.cells[0] = id;
+  }
   return true;
 }
 

@@ -25,7 +25,7 @@ struct VectorLayout {
 /// Concludes the layout from a file's first lines, with a note for whatever it leaves out.
 VectorLayout layout_of(Piece head, const std::string& name, const Control& control);
 
-/// The next row, less any empty cells at its end.
-bool next_trimmed(RowSplitter& splitter, Row& row);
+/// The next row, less any empty cells at its end. `dialect` is the splitter's.
+bool next_vector_row(RowSplitter& splitter, Dialect dialect, Row& row);
 
 }  // namespace amble

@@ -11,6 +11,7 @@
 #include "amble/model.h"
 #include "io/model/load.h"
 #include "io/stream/byte_source.h"
+#include "io/stream/file_lock.h"
 
 // Readers of plain vectors from any tool. None trusts a count in a header with an allocation.
 
@@ -20,8 +21,9 @@ namespace amble {
 /// return an empty model.
 Model read_text_vectors(ByteSource source, const Control& control, const VectorConsumer& consume = {});
 Model read_binary_vectors(ByteSource source, const Control& control, const VectorConsumer& consume = {});
+/// `lock` is released once both files are open.
 Model read_npy_vectors(ByteSource source, const std::filesystem::path& ids_path, const Control& control,
-                       const VectorConsumer& consume = {});
+                       const VectorConsumer& consume = {}, FileLock lock = {});
 
 inline constexpr std::size_t kLongestCounts = 64;
 

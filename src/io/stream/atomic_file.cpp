@@ -6,9 +6,12 @@
 
 #include <cstdio>
 #include <random>
+#include <set>
+#include <vector>
 
 #include "amble/error.h"
 #include "amble/files.h"
+#include "base/shown.h"
 
 namespace amble {
 namespace {
@@ -16,6 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr mode_t kEveryone = 0666;
+constexpr mode_t kOwnerOnly = 0600;
 constexpr int kMostLinks = 40;
 
 InputError unwritable(const fs::path& path, std::string_view reason) {
@@ -37,9 +41,16 @@ fs::path followed(const fs::path& path) {
   return target;
 }
 
-fs::path spare_name_beside(const fs::path& target) {
+fs::path spare_name_in(const fs::path& folder) {
   std::random_device entropy;
-  return target.parent_path() / fmt::format(".amble-{:08x}{:08x}.tmp", entropy(), entropy());
+  return folder / fmt::format(".amble-{:08x}{:08x}.tmp", entropy(), entropy());
+}
+
+/// A new name survives a power cut only once its folder is on the disk. Some file systems cannot do this, and
+/// the file is in place by now, so a failure is no error.
+void sync_folder(const fs::path& folder) {
+  const Descriptor entries(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (entries.is_open()) fsync(entries.get());
 }
 
 }  // namespace
@@ -60,6 +71,7 @@ AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
     open_temporary();
   }
   if (!file_.is_open()) throw unwritable(path_, system_reason());
+  terminal_ = isatty(file_.get()) != 0;
 }
 
 void AtomicFile::open_temporary() {
@@ -72,19 +84,33 @@ void AtomicFile::open_temporary() {
     throw unwritable(path_, fmt::format("the folder {} does not exist", folder.string()));
   }
   if (access(target_.c_str(), W_OK) != 0 && errno != ENOENT) throw unwritable(path_, system_reason());
+  struct stat earlier {};
+  const bool replaces = stat(target_.c_str(), &earlier) == 0;
+  open_temporary_in(folder, kEveryone);
+  if (!replaces) return;
+  if (file_.is_open()) {
+    fchmod(file_.get(), earlier.st_mode & ACCESSPERMS);
+  } else if (errno == EACCES || errno == EPERM || errno == EROFS) {
+    // Only the file itself may be written, as when it is mounted into a read-only container.
+    beside_target_ = false;
+    open_temporary_in(fs::temp_directory_path(ignored), kOwnerOnly);
+    if (!file_.is_open()) {
+      throw unwritable(path_, "no new file can be made in its folder, or in the folder that TMPDIR names");
+    }
+  }
+}
+
+void AtomicFile::open_temporary_in(const fs::path& folder, mode_t permissions) {
 #ifdef O_TMPFILE
   // Such a file can only be given a name through /proc.
-  if (fs::exists("/proc/self/fd", ignored)) {
-    file_ = Descriptor(open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kEveryone));
+  if (std::error_code ignored; fs::exists("/proc/self/fd", ignored)) {
+    file_ = Descriptor(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, permissions));
   }
 #endif
-  if (!file_.is_open()) {  // NFS, for one, has no nameless files.
-    temporary_ = spare_name_beside(target_);
-    file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kEveryone));
-  }
-  if (struct stat earlier{}; file_.is_open() && stat(target_.c_str(), &earlier) == 0) {
-    fchmod(file_.get(), earlier.st_mode & ACCESSPERMS);
-  }
+  if (file_.is_open()) return;
+  // NFS, for one, has no nameless files.
+  temporary_ = spare_name_in(folder);
+  file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, permissions));
 }
 
 AtomicFile::~AtomicFile() {
@@ -92,17 +118,22 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
-  [[maybe_unused]] const bool large = bytes.size() >= std::size_t{256} << 10U;
+  if (terminal_) return write_to(file_, printable_lines(bytes));
+  write_to(file_, bytes);
+#ifdef SYNC_FILE_RANGE_WRITE
+  // The disk then works while we do, and commit() has little left to wait for.
+  const bool large = bytes.size() >= std::size_t{256} << 10U;
+  if (large && !target_.empty()) sync_file_range(file_.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
+void AtomicFile::write_to(const Descriptor& file, std::string_view bytes) const {
   while (!bytes.empty()) {
-    const ssize_t written = ::write(file_.get(), bytes.data(), bytes.size());
+    const ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
     if (written < 0 && errno == EINTR) continue;
     if (written < 0) fail();
     bytes.remove_prefix(static_cast<std::size_t>(written));
   }
-#ifdef SYNC_FILE_RANGE_WRITE
-  // The disk then works while we do, and sync() has little left to wait for.
-  if (large && !target_.empty()) sync_file_range(file_.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
-#endif
 }
 
 void AtomicFile::rewrite(std::uint64_t offset, std::string_view bytes) {
@@ -111,32 +142,94 @@ void AtomicFile::rewrite(std::uint64_t offset, std::string_view bytes) {
   if (lseek(file_.get(), 0, SEEK_END) < 0) fail();
 }
 
-void AtomicFile::sync() {
-  if (!target_.empty() && fsync(file_.get()) != 0) fail();
-}
-
 bool AtomicFile::link_as(const fs::path& name) const {
   const std::string source = fmt::format("/proc/self/fd/{}", file_.get());
   return linkat(AT_FDCWD, source.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
-void AtomicFile::commit() {
-  if (target_.empty()) return;
-  sync();
-  if (temporary_.empty()) {
-    if (link_as(target_)) return;
-    // Only rename can replace a file, and it needs a name to start from.
-    temporary_ = spare_name_beside(target_);
-    if (!link_as(temporary_)) fail();
+void AtomicFile::commit_together(std::initializer_list<AtomicFile*> files) {
+  std::vector<AtomicFile*> pending(files);
+  std::erase_if(pending, [](const AtomicFile* file) { return file->target_.empty(); });
+  if (pending.empty()) return;
+  // All that takes time or room comes first, while the earlier files are intact.
+  std::set<fs::path> folders;
+  for (const AtomicFile* file : pending) {
+    if (fsync(file->file_.get()) != 0) file->fail();
+    folders.insert(file->target_.parent_path());
   }
-  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
-  temporary_.clear();
+  FileLock lock;
+  if (pending.size() > 1) lock = FileLock(pending.front()->target_.parent_path(), FileLock::kExclusive);
+  for (AtomicFile* file : pending) {
+    // Only rename can replace a file, and it needs a name to start from.
+    if (!file->beside_target_ || !file->temporary_.empty()) continue;
+    file->temporary_ = spare_name_in(file->target_.parent_path());
+    if (!file->link_as(file->temporary_)) file->fail();
+  }
+  for (AtomicFile* file : std::span(pending).subspan(1)) file->remove_earlier();
+  for (AtomicFile* file : pending) file->publish();
+  lock = FileLock();
+  for (const fs::path& folder : folders) sync_folder(folder);
+}
+
+void AtomicFile::remove_earlier() {
+  // What cannot be removed, such as a mount point, is emptied.
+  if (unlink(target_.c_str()) != 0 && errno != ENOENT && truncate(target_.c_str(), 0) != 0) fail();
+  earlier_is_intact_ = false;
+}
+
+void AtomicFile::publish() {
+  if (!beside_target_) return overwrite();
+  if (std::rename(temporary_.c_str(), target_.c_str()) == 0) return temporary_.clear();
+  // A mount point, or another user's file in a folder such as /tmp.
+  if (errno != EBUSY && errno != EXDEV && errno != EPERM && errno != EACCES) fail();
+  overwrite();
+}
+
+void AtomicFile::overwrite() {
+  constexpr std::size_t kPieceBytes = std::size_t{1} << 20U;
+  const FileLock lock(target_, FileLock::kExclusive);
+  const Descriptor target(open(target_.c_str(), O_WRONLY | O_CLOEXEC));
+  if (!target.is_open()) fail();
+#ifdef FALLOC_FL_KEEP_SIZE
+  // A lack of room shows before the earlier content is given up.
+  const off_t size = lseek(file_.get(), 0, SEEK_END);
+  if (fallocate(target.get(), FALLOC_FL_KEEP_SIZE, 0, size) != 0 && (errno == ENOSPC || errno == EDQUOT))
+    fail();
+#endif
+  // Emptied first, so that a kill leaves a file that is cut short, and not one that is half new and half old.
+  if (ftruncate(target.get(), 0) != 0) fail();
+  earlier_is_intact_ = false;
+  std::string piece(kPieceBytes, '\0');
+  off_t done = 0;
+  while (const ssize_t count = TEMP_FAILURE_RETRY(pread(file_.get(), piece.data(), piece.size(), done))) {
+    if (count < 0) fail();
+    write_to(target, {piece.data(), static_cast<std::size_t>(count)});
+    done += count;
+  }
+  if (fsync(target.get()) != 0) fail();
 }
 
 void AtomicFile::fail() const {
   const std::string reason = system_reason();
-  throw Error(fmt::format("{}: writing failed: {}.{}", path_.string(), reason,
-                          target_.empty() ? "" : " Any earlier file of that name is unchanged."));
+  const bool unchanged = !target_.empty() && earlier_is_intact_;
+  throw WriteError(fmt::format("{}: writing failed: {}.{}", path_.string(), reason,
+                               unchanged ? " Any earlier file of that name is unchanged." : ""));
+}
+
+FileLock lock_against_commits(const fs::path& path) {
+  std::error_code ignored;
+  return {fs::weakly_canonical(fs::absolute(path, ignored), ignored).parent_path(), FileLock::kShared};
+}
+
+std::optional<std::string> failure_to_write(absl::FunctionRef<void()> write) {
+  try {
+    write();
+  } catch (const WriteError& error) {
+    return error.what();
+  } catch (const InputError& error) {  // The path was checked earlier, but its folder may be gone by now.
+    return error.what();
+  }
+  return std::nullopt;
 }
 
 void check_output(const fs::path& path, std::span<const fs::path> inputs) {

@@ -11,6 +11,7 @@
 
 #include "base/memory.h"
 #include "graph/limits.h"
+#include "io/stream/formulas.h"
 
 namespace amble {
 namespace {
@@ -62,7 +63,7 @@ constexpr std::uint8_t kOddLast = 2;
 constexpr auto kOddness = [] {
   std::array<std::uint8_t, 256> odd{};
   odd[' '] = kOddFirst | kOddLast;
-  for (const unsigned char mark : std::string_view("\"{#%`")) odd[mark] = kOddFirst;
+  for (const unsigned char mark : std::string_view("\"'{#%`")) odd[mark] = kOddFirst;
   for (const std::string_view blank : kWideBlanks) {
     odd[static_cast<unsigned char>(blank.front())] |= kOddFirst;
     odd[static_cast<unsigned char>(blank.back())] |= kOddLast;
@@ -197,6 +198,8 @@ void RowSplitter::split(Row& row) {
     if (first == '"' && dialect_.quotes) cell = quoted_cell();
     if (first == '{' && row.cells.size() == 2) cell = dictionary_cell();
     row.cells.push_back(cell ? *cell : plain_cell());
+    if (dialect_.quotes && dialect_.delimiter != kBlanks)
+      row.cells.back() = without_added_apostrophe(row.cells.back());
     if (at_line_end()) break;
   }
   row.text = text_.substr(start, at_ - start);

@@ -6,7 +6,9 @@
 #include <array>
 #include <vector>
 
+#include "base/shown.h"
 #include "base/threads.h"
+#include "io/stream/formulas.h"
 
 namespace amble {
 
@@ -44,6 +46,19 @@ void write_batches(AtomicFile& file, std::size_t count, std::size_t row_bytes, c
   write_ready();
 }
 
+bool needs_quotes(std::string_view cell, char delimiter) {
+  const auto is_special = [&](char letter) {
+    return letter == delimiter || letter == '\n' || letter == '\r' || (letter == '"' && delimiter != '\t');
+  };
+  // A reader drops these from the ends of a cell without quotes.
+  constexpr std::array<std::string_view, 5> kOuterBlanks = {" ", "\t", "\u00A0", "\u3000", "\uFEFF"};
+  const auto is_at_an_end = [&](std::string_view blank) {
+    return cell.starts_with(blank) || cell.ends_with(blank);
+  };
+  return cell.starts_with('"') || std::ranges::any_of(cell, is_special) ||
+         std::ranges::any_of(kOuterBlanks, is_at_an_end);
+}
+
 }  // namespace
 
 void write_rows(AtomicFile& file, std::size_t count, std::size_t row_bytes, const Control& control,
@@ -65,24 +80,33 @@ void write_rows(AtomicFile& file, const RowSource& source, std::size_t row_bytes
   });
 }
 
-bool has_outer_blank(std::string_view cell) {
-  return std::ranges::any_of(
-      std::array<std::string_view, 3>{" ", "\t", "\u00A0"},
-      [&](std::string_view blank) { return cell.starts_with(blank) || cell.ends_with(blank); });
-}
-
-void append_cell(std::string& text, std::string_view cell, char delimiter) {
-  const auto is_special = [&](char letter) {
-    return letter == delimiter || letter == '\n' || letter == '\r' || (letter == '"' && delimiter != '\t');
-  };
-  if (cell.empty() ||
-      (cell.front() != '"' && !has_outer_blank(cell) && std::ranges::none_of(cell, is_special))) {
+void CellWriter::append(std::string& text, std::string_view cell) {
+  std::string changed;
+  if (for_display_) cell = changed = printable(cell);
+  if (needs_apostrophe(cell)) {
+    cell = changed = fmt::format("'{}", cell);
+    ++formulas_;
+  }
+  if (!needs_quotes(cell, delimiter_)) {
     text += cell;
     return;
   }
   text += '"';
   for (const char letter : cell) text.append(letter == '"' ? 2 : 1, letter);
   text += '"';
+}
+
+void CellWriter::note(const Control& control) const {
+  note_formulas(file_, formulas_, control);
+}
+
+void note_formulas(const AtomicFile& file, std::uint64_t cells, const Control& control) {
+  if (cells == 0) return;
+  control.note(
+      fmt::format("{}: cells that a spreadsheet would run as formulas ({}) start with an added apostrophe. "
+                  "amble takes it "
+                  "off when it reads them.",
+                  file.path() == "-" ? "standard output" : file.path().string(), cells));
 }
 
 void append_numbers(std::string& text, std::span<const float> values, char delimiter) {

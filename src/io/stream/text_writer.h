@@ -2,6 +2,7 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <atomic>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,11 +22,27 @@ void write_rows(AtomicFile& file, std::size_t count, std::size_t row_bytes, cons
 void write_rows(AtomicFile& file, const RowSource& source, std::size_t row_bytes, const Control& control,
                 absl::FunctionRef<void(std::size_t row, std::span<const float>, std::string& text)> format);
 
-/// Whether it starts or ends with a blank, which a reader would drop.
-bool has_outer_blank(std::string_view cell);
+/// Writes users' text into the cells of a table, so that it stays text and reads back as it was.
+class CellWriter {
+ public:
+  /// Cells for a terminal, or that are `for_display`, have their control characters spelt out.
+  CellWriter(const AtomicFile& file, char delimiter, bool for_display = false)
+      : file_(file), delimiter_(delimiter), for_display_(for_display || file.is_terminal()) {}
 
-/// Appends a cell of a table, in quotes if it would not read back without them.
-void append_cell(std::string& text, std::string_view cell, char delimiter);
+  /// Appends a cell, with an apostrophe before a formula, and in quotes if it needs them. Thread-safe.
+  void append(std::string& text, std::string_view cell);
+  /// Tells of the apostrophes, if there were any.
+  void note(const Control& control) const;
+
+ private:
+  const AtomicFile& file_;
+  char delimiter_;
+  bool for_display_;
+  std::atomic<std::uint64_t> formulas_ = 0;
+};
+
+/// The note for a file in which so many cells were given an apostrophe; none for 0.
+void note_formulas(const AtomicFile& file, std::uint64_t cells, const Control& control);
 
 /// Appends each value after a delimiter, with the fewest digits that read back as the same float.
 void append_numbers(std::string& text, std::span<const float> values, char delimiter);
