@@ -16,8 +16,8 @@
 namespace amble {
 namespace {
 
-/// The tightest run of a repeat so far, and the earliest among equals.
-struct Tightest {
+/// The run of a repeat with the lowest inertia so far, and the earliest among equals.
+struct LowestInertia {
   std::mutex mutex;
   std::size_t run = 0;
   Partition partition{{}, std::numeric_limits<double>::infinity()};
@@ -70,14 +70,14 @@ Clustering cluster(const Model& model, const Labels& labels, const ClusterOption
   }
   const Points points(model.vectors, rows);
   const Random random(static_cast<std::uint64_t>(options.seed));
-  std::vector<Tightest> repeats(static_cast<std::size_t>(options.repeats));
+  std::vector<LowestInertia> repeats(static_cast<std::size_t>(options.repeats));
   with_threads(control, [&] {
     const std::size_t runs = restarts * repeats.size();
     const std::size_t together = std::clamp<std::size_t>(runs / (2 * worker_count()), 1, 5);
     parallel_blocks(runs, together, [&](std::size_t begin, std::size_t end) {
       std::vector<Random> randoms;
       for (std::size_t run = begin; run < end; ++run) randoms.push_back(random.stream(run));
-      std::vector<Matrix> starts = first_centres(points, k, randoms, control);
+      std::vector<Matrix> starts = k_means_plus_plus(points, k, randoms, control);
       for (std::size_t run = begin; run < end; ++run) {
         repeats[run / restarts].offer(run, k_means(points, std::move(starts[run - begin]), control));
       }
@@ -86,13 +86,13 @@ Clustering cluster(const Model& model, const Labels& labels, const ClusterOption
 
   std::vector<double> nmis;
   std::vector<double> smallest;
-  for (const Tightest& repeat : repeats) {
+  for (const LowestInertia& repeat : repeats) {
     nmis.push_back(normalized_mutual_information(truth, repeat.partition.clusters));
     smallest.push_back(static_cast<double>(sizes_of(repeat.partition, k).back()) /
                        static_cast<double>(count));
   }
-  const auto best =
-      std::ranges::min_element(repeats, {}, [](const Tightest& repeat) { return repeat.partition.inertia; });
+  const auto best = std::ranges::min_element(
+      repeats, {}, [](const LowestInertia& repeat) { return repeat.partition.inertia; });
   return {count, spread_of(nmis), spread_of(smallest), sizes_of(best->partition, k)};
 }
 

@@ -35,7 +35,7 @@ std::vector<TrainOptions> contestants(const Graph& graph, const CompareOptions& 
   return all;
 }
 
-// Nothing, and a note, if the input gives `attempt` nothing to work with.
+// The result of `attempt`; or, if the input does not allow that score, nothing and a note.
 template <class Attempt>
 auto if_possible(std::string_view what, const Control& control, const Attempt& attempt)
     -> std::optional<decltype(attempt())> {
@@ -79,7 +79,7 @@ std::vector<MethodScores> compare(const std::shared_ptr<const Graph>& graph, con
                                   const ReadOptions& read_options, const CompareOptions& options,
                                   const Control& control) {
   const std::vector<TrainOptions> runs = contestants(*graph, checked(options));
-  // Scores for vectors that are all alike show, before any training, whether there is enough to score by.
+  // Scoring constant vectors finds out, before any training, whether there are enough links and labels.
   Model blank = {graph, Matrix(graph->node_count(), 1)};
   std::ranges::fill(blank.vectors.values(), 1.0F);
   const auto parts = if_possible("links", control, [&] {

@@ -19,10 +19,10 @@ struct Partition {
   double inertia = 0;
 };
 
-/// For each stream, k centres by greedy k-means++ (Arthur, Vassilvitskii 2007). The starts share their passes
-/// over the points, and do not depend on each other. k is at most the number of points.
-std::vector<Matrix> first_centres(const Points& points, std::size_t k, std::span<const Random> randoms,
-                                  const Control& control);
+/// For each random stream, k starting centres by greedy k-means++ (Arthur, Vassilvitskii 2007). The starts
+/// share their passes over the points, and do not depend on each other. k is at most the number of points.
+std::vector<Matrix> k_means_plus_plus(const Points& points, std::size_t k, std::span<const Random> randoms,
+                                      const Control& control);
 
 /// Lloyd's algorithm, with the bounds that spare most distances (Hamerly 2010).
 Partition k_means(const Points& points, Matrix centres, const Control& control);

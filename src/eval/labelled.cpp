@@ -6,9 +6,8 @@
 
 #include "amble/error.h"
 #include "base/compose.h"
+#include "base/shown.h"
 #include "graph/id_lookup.h"
-#include "io/stream/text_source.h"
-#include "train/node_tables.h"
 
 namespace amble {
 namespace {

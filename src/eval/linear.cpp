@@ -29,10 +29,10 @@ PerProblem dots(const Columns& first, const Columns& second) {
 }
 
 /// The matrix X of the examples.
-class Design {
+class DesignMatrix {
  public:
-  /// One batch of rows in `sampling` stands for all in products with the Hessian.
-  Design(std::vector<const float*> rows, std::size_t depth, std::size_t sampling)
+  /// Products with the Hessian use one batch of rows in every `sampling`, scaled up.
+  DesignMatrix(std::vector<const float*> rows, std::size_t depth, std::size_t sampling)
       : rows_(std::move(rows)), depth_(depth), sampling_(sampling) {
     for (std::size_t row = 0; row < kBatch; ++row) scratch_rows_.at(row) = scratch_.data() + row * kWidth;
   }
@@ -87,7 +87,7 @@ class Design {
 
 class Newton {
  public:
-  Newton(LinearLoss loss, Design& design, const Columns& signs)
+  Newton(LinearLoss loss, DesignMatrix& design, const Columns& signs)
       : logistic_(loss == LinearLoss::kLogistic),
         design_(design),
         signs_(signs),
@@ -134,7 +134,7 @@ class Newton {
     return kLogisticCost * ((-margins).max(0.0F) + (-margins.abs().min(kFarMargin)).exp().log1p());
   }
 
-  /// Roughly solves Hessian * direction = -gradient.
+  /// Solves Hessian * direction = -gradient by conjugate gradients, to a tenth of the first residual.
   Columns direction(const Columns& gradient, const Control& control) {
     constexpr float kSquaredResidual = 0.01F;
     Columns result = design_.zero_weights();
@@ -144,10 +144,10 @@ class Newton {
     const PerProblem enough = kSquaredResidual * square;
     for (Eigen::Index step = 0; step < result.rows() && (square > enough).any(); ++step) {
       control.throw_if_cancelled();
-      const Columns bent = search + design_.transposed_times(curvatures_, &search);
-      const PerProblem length = (square > enough).select(square / dots(search, bent), 0.0F);
+      const Columns hessian_product = search + design_.transposed_times(curvatures_, &search);
+      const PerProblem length = (square > enough).select(square / dots(search, hessian_product), 0.0F);
       result += search.rowwise() * length;
-      residual -= bent.rowwise() * length;
+      residual -= hessian_product.rowwise() * length;
       const PerProblem next = dots(residual, residual);
       const PerProblem kept = (next > enough).select(next / square, 0.0F);
       search = residual + search.rowwise() * kept;
@@ -156,21 +156,22 @@ class Newton {
     return result;
   }
 
-  /// Halves each problem's step until its objective falls enough, and returns the steps. One is 0 where
-  /// floats can show no more gain.
+  /// Backtracking line search: halves each problem's step t until f(w + t d) - f(w) <= c t (d . gradient),
+  /// which is Armijo's condition, and returns the steps. One is 0 where floats can show no more gain.
   PerProblem advance(const Columns& direction, const Columns& gradient) {
     constexpr int kMostHalvings = 12;
-    constexpr float kShareOfPromise = 0.01F;
+    constexpr float kArmijoShare = 0.01F;
     const Columns change = design_.times(direction) * signs_;
     const Columns before = losses(margins_);
-    const PerProblem promise = kShareOfPromise * dots(direction, gradient);
+    const PerProblem required_change = kArmijoShare * dots(direction, gradient);
     PerProblem steps = PerProblem::Ones();
     for (int halvings = 0; halvings <= kMostHalvings; ++halvings) {
       const PerProblem rise = (losses(margins_ + change.rowwise() * steps) - before).colwise().sum() +
                               steps * (dots(weights_, direction) + steps / 2 * dots(direction, direction));
-      if ((rise <= steps * promise).all()) break;
-      steps =
-          (rise <= steps * promise).select(steps, steps * (halvings < kMostHalvings ? 0.5F : 0.0F)).eval();
+      if ((rise <= steps * required_change).all()) break;
+      steps = (rise <= steps * required_change)
+                  .select(steps, steps * (halvings < kMostHalvings ? 0.5F : 0.0F))
+                  .eval();
     }
     weights_ += direction.rowwise() * steps;
     margins_ += change.rowwise() * steps;
@@ -178,7 +179,7 @@ class Newton {
   }
 
   bool logistic_;
-  Design& design_;
+  DesignMatrix& design_;
   const Columns& signs_;
   Columns weights_;
   /// Each example's score times its sign.
@@ -220,7 +221,7 @@ void Examples::fit(LinearLoss loss, std::span<const std::uint32_t> rows,
   constexpr std::size_t kExamplesPerWeight = 32;
   const auto rarest = static_cast<std::size_t>(positives.min(negatives).head(count).minCoeff());
   const std::size_t sampling = rarest / (kExamplesPerWeight * features_.columns());
-  Design design(std::move(inputs), features_.columns(), std::clamp<std::size_t>(sampling, 1, 8));
+  DesignMatrix design(std::move(inputs), features_.columns(), std::clamp<std::size_t>(sampling, 1, 8));
   const Columns weights = Newton(loss, design, signs).solve(kTolerance * rarer_share, control);
   for (int plane = 0; plane < count; ++plane) {
     const auto fitted = weights.col(plane);

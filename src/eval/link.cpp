@@ -2,14 +2,13 @@
 
 #include "amble/error.h"
 #include "amble/eval.h"
+#include "base/shown.h"
 #include "base/threads.h"
 #include "eval/link_scorers.h"
 #include "eval/metrics.h"
 #include "eval/pairs.h"
 #include "eval/seeded.h"
 #include "graph/id_lookup.h"
-#include "io/stream/text_source.h"
-#include "train/node_tables.h"
 
 namespace amble {
 namespace {

@@ -10,6 +10,7 @@
 #include "eval/pairs.h"
 #include "eval/seeded.h"
 #include "kernels/dense.h"
+#include "model/relations_by_types.h"
 #include "model/requirements.h"
 
 namespace amble {
@@ -110,7 +111,7 @@ std::optional<std::vector<double>> score_by_relations(const Model& model, std::s
   const auto is_unnamed = [](const Link& pair) { return pair.relation == kNoRelation; };
   const RelationsByTypes possible =
       std::ranges::any_of(pairs, is_unnamed) ? relations_by_types(graph) : RelationsByTypes();
-  return score_each(pairs, size, [&](const Link& pair, std::span<float> moved) {
+  return score_each(pairs, size, [&](const Link& pair, std::span<float> projected) {
     control.throw_if_cancelled();
     std::span<const RelationIndex> relations(&pair.relation, 1);
     if (is_unnamed(pair)) {
@@ -120,10 +121,10 @@ std::optional<std::vector<double>> score_by_relations(const Model& model, std::s
     double best = std::numeric_limits<double>::lowest();
     for (const std::size_t relation : relations) {
       for (std::size_t row = 0; row < size; ++row) {
-        moved[row] =
+        projected[row] =
             kernels::dot(matrices.row(relation * size + row).data(), nodes.row(pair.target).data(), size);
       }
-      best = std::max(best, wide_dot(nodes.row(pair.source), moved));
+      best = std::max(best, wide_dot(nodes.row(pair.source), projected));
     }
     return best;
   });

@@ -56,20 +56,6 @@ bool are_linked(const Graph& graph, NodeIndex first, NodeIndex second) {
   return has_arc(graph, first, second) || (graph.directed && has_arc(graph, second, first));
 }
 
-RelationsByTypes relations_by_types(const Graph& graph) {
-  if (graph.relations.empty()) return {{{0, 0}, {0}}};
-  RelationsByTypes found;
-  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
-    for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
-      std::vector<RelationIndex>& relations = found[{graph.type(node), graph.type(graph.targets[arc])}];
-      const auto place = std::ranges::lower_bound(relations, graph.relation(arc));
-      if (place == relations.end() || *place != graph.relation(arc))
-        relations.insert(place, graph.relation(arc));
-    }
-  }
-  return found;
-}
-
 std::vector<Pair> linked_pairs(const Graph& graph, const std::optional<std::string>& relation) {
   const std::optional<RelationIndex> only = relation_named(graph, relation);
   const bool one_way_is_enough = !graph.directed && !only;
@@ -161,12 +147,12 @@ std::vector<Link> draw_non_links(const Graph& graph, std::span<const Link> links
     const Link& link = known[index];
     const std::vector<NodeIndex>& pool = pools.of(link);
     for (int tries = 0; tries < kTries && !pool.empty(); ++tries) {
-      const Link& lender = tries < kTriesWithOwnSource ? link : known[random.below(known.size())];
-      if (lender.relation != link.relation || graph.type(lender.source) != graph.type(link.source)) continue;
+      const Link& donor = tries < kTriesWithOwnSource ? link : known[random.below(known.size())];
+      if (donor.relation != link.relation || graph.type(donor.source) != graph.type(link.source)) continue;
       const NodeIndex target = pool[random.below(pool.size())];
-      if (target == lender.source || are_linked(graph, lender.source, target)) continue;
-      if (!taken.insert(pair_of(lender.source, target)).second) continue;
-      drawn.push_back({lender.source, target, link.relation});
+      if (target == donor.source || are_linked(graph, donor.source, target)) continue;
+      if (!taken.insert(pair_of(donor.source, target)).second) continue;
+      drawn.push_back({donor.source, target, link.relation});
       break;
     }
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
@@ -13,7 +12,7 @@
 
 namespace amble {
 
-/// Two nodes in no order, the lower in the upper half.
+/// An unordered pair of nodes: (lower index << 32) | higher index.
 using Pair = std::uint64_t;
 using PairSet = absl::flat_hash_set<Pair>;
 
@@ -23,11 +22,6 @@ inline Pair pair_of(NodeIndex first, NodeIndex second) {
 
 /// Whether an arc runs between them in either direction.
 bool are_linked(const Graph& graph, NodeIndex first, NodeIndex second);
-
-using RelationsByTypes = absl::flat_hash_map<std::pair<TypeIndex, TypeIndex>, std::vector<RelationIndex>>;
-
-/// For each source type and target type, the relations of the arcs between them, in order.
-RelationsByTypes relations_by_types(const Graph& graph);
 
 /// The distinct pairs of two nodes that have a link, of that relation if one is named.
 std::vector<Pair> linked_pairs(const Graph& graph, const std::optional<std::string>& relation);

@@ -17,7 +17,7 @@ bool stands_for_its_link(const Graph& graph, const Link& arc) {
   }
   if (graph.type(arc.source) != graph.type(arc.target))
     return graph.type(arc.source) < graph.type(arc.target);
-  // By chance, since non-links share the source and early nodes tend to be hubs.
+  // The direction is random: non-links keep a link's source, and nodes of low index tend to be hubs.
   return (arc.source < arc.target) == (Random::mix(pair_of(arc.source, arc.target)) % 2 == 0);
 }
 

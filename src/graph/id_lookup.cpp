@@ -7,9 +7,8 @@
 #include <numeric>
 
 #include "amble/error.h"
-#include "amble/search.h"
+#include "base/shown.h"
 #include "graph/id_index.h"
-#include "io/stream/text_source.h"
 
 namespace amble {
 namespace {
@@ -116,35 +115,6 @@ std::optional<RelationIndex> relation_named(const Graph& graph, const std::optio
   std::vector<std::string> names(graph.relations.size());
   std::ranges::transform(graph.relations, names.begin(), &Relation::name);
   return position_of_name(*name, names, "relation");
-}
-
-void check_askers(const Model& model, std::span<const NodeIndex> nodes, const Control& control) {
-  std::size_t zeros = 0;
-  for (const NodeIndex node : nodes) {
-    if (node >= model.vectors.rows()) throw InputError(fmt::format("there is no node of index {}", node));
-    if (is_zero(model.vectors.row(node)) && zeros++ == 0) {
-      control.note(fmt::format(
-          "Nothing is listed for {}: its vector is zero, as for any node with neither links nor text.",
-          shown(model.graph->ids[node])));
-    }
-  }
-}
-
-std::vector<NodeIndex> all_nodes(const Graph& graph) {
-  std::vector<NodeIndex> nodes(graph.node_count());
-  std::iota(nodes.begin(), nodes.end(), 0);
-  return nodes;
-}
-
-std::vector<NodeIndex> find_nodes(const Graph& graph, std::span<const std::string> ids) {
-  StringList wanted;
-  for (const std::string& id : ids) wanted.push_back(id);
-  std::vector<NodeIndex> nodes = positions_in(graph.ids, wanted);
-  if (const auto unknown = std::ranges::find(nodes, kNoNode); unknown != nodes.end()) {
-    const std::string& id = ids[static_cast<std::size_t>(unknown - nodes.begin())];
-    throw InputError(fmt::format("there is no node {}.{}", shown(id), suggestions_for(id, graph.ids)));
-  }
-  return nodes;
 }
 
 }  // namespace amble

@@ -58,9 +58,9 @@ Matrix& train(Run& run) {
   const TrainOptions& options = run.options();
   GraphGame game(run, pretrain(run));
   run.drop(kNodeTable);
-  train_adversaries(run, schedule(run.graph(), options), [&](const Turn& turn) {
-    const LossSum loss = game.weigh(turn);
-    game.step(turn);
+  train_adversaries(run, schedule(run.graph(), options), [&](const MiniBatch& minibatch) {
+    const LossSum loss = game.compute_gradients(minibatch);
+    game.step(minibatch);
     return loss;
   });
   const Matrix& chosen = run.state().parameters.tables.at(options.table.value() + ".biased");

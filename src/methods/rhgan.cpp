@@ -58,9 +58,9 @@ Matrix& train(Run& run) {
   release_free_memory();
   // The published 32 nodes would leave a large machine idle on a large graph.
   const std::size_t batch = is_paper(options) ? 32 : std::clamp<std::size_t>(nodes / 1024 * 8, 32, 1024);
-  train_adversaries(run, {batch, batch, count(options.samples)}, [&](const Turn& turn) {
-    const LossSum loss = game.weigh(turn);
-    game.step(turn);
+  train_adversaries(run, {batch, batch, count(options.samples)}, [&](const MiniBatch& minibatch) {
+    const LossSum loss = game.compute_gradients(minibatch);
+    game.step(minibatch);
     return loss;
   });
   return run.table(options.table.value(), nodes, kernels::padded_width(count(options.dimensions)));

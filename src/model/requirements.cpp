@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "amble/error.h"
+#include "base/shown.h"
 
 namespace amble {
 
@@ -13,6 +14,18 @@ void require_links(const Model& model, std::string_view command) {
   throw InputError(fmt::format(
       "{} needs the network's links, and these vectors came without them. Only a .amble model keeps them.",
       command));
+}
+
+void check_query_nodes(const Model& model, std::span<const NodeIndex> nodes, const Control& control) {
+  std::size_t zeros = 0;
+  for (const NodeIndex node : nodes) {
+    if (node >= model.vectors.rows()) throw InputError(fmt::format("there is no node of index {}", node));
+    if (is_zero(model.vectors.row(node)) && zeros++ == 0) {
+      control.note(fmt::format(
+          "Nothing is listed for {}: its vector is zero, as for any node with neither links nor text.",
+          shown(model.graph->ids[node])));
+    }
+  }
 }
 
 std::optional<RelationMatrices> relation_matrices(const Model& model) {

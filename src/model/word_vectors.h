@@ -8,8 +8,10 @@
 
 namespace amble {
 
-/// Words in the space of the node vectors, whatever method made those: a word points from the mean of the
-/// nodes with text to the mean of the nodes that use it.
+/// Puts words into the space of the node vectors, whatever method made those. With m the mean vector of the
+/// nodes that have text, and n_w the number of those whose text has the word w, a text points along
+///
+///   sum over its words w of  idf(w) / (n_w + 2) * sum over those nodes v of (e_v - m).
 class WordVectors {
  public:
   /// Learns the words in `wanted`, which may repeat or lie beyond the vocabulary, from the nodes whose row is
@@ -27,22 +29,22 @@ class WordVectors {
 
  private:
   struct Word {
-    std::size_t uses = 0;
+    std::size_t document_frequency = 0;
     /// A bounded sample of the nodes that use it, in order.
-    std::vector<NodeIndex> users;
+    std::vector<NodeIndex> nodes;
   };
 
-  void measure(std::span<const NodeIndex> authors);
-  void find_users(const Texts& texts, std::span<const NodeIndex> authors);
+  void measure_mean_and_spread(std::span<const NodeIndex> documents);
+  void sample_nodes(const Texts& texts, std::span<const NodeIndex> documents);
 
   const Matrix& vectors_;
-  std::size_t authors_ = 0;
+  std::size_t document_count_ = 0;
   std::vector<float> mean_;
   float spread_ = 0;
   /// For each word of the vocabulary, its index in words_ and sums_, or kNoNode.
   std::vector<std::uint32_t> slots_;
   std::vector<Word> words_;
-  /// Of the sampled users' vectors.
+  /// For each word, the sum of its sampled nodes' vectors.
   Matrix sums_;
 };
 

@@ -10,40 +10,43 @@
 namespace amble {
 namespace {
 
-/// Those who ask about one relation.
-struct Askers {
-  std::vector<std::size_t> queries;
+/// The nodes for which one relation is ranked, and the probability that the next link of each is in it.
+struct RelationQueries {
+  /// In the nodes that predict() was given.
+  std::vector<std::size_t> positions;
   std::vector<NodeIndex> nodes;
   std::vector<float> shares;
 };
 
 /// A relation that was asked for by name, from whichever of its ends the node is.
-std::vector<RelationShare> either_way(const RankingGround& ground, NodeIndex node, RelationIndex relation) {
-  for (const RelationIndex way : {relation, ground.model.graph->relations[relation].inverse}) {
-    if (way != kNoRelation && ground.census.can_start(node, way)) return {{way, 1}};
+std::vector<RelationShare> either_way(const RankingContext& context, NodeIndex node, RelationIndex relation) {
+  for (const RelationIndex way : {relation, context.model.graph->relations[relation].inverse}) {
+    if (way != kNoRelation && context.schema.can_start(node, way)) return {{way, 1}};
   }
   return {};
 }
 
-std::vector<Askers> askers_by_relation(const RankingGround& ground, std::span<const NodeIndex> nodes,
-                                       std::optional<RelationIndex> named, std::optional<TypeIndex> type) {
-  std::vector<bool> wanted(ground.census.relation_count());
+std::vector<RelationQueries> queries_by_relation(const RankingContext& context,
+                                                 std::span<const NodeIndex> nodes,
+                                                 std::optional<RelationIndex> named,
+                                                 std::optional<TypeIndex> type) {
+  std::vector<bool> wanted(context.schema.relation_count());
   for (std::size_t relation = 0; relation < wanted.size(); ++relation) {
     wanted[relation] =
         !type || std::ranges::binary_search(
-                     ground.census.of(static_cast<RelationIndex>(relation)).target_types, *type);
+                     context.schema.of(static_cast<RelationIndex>(relation)).target_types, *type);
   }
-  std::vector<Askers> askers(wanted.size());
+  std::vector<RelationQueries> queries(wanted.size());
   for (std::size_t query = 0; query < nodes.size(); ++query) {
     const NodeIndex node = nodes[query];
     for (const auto& [relation, share] :
-         named ? either_way(ground, node, *named) : ground.census.likely_relations(node, wanted)) {
-      askers[relation].queries.push_back(query);
-      askers[relation].nodes.push_back(node);
-      askers[relation].shares.push_back(share);
+         named ? either_way(context, node, *named) : context.schema.likely_relations(node, wanted)) {
+      queries[relation].positions.push_back(query);
+      queries[relation].nodes.push_back(node);
+      queries[relation].shares.push_back(share);
     }
   }
-  return askers;
+  return queries;
 }
 
 /// Leaves the k best, and each target under its likeliest relation only.
@@ -73,25 +76,25 @@ std::vector<std::vector<LikelyLink>> predict(const Model& model, std::span<const
   require_links(model, "predict");
   const std::optional<TypeIndex> type = type_named(graph, options.type);
   const std::optional<RelationIndex> named = relation_named(graph, options.relation);
-  check_askers(model, nodes, control);
+  check_query_nodes(model, nodes, control);
   std::vector<std::vector<LikelyLink>> results(nodes.size());
   with_threads(control, [&] {
-    RankingGround ground(model, named.has_value());
-    const std::vector<Askers> all = askers_by_relation(ground, nodes, named, type);
+    RankingContext context(model, named.has_value());
+    const std::vector<RelationQueries> all = queries_by_relation(context, nodes, named, type);
     for (std::size_t index = 0; index < all.size(); ++index) {
-      const Askers& askers = all[index];
-      if (askers.nodes.empty()) continue;
+      const RelationQueries& queries = all[index];
+      if (queries.nodes.empty()) continue;
       const auto relation = static_cast<RelationIndex>(index);
-      const auto keep = [&](std::size_t asker, const std::vector<Neighbour>& targets) {
-        std::vector<LikelyLink>& links = results[askers.queries[asker]];
+      const auto keep = [&](std::size_t query, const std::vector<Neighbour>& targets) {
+        std::vector<LikelyLink>& links = results[queries.positions[query]];
         const bool merges = !links.empty();
         for (const auto& [target, share] : targets) {
           links.push_back(
-              {target, graph.relations.empty() ? kNoRelation : relation, share * askers.shares[asker]});
+              {target, graph.relations.empty() ? kNoRelation : relation, share * queries.shares[query]});
         }
         if (merges) keep_best(links, k);
       };
-      Ranker(ground, relation, control).rank(askers.nodes, k, type, options.exact, keep);
+      Ranker(context, relation, control).rank(queries.nodes, k, type, options.exact, keep);
     }
   });
   return results;

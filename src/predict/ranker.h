@@ -6,23 +6,23 @@
 #include <vector>
 
 #include "model/requirements.h"
-#include "predict/choice_model.h"
-#include "predict/link_census.h"
+#include "predict/conditional_logit.h"
+#include "predict/link_schema.h"
 #include "predict/short_walks.h"
 #include "search/nearest.h"
 
 namespace amble {
 
 /// What the rankers of all relations share.
-struct RankingGround {
+struct RankingContext {
   /// For use inside with_threads().
-  RankingGround(const Model& trained, bool one_relation);
+  RankingContext(const Model& trained, bool one_relation);
 
   const Model& model;
-  /// Whether a pair that another relation links is still open.
+  /// Whether a pair that only another relation links counts as a new link.
   bool per_relation;
-  LinkCensus census;
-  Surroundings around;
+  LinkSchema schema;
+  UndirectedView adjacency;
   std::optional<RelationMatrices> matrices;
 
   /// The calling thread's own.
@@ -32,38 +32,42 @@ struct RankingGround {
   std::vector<std::unique_ptr<ShortWalks>> walks_;
 };
 
-/// Ranks the targets of one relation, by the mean of two softmax models fitted on a sample of its own links:
-/// one of the vectors and popularity, one of short walks and popularity. A walk can pretend that a link is
-/// not there, while the vectors were trained on it; fitted together, the vectors would take all the credit.
+/// Ranks the targets of one relation: it gathers candidates from the nearest vectors, short walks and the
+/// nodes of highest degree, and scores each by w . (its LinkFeatures).
+///
+/// w is the mean of two conditional logits, fitted on a sample of the relation's links: one of the vectors
+/// and the degree, one of the walks and the degree. They are fitted apart because a walk can hold a link out,
+/// while the vectors were trained on it; in one fit, that leak would give the vectors all the weight.
 class Ranker {
  public:
   /// The relation must have arcs. `ground` and `control` must outlive this.
-  Ranker(RankingGround& ground, RelationIndex relation, const Control& control);
+  Ranker(RankingContext& context, RelationIndex relation, const Control& control);
 
-  /// Gives `found` the k best new targets of each source, with their shares among the candidates.
+  /// Gives `found` the k best new targets of each source, scored by a softmax over its candidates.
   void rank(std::span<const NodeIndex> sources, std::size_t k, std::optional<TypeIndex> type,
-            std::optional<bool> exact, Found found) const;
+            std::optional<bool> exact, OnResult found) const;
 
  private:
-  class View;
+  class SourceFeatures;
 
-  bool is_open(NodeIndex source, NodeIndex target) const;
-  /// The open targets that the walks reach best.
+  bool is_candidate(NodeIndex source, NodeIndex target) const;
+  /// The candidates that the walks reach with the highest probability.
   std::vector<NodeIndex> reached(NodeIndex source, const ShortWalks& walks, std::size_t most,
                                  std::optional<TypeIndex> type) const;
-  LinkChoice choice_behind(NodeIndex source, NodeIndex target) const;
+  ChoiceSet choice_set_of(NodeIndex source, NodeIndex target) const;
   void fit();
-  std::vector<Neighbour> best_of(const View& view, std::vector<NodeIndex> candidates, std::size_t k) const;
+  std::vector<Neighbour> best_of(const SourceFeatures& features, std::vector<NodeIndex> candidates,
+                                 std::size_t k) const;
 
-  RankingGround& ground_;
+  RankingContext& context_;
   const Control& control_;
   RelationIndex relation_;
   bool uses_matrix_;
   /// For each node, the arcs of the relation that end there.
-  std::vector<std::uint32_t> popularity_;
+  std::vector<std::uint32_t> in_degree_;
   std::vector<bool> is_target_;
   std::vector<NodeIndex> targets_;
-  Clues weights_ = {};
+  LinkFeatures weights_ = {};
 };
 
 }  // namespace amble

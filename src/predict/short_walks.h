@@ -3,32 +3,34 @@
 #include <span>
 #include <vector>
 
-#include "model/surroundings.h"
+#include "model/undirected_view.h"
 
 namespace amble {
 
-/// The chances that a random walk from one node is at another after two and after three steps. The work is
-/// bounded: a hub passes on to some of its neighbours only. Each thread needs its own.
+/// The probabilities that a random walk from one node is at another after two and after three steps: rows of
+/// P^2 and P^3, with P = D^-1 A. A beam search bounds the work, and a hub passes its probability on to a
+/// sample of its neighbours only. Each thread needs its own.
 class ShortWalks {
  public:
-  struct Chances {
+  struct Probabilities {
     float two = 0;
     float three = 0;
   };
 
-  explicit ShortWalks(const Surroundings& around) : around_(around), chances_(around.graph().node_count()) {}
+  explicit ShortWalks(const UndirectedView& adjacency)
+      : adjacency_(adjacency), probabilities_(adjacency.graph().node_count()) {}
 
   /// Walks as if there were no link from `start` to `hidden`, which may be kNoNode.
-  void walk(NodeIndex start, NodeIndex hidden);
+  void walk(NodeIndex start, NodeIndex held_out);
 
   std::span<const NodeIndex> reached() const { return reached_; }
-  Chances at(NodeIndex node) const { return chances_[node]; }
+  Probabilities at(NodeIndex node) const { return probabilities_[node]; }
 
  private:
-  void spread(NodeIndex from, float chance, float Chances::*step);
+  void spread(NodeIndex from, float probability, float Probabilities::*step);
 
-  const Surroundings& around_;
-  std::vector<Chances> chances_;
+  const UndirectedView& adjacency_;
+  std::vector<Probabilities> probabilities_;
   std::vector<NodeIndex> reached_;
 };
 

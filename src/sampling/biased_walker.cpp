@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t kArcsPerBucket = 4;
 // A list of up to this many neighbours is about one cache line, so it is searched without a hash table.
 constexpr std::size_t kShortList = 16;
-// Two buckets of no node: the first says that the list must be searched, and the second that it need not be.
+// Two shared buckets that hold no node. A full one sends a look-up to the sorted list, and an empty one ends
+// it.
 constexpr std::uint32_t kFullBucket = 0;
 constexpr std::uint32_t kEmptyBucket = 1;
 
@@ -49,21 +50,21 @@ struct BiasedWalker::Trial {
   NodeIndex other;
   NodeIndex proposed;
   const Bucket* bucket;
-  /// The proposal stands if its factor is above this.
+  /// The proposal is accepted if its bias is above this.
   double height;
-  /// How much of a step back's factor the proposals among neighbours cover.
+  /// The part of the bias 1 / p that ordinary proposals cover.
   double covered;
   std::uint32_t failures;
-  /// Whether the proposal is the extra chance of a step back, for the rest of its factor.
-  bool is_extra;
+  /// Whether the proposal is the step back that is drawn separately, for the rest of 1 / p.
+  bool is_outlier;
 };
 
 BiasedWalker::BiasedWalker(const Graph& graph, double p, double q)
     : graph_(graph),
       neighbours_(graph.offsets, graph.targets, graph.weights),
-      back_(1 / p),
-      away_(1 / q),
-      ceiling_(std::max(1.0, away_)),
+      return_bias_(1 / p),
+      in_out_bias_(1 / q),
+      envelope_(std::max(1.0, in_out_bias_)),
       simple_(!graph.directed && graph.weights.empty() && graph.relations.empty()),
       nodes_(graph.node_count()) {
   std::size_t buckets = kEmptyBucket + 1;
@@ -82,7 +83,7 @@ BiasedWalker::BiasedWalker(const Graph& graph, double p, double q)
 }
 
 void BiasedWalker::index_node(NodeIndex node) {
-  NodeFacts& facts = nodes_[node];
+  NodeStats& stats = nodes_[node];
   double to_neighbour = 0;
   double heaviest = 0;
   for (ArcIndex arc = graph_.offsets[node]; arc < graph_.offsets[node + 1]; ++arc) {
@@ -90,10 +91,10 @@ void BiasedWalker::index_node(NodeIndex node) {
     if (bucket.back() == kNoNode) *std::ranges::find(bucket, kNoNode) = graph_.targets[arc];
     if (arc > graph_.offsets[node] && graph_.targets[arc] != graph_.targets[arc - 1]) to_neighbour = 0;
     to_neighbour += graph_.weight(arc);
-    facts.total += graph_.weight(arc);
+    stats.total += graph_.weight(arc);
     heaviest = std::max(heaviest, to_neighbour);
   }
-  if (heaviest > 0) facts.heaviest_share = static_cast<float>(heaviest / facts.total);
+  if (heaviest > 0) stats.heaviest_share = static_cast<float>(heaviest / stats.total);
 }
 
 inline std::size_t BiasedWalker::bucket_of(NodeIndex from, NodeIndex to) const {
@@ -125,17 +126,19 @@ double BiasedWalker::weight_between(NodeIndex from, NodeIndex to) const {
   return weight;
 }
 
-// When steps away weigh least, the rest of the weight is on the neighbours that both nodes share. Those are
-// found sooner in the shorter list, so that part of the proposals shrinks with it.
+// With q > 1, only common neighbours of the two nodes can be accepted at heights from 1 / q to 1. Proposing
+// those from the shorter list shrinks that band of the envelope by the ratio of the two degrees.
 inline void BiasedWalker::propose(Trial& trial) const {
   const double share = nodes_[trial.current].heaviest_share;
-  const double shorter =
-      simple_ && away_ < 1 ? std::min(static_cast<double>(graph_.degree(trial.previous)) * share, 1.0) : 1;
+  const double shorter = simple_ && in_out_bias_ < 1
+                             ? std::min(static_cast<double>(graph_.degree(trial.previous)) * share, 1.0)
+                             : 1;
   const bool swaps = shorter < 1;
-  const double ceiling = away_ + (ceiling_ - away_) * shorter;
-  trial.covered = std::array{ceiling_, away_}[swaps ? 1 : 0];
-  trial.height = trial.random.fine_unit() * (ceiling + (back_ - std::min(back_, trial.covered)) * share);
-  trial.is_extra = trial.height >= ceiling;
+  const double envelope = in_out_bias_ + (envelope_ - in_out_bias_) * shorter;
+  trial.covered = std::array{envelope_, in_out_bias_}[swaps ? 1 : 0];
+  trial.height =
+      trial.random.fine_unit() * (envelope + (return_bias_ - std::min(return_bias_, trial.covered)) * share);
+  trial.is_outlier = trial.height >= envelope;
   const NodeIndex from =
       select(trial.height >= trial.covered, select(swaps, trial.previous, trial.current), trial.current);
   trial.other = from ^ trial.previous ^ trial.current;
@@ -144,9 +147,9 @@ inline void BiasedWalker::propose(Trial& trial) const {
 
 inline void BiasedWalker::look_up(Trial& trial) const {
   const NodeIndex drawn = neighbours_.resolve(trial.picked);
-  trial.proposed = select(trial.is_extra, trial.previous, drawn);
+  trial.proposed = select(trial.is_outlier, trial.previous, drawn);
   // Where the answer does not matter, the empty bucket saves a cache miss.
-  const bool matters = (trial.height >= std::min(away_, 1.0)) != trial.is_extra;
+  const bool matters = (trial.height >= std::min(in_out_bias_, 1.0)) != trial.is_outlier;
   trial.bucket =
       std::array{&buckets_[kEmptyBucket], &buckets_[bucket_of(trial.other, drawn)]}[matters ? 1 : 0];
   __builtin_prefetch(trial.bucket);
@@ -155,15 +158,17 @@ inline void BiasedWalker::look_up(Trial& trial) const {
 }
 
 inline bool BiasedWalker::accepts(const Trial& trial) const {
-  if (!simple_ && trial.is_extra) {
-    // The extra chance was sized for the heaviest neighbour.
-    return (trial.height - ceiling_) * nodes_[trial.current].total <
-           (back_ - ceiling_) * weight_between(trial.current, trial.previous);
+  if (!simple_ && trial.is_outlier) {
+    // The outlier's area was sized for the heaviest neighbour, and `previous` may weigh less.
+    return (trial.height - envelope_) * nodes_[trial.current].total <
+           (return_bias_ - envelope_) * weight_between(trial.current, trial.previous);
   }
-  // Worked out rather than branched on, since each case is a coin toss.
+  // Without branches, which would be mispredicted half the time.
   const auto below = [&](double factor) { return static_cast<NodeIndex>(trial.height < factor); };
-  const NodeIndex onwards = select(holds(*trial.bucket, trial.other, trial.proposed), below(1), below(away_));
-  const NodeIndex back = static_cast<NodeIndex>(trial.is_extra) | below(std::min(back_, trial.covered));
+  const NodeIndex onwards =
+      select(holds(*trial.bucket, trial.other, trial.proposed), below(1), below(in_out_bias_));
+  const NodeIndex back =
+      static_cast<NodeIndex>(trial.is_outlier) | below(std::min(return_bias_, trial.covered));
   return select(trial.proposed == trial.previous, back, onwards) != 0;
 }
 
@@ -181,12 +186,12 @@ NodeIndex BiasedWalker::exact_step(NodeIndex previous, NodeIndex current, Random
   }
   const double back = weight_between(current, previous);
   const double away = std::max(0.0, nodes_[current].total - near - back);
-  const double dart = random.fine_unit() * (back * back_ + near + away * away_);
-  if (dart >= back * back_ + near) {
+  const double uniform = random.fine_unit() * (back * return_bias_ + near + away * in_out_bias_);
+  if (uniform >= back * return_bias_ + near) {
     // Finds none only when `away` is nothing but rounding error.
     if (const NodeIndex node = step_away(previous, current, away, random); node != kNoNode) return node;
   }
-  return dart < back * back_ || chosen == kNoNode ? previous : chosen;
+  return uniform < back * return_bias_ || chosen == kNoNode ? previous : chosen;
 }
 
 NodeIndex BiasedWalker::step_away(NodeIndex previous, NodeIndex current, double total, Random& random) const {
@@ -194,12 +199,12 @@ NodeIndex BiasedWalker::step_away(NodeIndex previous, NodeIndex current, double 
   for (std::size_t draw = 0; draw < graph_.degree(current); ++draw) {
     if (const NodeIndex node = neighbours_.draw(current, random); is_away(node)) return node;
   }
-  double dart = random.fine_unit() * total;
+  double uniform = random.fine_unit() * total;
   NodeIndex chosen = kNoNode;
-  for (ArcIndex arc = graph_.offsets[current]; arc < graph_.offsets[current + 1] && dart >= 0; ++arc) {
+  for (ArcIndex arc = graph_.offsets[current]; arc < graph_.offsets[current + 1] && uniform >= 0; ++arc) {
     if (!is_away(graph_.targets[arc])) continue;
     chosen = graph_.targets[arc];
-    dart -= graph_.weight(arc);
+    uniform -= graph_.weight(arc);
   }
   return chosen;
 }

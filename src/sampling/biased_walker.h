@@ -6,21 +6,23 @@
 
 namespace amble {
 
-/// node2vec's rule. After a step from `previous`, a link's weight is divided by p if it leads back, kept if
-/// it leads to a node that `previous` links to, and otherwise divided by q.
+/// node2vec's rule. After a step from `previous`, a link's weight is multiplied by a bias: 1 / p if it leads
+/// back, 1 if it leads to a node that `previous` links to, and otherwise 1 / q.
 ///
-/// Steps are drawn by rejection, so memory is linear in the links: 16 bytes a node, and 8 an arc of a long
-/// list. When p and q are so extreme that several draws fail, the step is worked out exactly from the shorter
-/// neighbour list.
+/// Steps are drawn by rejection sampling: a neighbour is proposed by weight, with a height that is uniform
+/// below the envelope max(1, 1 / q), and is accepted if the height is below its bias. What 1 / p has above
+/// the envelope is drawn separately, as an outlier. Memory is linear in the links: 16 bytes a node, and 8 an
+/// arc of a long list. When p and q are so extreme that several draws fail, the step is worked out exactly
+/// from the shorter list.
 class BiasedWalker : public Walker {
  public:
   BiasedWalker(const Graph& graph, double p, double q);
   void complete(WalkBatch& batch) const override;
 
  private:
-  struct NodeFacts {
+  struct NodeStats {
     double total;
-    /// Of the heaviest neighbour, over all the arcs to it.
+    /// The heaviest neighbour's share of the total weight, over all the arcs to it.
     float heaviest_share;
     std::uint32_t first_bucket;
   };
@@ -42,15 +44,16 @@ class BiasedWalker : public Walker {
 
   const Graph& graph_;
   WeightedLists neighbours_;
-  double back_;
-  double away_;
-  /// The largest factor of a step that does not lead back.
-  double ceiling_;
-  /// Whether every way back is there, and weighs as much as any other arc.
+  /// 1 / p and 1 / q.
+  double return_bias_;
+  double in_out_bias_;
+  /// max(1, 1 / q): the largest bias of a step that does not lead back.
+  double envelope_;
+  /// Whether every arc has its reverse, and all weigh the same.
   bool simple_;
   /// A hash table of each long list of neighbours, which answers from one cache line.
   Array<Bucket> buckets_;
-  Array<NodeFacts> nodes_;
+  Array<NodeStats> nodes_;
 };
 
 }  // namespace amble

@@ -20,8 +20,8 @@ class EdgeSampler {
   void draw(std::span<NodeIndex> sources, std::span<NodeIndex> targets, Random& random) const {
     sources_.draw(random, 0, sources);
     for (const NodeIndex source : sources) targets_.prefetch(source);
-    Random scout = random;
-    for (const NodeIndex source : sources) targets_.pick(source, scout);
+    Random lookahead = random;
+    for (const NodeIndex source : sources) targets_.pick(source, lookahead);
     for (std::size_t arc = 0; arc < sources.size(); ++arc) targets[arc] = targets_.draw(sources[arc], random);
   }
 

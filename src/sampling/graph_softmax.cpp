@@ -39,7 +39,7 @@ std::size_t place_of(std::span<const Value> values, Value wanted) {
 float biased_score(const Matrix& table, std::size_t dimensions, NodeIndex from, NodeIndex to) {
   const float* first = table.row(from).data();
   const float* second = table.row(to).data();
-  // The whole padded row is the quicker product, and includes the two biases'.
+  // The product of whole padded rows is quicker, but includes bias_a * bias_b, which is taken out again.
   return kernels::dot(first, second, table.columns()) + (1 - first[dimensions]) * second[dimensions];
 }
 
@@ -64,48 +64,48 @@ void GraphSoftmax::start(NodeIndex root, std::size_t walks, std::vector<Visit>& 
   }
 }
 
-void GraphSoftmax::list_ways_on(const Visit& visit, Random& random, std::vector<NodeIndex>& ways) const {
+void GraphSoftmax::list_children(const Visit& visit, Random& random, std::vector<NodeIndex>& children) const {
   const std::span<const NodeIndex> neighbours = graph_.neighbours(visit.node);
   if (!parents_.empty()) {
     const NodeIndex* parents = &parents_[std::size_t{visit.root} * graph_.node_count()];
-    std::ranges::copy_if(neighbours, std::back_inserter(ways),
+    std::ranges::copy_if(neighbours, std::back_inserter(children),
                          [&](NodeIndex node) { return parents[node] == visit.node; });
   } else if (neighbours.size() <= kMostChoices) {
-    ways.insert(ways.end(), neighbours.begin(), neighbours.end());
+    children.insert(children.end(), neighbours.begin(), neighbours.end());
   } else {
     for (std::size_t way = 0; way < kMostChoices; ++way)
-      ways.push_back(neighbours[random.below(neighbours.size())]);
+      children.push_back(neighbours[random.below(neighbours.size())]);
   }
 }
 
-// Keeps those of the ways that lead further from the root, and returns their number.
-std::size_t GraphSoftmax::keep_outward(const Visit& visit, std::span<NodeIndex> ways) const {
+// Keeps the neighbours that lie further from the root, and returns their number.
+std::size_t GraphSoftmax::keep_outward(const Visit& visit, std::span<NodeIndex> children) const {
   const bool beside_root = parents_.empty() && visit.parent != kNoVisit;
   const std::span<const NodeIndex> near = graph_.neighbours(visit.root);
   std::size_t kept = 0;
   NodeIndex last = kNoNode;
-  for (const NodeIndex way : ways) {
+  for (const NodeIndex way : children) {
     // Arcs of several relations may lead to one node.
     const bool outward =
         way != last && way != visit.root && !(beside_root && near[place_of(near, way)] == way);
-    ways[kept] = last = way;
+    children[kept] = last = way;
     kept += outward ? 1 : 0;
   }
   return kept;
 }
 
-// Counts the visit's walks that take each way.
-void GraphSoftmax::choose(const Visit& visit, std::span<const NodeIndex> ways, Random& random,
+// Counts how many of the visit's walks step to each of the choices.
+void GraphSoftmax::choose(const Visit& visit, std::span<const NodeIndex> children, Random& random,
                           std::vector<std::uint32_t>& counts) const {
-  counts.assign(ways.size(), ways.size() == 1 ? visit.walks : 0);
-  if (ways.size() <= 1) return;
+  counts.assign(children.size(), children.size() == 1 ? visit.walks : 0);
+  if (children.size() <= 1) return;
   thread_local std::vector<float> from;
   thread_local std::vector<float> odds;
   from.assign(table_.row(visit.node).begin(), table_.row(visit.node).end());
   from[dimensions_] = 1;
-  odds.resize(std::max(odds.size(), kernels::padded_width(ways.size())));
-  kernels::softmax_odds(from.data(), table_.data(), table_.columns(), ways, odds.data());
-  const std::span<float> sums(odds.data(), ways.size());
+  odds.resize(std::max(odds.size(), kernels::padded_width(children.size())));
+  kernels::softmax_odds(from.data(), table_.data(), table_.columns(), children, odds.data());
+  const std::span<float> sums(odds.data(), children.size());
   std::partial_sum(sums.begin(), sums.end(), sums.begin());
   for (std::uint32_t walk = 0; walk < visit.walks; ++walk) {
     ++counts[place_of<float>(sums, (1 - random.unit()) * sums.back())];
@@ -114,26 +114,27 @@ void GraphSoftmax::choose(const Visit& visit, std::span<const NodeIndex> ways, R
 
 // Takes one step from each visit from `begin` on. Each pass covers them all, so that cache misses overlap.
 void GraphSoftmax::step(std::vector<Visit>& visits, std::size_t begin, bool may_stop, Random& random) const {
-  thread_local std::vector<NodeIndex> ways;
+  thread_local std::vector<NodeIndex> children;
   thread_local std::vector<std::size_t> starts;
   thread_local std::vector<std::uint32_t> counts;
   const std::size_t end = visits.size();
   for (std::size_t at = begin; at < end; ++at) __builtin_prefetch(graph_.neighbours(visits[at].node).data());
-  ways.clear();
+  children.clear();
   starts.assign(1, 0);
   for (std::size_t at = begin; at < end; ++at) {
-    list_ways_on(visits[at], random, ways);
-    // Room for the way back.
-    ways.push_back(visits[at].node);
-    starts.push_back(ways.size());
+    list_children(visits[at], random, children);
+    // Room for the parent.
+    children.push_back(visits[at].node);
+    starts.push_back(children.size());
   }
   constexpr std::size_t kAhead = 24;
   std::size_t fetched = 0;
   for (std::size_t at = begin; at < end; ++at) {
     const Visit visit = visits[at];
-    const std::span<NodeIndex> room(ways.data() + starts[at - begin], ways.data() + starts[at - begin + 1]);
-    for (; fetched < std::min(starts[at - begin + 1] + kAhead, ways.size()); ++fetched) {
-      kernels::prefetch_row(table_.row(ways[fetched]).data(), table_.columns());
+    const std::span<NodeIndex> room(children.data() + starts[at - begin],
+                                    children.data() + starts[at - begin + 1]);
+    for (; fetched < std::min(starts[at - begin + 1] + kAhead, children.size()); ++fetched) {
+      kernels::prefetch_row(table_.row(children[fetched]).data(), table_.columns());
     }
     const std::size_t onward = keep_outward(visit, room.first(room.size() - 1));
     if (may_stop) room[onward] = visits[visit.parent].node;

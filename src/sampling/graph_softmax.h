@@ -13,16 +13,17 @@ namespace amble {
 /// GraphGAN's score e_a . e_b + bias_b, over a table whose column `dimensions` is the bias.
 float biased_score(const Matrix& table, std::size_t dimensions, NodeIndex from, NodeIndex to);
 
-/// GraphGAN's generator. From a root it walks outwards, choosing among the way back and the ways on by the
-/// softmax of their scores, and stops at the node from which it would first step back. It borrows its
-/// arguments, and is safe to share between threads while the table stands still.
+/// GraphGAN's generator. From a root it walks outwards, choosing among a node's parent and children by the
+/// softmax of their scores, and stops at the node from which it would first step back to the parent. It
+/// borrows its arguments, and is safe to share between threads while the table does not change.
 class GraphSoftmax {
  public:
   enum class Reach : std::uint8_t {
-    /// As published: the ways on are a node's children in the root's breadth-first tree, which is stored.
+    /// As published: children are those in the root's breadth-first tree, which is stored.
     kTree,
-    /// The ways on lead to any node one step further from the root, and end two steps from it. A node with
-    /// more than kMostChoices neighbours offers that many, drawn at random.
+    /// Children are all neighbours one step further from the root, down to two steps from it. A node with
+    /// more than
+    /// kMostChoices neighbours offers that many, drawn at random.
     kLocal,
   };
   static constexpr std::size_t kMostChoices = 16;
@@ -49,9 +50,9 @@ class GraphSoftmax {
   void walk(std::vector<Visit>& visits, bool beyond_neighbours, Random& random) const;
 
  private:
-  void list_ways_on(const Visit& visit, Random& random, std::vector<NodeIndex>& ways) const;
-  std::size_t keep_outward(const Visit& visit, std::span<NodeIndex> ways) const;
-  void choose(const Visit& visit, std::span<const NodeIndex> ways, Random& random,
+  void list_children(const Visit& visit, Random& random, std::vector<NodeIndex>& children) const;
+  std::size_t keep_outward(const Visit& visit, std::span<NodeIndex> children) const;
+  void choose(const Visit& visit, std::span<const NodeIndex> children, Random& random,
               std::vector<std::uint32_t>& counts) const;
   void step(std::vector<Visit>& visits, std::size_t begin, bool may_stop, Random& random) const;
 

@@ -5,7 +5,7 @@
 namespace amble {
 namespace {
 
-// By the two-queue method. Leaves are numbered before forks.
+// By the two-queue method. Leaves are numbered before inner nodes.
 std::vector<std::uint32_t> leaf_depths(std::span<const std::uint32_t> counts) {
   const std::size_t leaves = counts.size();
   std::vector<std::pair<std::uint32_t, std::uint32_t>> sorted(leaves);
@@ -16,14 +16,14 @@ std::vector<std::uint32_t> leaf_depths(std::span<const std::uint32_t> counts) {
   std::vector<std::uint32_t> parents(2 * leaves - 1);
   std::size_t next_leaf = 0;
   std::size_t next_fork = 0;
-  for (std::uint32_t fork = 0; fork + 1 < leaves; ++fork) {
+  for (std::uint32_t inner = 0; inner + 1 < leaves; ++inner) {
     for (int child = 0; child < 2; ++child) {
-      if (next_leaf < leaves && (next_fork == fork || sorted[next_leaf].first <= fork_weights[next_fork])) {
-        fork_weights[fork] += sorted[next_leaf].first;
-        parents[sorted[next_leaf++].second] = fork;
+      if (next_leaf < leaves && (next_fork == inner || sorted[next_leaf].first <= fork_weights[next_fork])) {
+        fork_weights[inner] += sorted[next_leaf].first;
+        parents[sorted[next_leaf++].second] = inner;
       } else {
-        fork_weights[fork] += fork_weights[next_fork];
-        parents[leaves + next_fork++] = fork;
+        fork_weights[inner] += fork_weights[next_fork];
+        parents[leaves + next_fork++] = inner;
       }
     }
   }
@@ -35,7 +35,7 @@ std::vector<std::uint32_t> leaf_depths(std::span<const std::uint32_t> counts) {
 
 }  // namespace
 
-HuffmanTree::HuffmanTree(std::span<const std::uint32_t> counts) : codes_(2 * counts.size()), first_fork_{0} {
+HuffmanTree::HuffmanTree(std::span<const std::uint32_t> counts) : codes_(2 * counts.size()), first_inner_{0} {
   if (counts.empty()) return;
   const std::vector<std::uint32_t> depths = leaf_depths(counts);
   std::vector<std::uint32_t> leaves_at(std::ranges::max(depths) + 1);
@@ -44,10 +44,10 @@ HuffmanTree::HuffmanTree(std::span<const std::uint32_t> counts) : codes_(2 * cou
   std::vector<std::uint32_t> next_place;
   std::uint32_t level_size = 1;
   for (const std::uint32_t leaves : leaves_at) {
-    const std::uint32_t forks = level_size - leaves;
-    next_place.push_back(forks);
-    first_fork_.push_back(first_fork_.back() + forks);
-    level_size = 2 * forks;
+    const std::uint32_t inner_nodes = level_size - leaves;
+    next_place.push_back(inner_nodes);
+    first_inner_.push_back(first_inner_.back() + inner_nodes);
+    level_size = 2 * inner_nodes;
   }
   for (std::size_t leaf = 0; leaf < counts.size(); ++leaf) {
     codes_[2 * leaf] = depths[leaf];

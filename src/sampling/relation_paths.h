@@ -7,9 +7,11 @@
 
 namespace amble {
 
-/// Replaces one relation of a path by another. For any one path, all choices are alike over the draws. Paths
-/// that begin alike go on doing so under one draw, and so can share their products.
+/// Makes a negative sample by replacing one relation of a path. For any one path, the position and the new
+/// relation are uniform over the draws. One draw can be applied to many paths, whose common prefixes then
+/// mostly stay common, and share their matrix products.
 struct Corruption {
+  /// The position, as a fraction of the length, times 2^32.
   std::uint32_t place;
   RelationIndex first_choice;
   RelationIndex second_choice;

@@ -36,23 +36,24 @@ WalkBatch WalkPlan::make(std::uint64_t begin, std::uint64_t end) const {
 }
 
 Array<std::uint32_t> count_visits(const WalkPlan& plan, const Control& control) {
-  // A sample says enough, and keeps the counts within 32 bits.
+  // A sample of the walks is accurate enough, and keeps the counts within 32 bits.
   constexpr std::uint64_t kFewestVisits = 16;
   const std::uint64_t wanted = std::max(plan.size() / 10, plan.node_count * kFewestVisits / plan.length);
   const std::uint64_t walks = std::min(
       {wanted + 1, std::uint64_t{plan.node_count}, std::numeric_limits<std::uint32_t>::max() / plan.length});
-  // Shared counters would have every thread fight over the hubs, so each of a few strands has its own.
-  const std::size_t strands = std::min<std::size_t>(worker_count(), 16);
+  // Threads would contend for the counters of hubs, so the walks are cut into a few parts with counters of
+  // their own.
+  const std::size_t parts = std::min<std::size_t>(worker_count(), 16);
   constexpr std::uint64_t kBatch = 32;
-  std::vector<Array<std::uint32_t>> counts(strands);
-  parallel_for(strands, [&](std::size_t strand) {
-    counts[strand].resize(plan.node_count);
-    for (std::uint64_t begin = strand * kBatch; begin < walks; begin += strands * kBatch) {
+  std::vector<Array<std::uint32_t>> counts(parts);
+  parallel_for(parts, [&](std::size_t part) {
+    counts[part].resize(plan.node_count);
+    for (std::uint64_t begin = part * kBatch; begin < walks; begin += parts * kBatch) {
       control.throw_if_cancelled();
       const WalkBatch batch = plan.make(begin, std::min(begin + kBatch, walks));
       for (std::size_t walk = 0; walk < batch.size(); ++walk) {
         if (batch.sizes[walk] == 1) continue;
-        for (const NodeIndex node : batch[walk]) ++counts[strand][node];
+        for (const NodeIndex node : batch[walk]) ++counts[part][node];
       }
     }
   });

@@ -12,7 +12,7 @@
 #include "base/threads.h"
 #include "kernels/dense.h"
 #include "linalg/row_products.h"
-#include "search/finder.h"
+#include "search/scanner.h"
 
 namespace amble {
 namespace {
@@ -20,7 +20,7 @@ namespace {
 constexpr std::size_t kSamplesPerCentre = 64;
 constexpr int kIterations = 8;
 constexpr std::size_t kRowsAtOnce = 256;
-constexpr std::size_t kTestQueries = 256;
+constexpr std::size_t kSampledQueries = 256;
 /// Leaves room for the sample's error above the .95 that the documentation promises.
 constexpr double kRecall = 0.975;
 
@@ -37,7 +37,7 @@ Panels panels_of(const Matrix& centres) {
 
 /// For each row, the k centres of highest cosine. On the calling thread.
 void find_centres_of(std::span<const float* const> rows, const Matrix& centres, const Panels& panels,
-                     std::size_t k, const Control& control, Found found) {
+                     std::size_t k, const Control& control, OnResult found) {
   const auto any = [](std::size_t /*row*/, NodeIndex /*centre*/) { return true; };
   const Search search{centres, {}, rows, k, any, &panels};
   const auto all = first_indices<std::size_t>(rows.size());
@@ -95,8 +95,8 @@ InvertedFile::InvertedFile(const Search& search, std::span<const std::size_t> qu
       centre_panels_(panels_of(centres_)),
       lists_(nearest_centres(search.vectors, search.candidates, centres_, centre_panels_, control)),
       panels_(Panels::of(search.vectors, lay_out_lists())),
-      probes_(probes_needed(queries)) {
-  control.note(compose("Searching an approximate index, in {} of its {} lists; {} scans every node", probes_,
+      nprobe_(nprobe_for_recall(queries)) {
+  control.note(compose("Searching an approximate index, in {} of its {} lists; {} scans every node", nprobe_,
                        centres_.rows(), mention("exact", true)));
 }
 
@@ -114,59 +114,63 @@ std::vector<NodeIndex> InvertedFile::lay_out_lists() {
   return members;
 }
 
-std::size_t InvertedFile::probes_needed(std::span<const std::size_t> queries) const {
-  std::vector<std::size_t> tests(std::min(kTestQueries, queries.size()));
-  for (std::size_t test = 0; test < tests.size(); ++test)
-    tests[test] = queries[test * queries.size() / tests.size()];
+std::size_t InvertedFile::nprobe_for_recall(std::span<const std::size_t> queries) const {
+  std::vector<std::size_t> sample(std::min(kSampledQueries, queries.size()));
+  for (std::size_t index = 0; index < sample.size(); ++index)
+    sample[index] = queries[index * queries.size() / sample.size()];
   std::vector<std::uint32_t> list_of_node(search_.vectors.rows());
   for (std::size_t index = 0; index < lists_.size(); ++index)
     list_of_node[search_.candidates[index]] = lists_[index];
 
   // For each true neighbour, how many lists its query would have to scan.
-  std::vector<std::vector<std::size_t>> needs(tests.size());
+  std::vector<std::vector<std::size_t>> list_ranks(sample.size());
   Search exact = search_;
   exact.panels = &panels_;
-  scan_candidates(exact, tests, control_, [&](std::size_t query, const std::vector<Neighbour>& truths) {
-    std::vector<float> unit(centres_.columns());
-    normalize({search_.queries[query], unit.size()}, unit);
-    std::vector<float> scores(centres_.rows());
-    for (std::size_t list = 0; list < scores.size(); ++list) {
-      scores[list] = kernels::dot(unit.data(), centres_.row(list).data(), unit.size());
-    }
-    for (const Neighbour& truth : truths) {
-      const float own = scores[list_of_node[truth.node]];
-      needs[static_cast<std::size_t>(std::ranges::lower_bound(tests, query) - tests.begin())].push_back(
-          static_cast<std::size_t>(
-              std::ranges::count_if(scores, [own](float score) { return score >= own; })));
-    }
-  });
+  scan_candidates(
+      exact, sample, control_, [&](std::size_t query, const std::vector<Neighbour>& true_neighbours) {
+        std::vector<float> unit(centres_.columns());
+        normalize({search_.queries[query], unit.size()}, unit);
+        std::vector<float> scores(centres_.rows());
+        for (std::size_t list = 0; list < scores.size(); ++list) {
+          scores[list] = kernels::dot(unit.data(), centres_.row(list).data(), unit.size());
+        }
+        for (const Neighbour& neighbour : true_neighbours) {
+          const float own = scores[list_of_node[neighbour.node]];
+          list_ranks[static_cast<std::size_t>(std::ranges::lower_bound(sample, query) - sample.begin())]
+              .push_back(static_cast<std::size_t>(
+                  std::ranges::count_if(scores, [own](float score) { return score >= own; })));
+        }
+      });
   std::vector<std::size_t> depths = {1};
-  for (const std::vector<std::size_t>& some : needs) depths.insert(depths.end(), some.begin(), some.end());
+  for (const std::vector<std::size_t>& some : list_ranks)
+    depths.insert(depths.end(), some.begin(), some.end());
   std::ranges::sort(depths);
   return std::max<std::size_t>(
       1, depths[static_cast<std::size_t>(kRecall * static_cast<double>(depths.size()))]);
 }
 
-void InvertedFile::probe(std::span<const std::size_t> queries, Found found) const {
+void InvertedFile::probe(std::span<const std::size_t> queries, OnResult found) const {
   std::vector<const float*> rows(queries.size());
   std::ranges::transform(queries, rows.begin(), [&](std::size_t query) { return search_.queries[query]; });
-  // Each query's nearest list comes in a round before the others, as it sets a bar that few of theirs reach.
+  // Every query scans its nearest list first. That raises its threshold, and the other lists then yield few
+  // hits.
   const std::size_t lists = centres_.rows();
-  std::vector<std::vector<std::uint32_t>> visitors(2 * lists);
-  find_centres_of(
-      rows, centres_, centre_panels_, probes_, control_,
-      [&](std::size_t row, const std::vector<Neighbour>& nearest) {
-        for (std::size_t rank = 0; rank < nearest.size(); ++rank) {
-          visitors[nearest[rank].node + (rank > 0 ? lists : 0)].push_back(static_cast<std::uint32_t>(row));
-        }
-      });
-  Finder finder(search_, queries);
-  for (std::size_t visit = 0; visit < visitors.size(); ++visit) {
+  std::vector<std::vector<std::uint32_t>> queries_of_list(2 * lists);
+  find_centres_of(rows, centres_, centre_panels_, nprobe_, control_,
+                  [&](std::size_t row, const std::vector<Neighbour>& nearest) {
+                    for (std::size_t rank = 0; rank < nearest.size(); ++rank) {
+                      queries_of_list[nearest[rank].node + (rank > 0 ? lists : 0)].push_back(
+                          static_cast<std::uint32_t>(row));
+                    }
+                  });
+  Scanner scanner(search_, queries);
+  for (std::size_t visit = 0; visit < queries_of_list.size(); ++visit) {
     control_.throw_if_cancelled();
-    finder.scan(panels_, first_panels_[visit % lists], first_panels_[visit % lists + 1], visitors[visit]);
+    scanner.scan(panels_, first_panels_[visit % lists], first_panels_[visit % lists + 1],
+                 queries_of_list[visit]);
   }
   for (std::size_t row = 0; row < queries.size(); ++row)
-    found(queries[row], std::move(finder.best(row)).sorted());
+    found(queries[row], std::move(scanner.best(row)).sorted());
 }
 
 }  // namespace amble

@@ -38,7 +38,7 @@ void in_steps(Queries queries, std::size_t step, const Control& control,
 
 /// Returns the queries for which the probed lists held too few candidates.
 std::vector<std::size_t> search_index(const Search& search, Queries queries, const Control& control,
-                                      Found found) {
+                                      OnResult found) {
   const InvertedFile index(search, queries, control);
   std::vector<std::uint8_t> answered(search.queries.size());
   const auto take_if_whole = [&](std::size_t query, std::vector<Neighbour> nearest) {
@@ -57,7 +57,7 @@ std::vector<std::size_t> search_index(const Search& search, Queries queries, con
 }
 
 /// For enough queries that each thread can have passes of its own, over candidates that are rounded once.
-void search_in_passes(Search search, Queries queries, const Control& control, Found found) {
+void search_in_passes(Search search, Queries queries, const Control& control, OnResult found) {
   std::optional<Panels> own;
   if (search.panels == nullptr) {
     search.panels =
@@ -72,7 +72,7 @@ void search_in_passes(Search search, Queries queries, const Control& control, Fo
 
 }  // namespace
 
-void find_nearest(const Search& search, std::optional<bool> exact, const Control& control, Found found) {
+void find_nearest(const Search& search, std::optional<bool> exact, const Control& control, OnResult found) {
   std::vector<std::size_t> queries;
   for (std::size_t query = 0; query < search.queries.size(); ++query) {
     if (!is_zero({search.queries[query], search.vectors.columns()})) queries.push_back(query);

@@ -27,17 +27,17 @@ struct Search {
 };
 
 /// Takes a query's result, best first. Called from several threads, once for each query.
-using Found = absl::FunctionRef<void(std::size_t query, std::vector<Neighbour> nearest)>;
+using OnResult = absl::FunctionRef<void(std::size_t query, std::vector<Neighbour> nearest)>;
 
 /// Without `exact`, takes whichever way is quicker. For use inside with_threads().
-void find_nearest(const Search& search, std::optional<bool> exact, const Control& control, Found found);
+void find_nearest(const Search& search, std::optional<bool> exact, const Control& control, OnResult found);
 
 /// One pass for a few hundred of the queries, in which each thread takes a share of the candidates.
 void scan_candidates(const Search& search, std::span<const std::size_t> queries, const Control& control,
-                     Found found);
+                     OnResult found);
 
 /// The same on the calling thread, for a search that has panels.
 void scan_panels(const Search& search, std::span<const std::size_t> queries, const Control& control,
-                 Found found);
+                 OnResult found);
 
 }  // namespace amble

@@ -11,10 +11,10 @@
 
 namespace amble {
 
-void round_unit(std::span<const float> unit, std::span<std::int16_t> rounded) {
-  // Cutting off a positive number needs no call to round it.
+void quantize(std::span<const float> unit, std::span<std::int16_t> quantized) {
+  // Made positive, a number is rounded by truncation, which vectorises where std::round does not.
   constexpr int kLift = 32768;
-  std::ranges::transform(unit, rounded.begin(), [](float value) {
+  std::ranges::transform(unit, quantized.begin(), [](float value) {
     return static_cast<std::int16_t>(static_cast<int>(value * kUnitScale + (kLift + 0.5F)) - kLift);
   });
 }
@@ -35,7 +35,7 @@ Panels Panels::of(const Matrix& vectors, std::vector<NodeIndex> members) {
 void Panels::fill(const Matrix& vectors, std::size_t panel) {
   constexpr std::size_t kAhead = 4;
   std::vector<float> unit(vectors.columns());
-  std::vector<std::int16_t> rounded(2 * pairs_);
+  std::vector<std::int16_t> quantized(2 * pairs_);
   std::int16_t* values = &values_[panel * pairs_ * 2 * kPanelWidth];
   for (std::size_t column = 0; column < kPanelWidth; ++column) {
     if (const NodeIndex later = member(panel, (column + kAhead) % kPanelWidth); later != kNoNode) {
@@ -43,10 +43,10 @@ void Panels::fill(const Matrix& vectors, std::size_t panel) {
     }
     if (member(panel, column) == kNoNode) continue;
     normalize(vectors.row(member(panel, column)), unit);
-    round_unit(unit, rounded);
-    const std::int16_t* end = rounded.data() + rounded.size();
+    quantize(unit, quantized);
+    const std::int16_t* end = quantized.data() + quantized.size();
     std::int16_t* to = values + 2 * column;
-    for (const std::int16_t* pair = rounded.data(); pair != end; pair += 2, to += 2 * kPanelWidth) {
+    for (const std::int16_t* pair = quantized.data(); pair != end; pair += 2, to += 2 * kPanelWidth) {
       std::memcpy(to, pair, 2 * sizeof(std::int16_t));
     }
   }

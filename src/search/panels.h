@@ -16,10 +16,11 @@ using kernels::kPanelWidth;
 inline constexpr float kUnitScale = 32000;
 
 /// Rounds a vector of unit length to 16 bits. `rounded` may be longer.
-void round_unit(std::span<const float> unit, std::span<std::int16_t> rounded);
+void quantize(std::span<const float> unit, std::span<std::int16_t> quantized);
 
-/// The directions of some rows of a matrix in 16 bits, laid out for kernels::find_hits(). That is half the
-/// memory to read, and twice the products in an instruction. Safe to read from several threads.
+/// Unit vectors quantized to 16 bits, in panels of kPanelWidth vectors that are interleaved for
+/// kernels::find_hits(). That is half the memory to read, and twice the products in an instruction. Safe to
+/// read from several threads.
 class Panels {
  public:
   /// Fills nothing yet. `members` are rows that are not zero, or kNoNode for a gap.

@@ -9,6 +9,7 @@
 #include "base/threads.h"
 #include "graph/id_lookup.h"
 #include "graph/words.h"
+#include "model/requirements.h"
 #include "model/word_vectors.h"
 #include "search/nearest.h"
 #include "search/panels.h"
@@ -32,15 +33,16 @@ std::vector<NodeIndex> candidates_of(const Model& model, std::optional<TypeIndex
   return candidates;
 }
 
-/// `askers` has the node behind each query, which is no answer to it.
+/// `query_nodes` has the node of each query, which is left out of its own result.
 std::vector<std::vector<Neighbour>> answer(const Model& model, std::span<const float* const> queries,
-                                           std::span<const NodeIndex> askers, const SimilarOptions& options,
-                                           const Control& control, const SearchCopy* copy = nullptr) {
+                                           std::span<const NodeIndex> query_nodes,
+                                           const SimilarOptions& options, const Control& control,
+                                           const SearchCopy* copy = nullptr) {
   const std::optional<TypeIndex> type = type_named(*model.graph, options.type);
   const bool copied = copy != nullptr && !type;
   const std::vector<NodeIndex> own = copied ? std::vector<NodeIndex>() : candidates_of(model, type);
   std::vector<std::vector<Neighbour>> results(queries.size());
-  const auto is_other = [&](std::size_t query, NodeIndex node) { return node != askers[query]; };
+  const auto is_other = [&](std::size_t query, NodeIndex node) { return node != query_nodes[query]; };
   const auto keep = [&](std::size_t query, std::vector<Neighbour> nearest) {
     // Rounding can carry a cosine past 1.
     for (Neighbour& neighbour : nearest) neighbour.score = std::clamp(neighbour.score, -1.0F, 1.0F);
@@ -103,7 +105,7 @@ std::vector<std::vector<Neighbour>> similar(const Model& model, std::span<const 
   if (copy != nullptr && (copy->rows != model.vectors.rows() || copy->columns != model.vectors.columns())) {
     throw InputError("the search copy is of another model");
   }
-  check_askers(model, nodes, control);
+  check_query_nodes(model, nodes, control);
   std::vector<const float*> queries(nodes.size());
   std::ranges::transform(nodes, queries.begin(),
                          [&](NodeIndex node) { return model.vectors.row(node).data(); });

@@ -96,18 +96,18 @@ void merge_texts(const Graph& old, const Graph& change, std::span<const NodeInde
   Texts& texts = merged.graph.texts;
   texts.vocabulary = old.texts.vocabulary;
   const std::vector<WordIndex> words = extend(texts.vocabulary, change.texts.vocabulary);
-  std::vector<NodeIndex> authors(merged.graph.node_count(), kNoNode);
+  std::vector<NodeIndex> node_in_change(merged.graph.node_count(), kNoNode);
   for (NodeIndex node = 0; node < change.node_count(); ++node) {
-    if (!change.texts.of(node).empty()) authors[nodes[node]] = node;
+    if (!change.texts.of(node).empty()) node_in_change[nodes[node]] = node;
   }
   texts.words.reserve(old.texts.words.size() + change.texts.words.size());
   texts.offsets = {0};
-  for (NodeIndex node = 0; node < authors.size(); ++node) {
+  for (NodeIndex node = 0; node < node_in_change.size(); ++node) {
     const auto before = node < old.node_count() ? old.texts.of(node) : std::span<const WordIndex>();
-    if (authors[node] == kNoNode) {
+    if (node_in_change[node] == kNoNode) {
       texts.words.insert(texts.words.end(), before.begin(), before.end());
     } else {
-      for (const WordIndex word : change.texts.of(authors[node])) texts.words.push_back(words[word]);
+      for (const WordIndex word : change.texts.of(node_in_change[node])) texts.words.push_back(words[word]);
       const auto after = std::span(texts.words).subspan(texts.offsets.back());
       if (node < old.node_count() && !std::ranges::equal(before, after)) merged.rewritten.push_back(node);
     }

@@ -11,9 +11,9 @@
 #include "amble/error.h"
 #include "base/compose.h"
 #include "base/shown.h"
-#include "eval/pairs.h"
 #include "graph/draft.h"
 #include "graph/limits.h"
+#include "model/relations_by_types.h"
 #include "update/merge.h"
 
 namespace amble {

@@ -16,21 +16,21 @@ namespace {
 /// How often new nodes are placed again once their new neighbours have places too.
 constexpr int kSweeps = 2;
 
-/// What the change tells of one old node.
-struct News {
-  std::vector<Tie> ties;
+/// The new links of one old node, and whether its text changed.
+struct NodeChange {
+  std::vector<Edge> edges;
   bool text = false;
 };
 
-std::map<NodeIndex, News> news_of_old_nodes(const Merged& merged, NodeIndex old_nodes) {
-  std::map<NodeIndex, News> news;
+std::map<NodeIndex, NodeChange> changes_to_old_nodes(const Merged& merged, NodeIndex old_nodes) {
+  std::map<NodeIndex, NodeChange> changes;
   for (const Arc& arc : merged.fresh_arcs) {
-    if (arc.source < old_nodes) news[arc.source].ties.push_back({arc.target, arc.weight});
+    if (arc.source < old_nodes) changes[arc.source].edges.push_back({arc.target, arc.weight});
     if (arc.target < old_nodes && merged.graph.directed)
-      news[arc.target].ties.push_back({arc.source, arc.weight});
+      changes[arc.target].edges.push_back({arc.source, arc.weight});
   }
-  for (const NodeIndex node : merged.rewritten) news[node].text = true;
-  return news;
+  for (const NodeIndex node : merged.rewritten) changes[node].text = true;
+  return changes;
 }
 
 Matrix with_rows(const Matrix& table, std::size_t rows) {
@@ -42,51 +42,51 @@ Matrix with_rows(const Matrix& table, std::size_t rows) {
   return longer;
 }
 
-/// Gives a table with a row for each old node one for each new node, and refines those that have `news`.
-class Extension {
+/// Adds a row for each new node to a table of node vectors, and refines the old nodes in `changes`.
+class TableUpdate {
  public:
-  Extension(const Graph& old, const Matrix& old_table, const Surroundings& around,
-            const std::map<NodeIndex, News>& news, const Control& control)
-      : around_(around),
-        news_(news),
+  TableUpdate(const Graph& old, const Matrix& old_table, const UndirectedView& adjacency,
+              const std::map<NodeIndex, NodeChange>& changes, const Control& control)
+      : adjacency_(adjacency),
+        changes_(changes),
         control_(control),
-        table_(with_rows(old_table, around.graph().node_count())),
+        table_(with_rows(old_table, adjacency.graph().node_count())),
         old_nodes_(old.node_count()),
-        nodes_(asked_about()),
-        placer_(old.texts, old_table, around, table_, nodes_) {}
+        nodes_(nodes_to_place()),
+        placer_(old.texts, old_table, adjacency, table_, nodes_) {}
 
   Matrix run() && {
-    const auto fresh = std::span(nodes_).subspan(news_.size());
-    reach(fresh);
+    const auto fresh = std::span(nodes_).subspan(changes_.size());
+    place_breadth_first(fresh);
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
       std::vector<NodeIndex> dependent;
       std::ranges::copy_if(fresh, std::back_inserter(dependent),
                            [&](NodeIndex node) { return !new_neighbours(node).empty(); });
       place(dependent);
     }
-    together(std::span(nodes_).first(news_.size()), std::bind_front(&Extension::refined, this));
+    update_rows(std::span(nodes_).first(changes_.size()), std::bind_front(&TableUpdate::refined, this));
     return std::move(table_);
   }
 
  private:
-  std::vector<NodeIndex> asked_about() const {
+  std::vector<NodeIndex> nodes_to_place() const {
     std::vector<NodeIndex> nodes;
-    for (const auto& [node, news] : news_) nodes.push_back(node);
+    for (const auto& [node, change] : changes_) nodes.push_back(node);
     for (NodeIndex node = old_nodes_; node < table_.rows(); ++node) nodes.push_back(node);
     return nodes;
   }
 
   std::vector<NodeIndex> new_neighbours(NodeIndex node) const {
     std::vector<NodeIndex> nodes;
-    around_.for_some(node, around_.count(node), [&](Tie tie) {
-      if (tie.node >= old_nodes_) nodes.push_back(tie.node);
+    adjacency_.for_sampled_edges(node, adjacency_.degree(node), [&](Edge edge) {
+      if (edge.node >= old_nodes_) nodes.push_back(edge.node);
     });
     return nodes;
   }
 
   /// Works out all the rows before it changes any, so that the order does not matter. Returns those changed.
-  std::vector<NodeIndex> together(std::span<const NodeIndex> nodes,
-                                  const std::function<bool(NodeIndex, std::span<float>)>& row_of) {
+  std::vector<NodeIndex> update_rows(std::span<const NodeIndex> nodes,
+                                     const std::function<bool(NodeIndex, std::span<float>)>& row_of) {
     Matrix rows(nodes.size(), table_.columns());
     std::vector<NodeIndex> changed(nodes.begin(), nodes.end());
     parallel_for(nodes.size(), [&](std::size_t index) {
@@ -101,46 +101,47 @@ class Extension {
   }
 
   bool placed(NodeIndex node, std::span<float> row) const {
-    return placer_.place(node, placer_.ties_of(node), around_.graph().texts.of(node), row);
+    return placer_.place(node, placer_.edges_of(node), adjacency_.graph().texts.of(node), row);
   }
 
   std::vector<NodeIndex> place(std::span<const NodeIndex> nodes) {
-    return together(nodes, std::bind_front(&Extension::placed, this));
+    return update_rows(nodes, std::bind_front(&TableUpdate::placed, this));
   }
 
   /// Places the nodes that touch the old network, then those that touch them, and so on.
-  void reach(std::span<const NodeIndex> fresh) {
-    for (std::vector<NodeIndex> wave(fresh.begin(), fresh.end()); !wave.empty();) {
-      const std::vector<NodeIndex> done = place(wave);
-      wave.clear();
+  void place_breadth_first(std::span<const NodeIndex> fresh) {
+    for (std::vector<NodeIndex> frontier(fresh.begin(), fresh.end()); !frontier.empty();) {
+      const std::vector<NodeIndex> done = place(frontier);
+      frontier.clear();
       for (const NodeIndex node : done) {
-        std::ranges::copy_if(new_neighbours(node), std::back_inserter(wave),
+        std::ranges::copy_if(new_neighbours(node), std::back_inserter(frontier),
                              [&](NodeIndex next) { return is_zero(table_.row(next)); });
       }
-      std::ranges::sort(wave);
-      wave.erase(std::unique(wave.begin(), wave.end()), wave.end());
+      std::ranges::sort(frontier);
+      frontier.erase(std::unique(frontier.begin(), frontier.end()), frontier.end());
     }
   }
 
-  /// Moves an old node towards what its news suggests, by the news' share of all that is known of it.
+  /// e += s (p - e), where p is inferred from the new links and text alone, and s is their share of all the
+  /// node's links, counting its text and its old vector as one link each.
   bool refined(NodeIndex node, std::span<float> row) const {
     const std::span<const float> before = table_.row(node);
     if (is_zero(before)) return placed(node, row);
-    const News& news = news_.at(node);
-    const std::span<const WordIndex> words = around_.graph().texts.of(node);
-    if (!placer_.place(node, news.ties, words.first(news.text ? words.size() : 0), row)) return false;
-    const float share = static_cast<float>(news.ties.size() + (news.text ? 1 : 0)) /
-                        static_cast<float>(around_.count(node) + (words.empty() ? 1 : 2));
+    const NodeChange& change = changes_.at(node);
+    const std::span<const WordIndex> words = adjacency_.graph().texts.of(node);
+    if (!placer_.place(node, change.edges, words.first(change.text ? words.size() : 0), row)) return false;
+    const float share = static_cast<float>(change.edges.size() + (change.text ? 1 : 0)) /
+                        static_cast<float>(adjacency_.degree(node) + (words.empty() ? 1 : 2));
     for (std::size_t at = 0; at < row.size(); ++at) row[at] = before[at] + share * (row[at] - before[at]);
     return true;
   }
 
-  const Surroundings& around_;
-  const std::map<NodeIndex, News>& news_;
+  const UndirectedView& adjacency_;
+  const std::map<NodeIndex, NodeChange>& changes_;
   const Control& control_;
   Matrix table_;
   NodeIndex old_nodes_;
-  /// Those with news, and then the new ones.
+  /// The changed old nodes, and then the new ones.
   std::vector<NodeIndex> nodes_;
   Placer placer_;
 };
@@ -153,13 +154,14 @@ Matrix with_relations(const Matrix& matrices, const Graph& graph) {
   return longer;
 }
 
-void count_and_tell(const Matrix& old_vectors, const Merged& merged, const std::map<NodeIndex, News>& news,
-                    Updated& updated, const Control& control) {
+void count_and_note(const Matrix& old_vectors, const Merged& merged,
+                    const std::map<NodeIndex, NodeChange>& changes, Updated& updated,
+                    const Control& control) {
   const Matrix& vectors = updated.model.vectors;
   UpdateCounts& counts = updated.counts;
   for (std::size_t node = old_vectors.rows(); node < vectors.rows(); ++node)
     counts.unplaced_nodes += is_zero(vectors.row(node)) ? 1 : 0;
-  for (const auto& entry : news)
+  for (const auto& entry : changes)
     counts.moved_nodes += std::ranges::equal(old_vectors.row(entry.first), vectors.row(entry.first)) ? 0 : 1;
   if (counts.unplaced_nodes > 0) {
     control.note(
@@ -170,9 +172,9 @@ void count_and_tell(const Matrix& old_vectors, const Merged& merged, const std::
   const auto was_unknown = [&](NodeIndex node) {
     return node < old_vectors.rows() && is_zero(vectors.row(node));
   };
-  if (news.empty() && (std::ranges::any_of(merged.fresh_arcs, was_unknown, &Arc::target) ||
-                       std::ranges::any_of(merged.fresh_arcs, was_unknown, &Arc::source) ||
-                       std::ranges::any_of(merged.rewritten, was_unknown))) {
+  if (changes.empty() && (std::ranges::any_of(merged.fresh_arcs, was_unknown, &Arc::target) ||
+                          std::ranges::any_of(merged.fresh_arcs, was_unknown, &Arc::source) ||
+                          std::ranges::any_of(merged.rewritten, was_unknown))) {
     control.note("Some old nodes whose vectors are zero now have links or text; " + mention("refine", true) +
                  " would place them.");
   }
@@ -202,17 +204,17 @@ Updated update(const Model& model, const Graph& change, const UpdateOptions& opt
   Merged merged = merge(old, change);
   Updated updated = {{.options = model.options, .history = model.history, .metadata = model.metadata},
                      merged.counts};
-  const auto news =
-      options.refine ? news_of_old_nodes(merged, old.node_count()) : std::map<NodeIndex, News>();
+  const auto changes =
+      options.refine ? changes_to_old_nodes(merged, old.node_count()) : std::map<NodeIndex, NodeChange>();
   with_threads(control, [&] {
-    const Surroundings around(merged.graph);
-    updated.model.vectors = Extension(old, model.vectors, around, news, control).run();
+    const UndirectedView adjacency(merged.graph);
+    updated.model.vectors = TableUpdate(old, model.vectors, adjacency, changes, control).run();
     if (!matrices) return;
     auto& tables = updated.model.parameters.tables;
-    tables[kDiscriminatorTable] = Extension(old, matrices->nodes, around, news, control).run();
+    tables[kDiscriminatorTable] = TableUpdate(old, matrices->nodes, adjacency, changes, control).run();
     tables[kRelationTable] = with_relations(matrices->matrices, merged.graph);
   });
-  count_and_tell(model.vectors, merged, news, updated, control);
+  count_and_note(model.vectors, merged, changes, updated, control);
   updated.model.graph = std::make_shared<const Graph>(std::move(merged.graph));
   return updated;
 }

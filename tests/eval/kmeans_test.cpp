@@ -38,7 +38,7 @@ TEST(KMeans, EndsWithEachPointNearestToItsOwnMean) {
   std::iota(rows.begin(), rows.end(), 0);
   const Points scaled(points, rows);
   const Partition found =
-      k_means(scaled, std::move(first_centres(scaled, kClusters, std::vector{Random(1)}, {})[0]), {});
+      k_means(scaled, std::move(k_means_plus_plus(scaled, kClusters, std::vector{Random(1)}, {})[0]), {});
   std::vector<Point> means(kClusters);
   for (std::size_t cluster = 0; cluster < kClusters; ++cluster) {
     means[cluster] = mean_of(points, [&](std::size_t point) { return found.clusters[point] == cluster; });
@@ -60,8 +60,8 @@ TEST(KMeans, AStartDoesNotDependOnThoseBesideIt) {
   std::iota(rows.begin(), rows.end(), 0);
   const Points points(random_matrix(rows.size(), 21, 1), rows);
   const std::vector randoms = {Random(1), Random(2), Random(3)};
-  const std::vector<Matrix> together = first_centres(points, 5, randoms, {});
-  EXPECT_TRUE(first_centres(points, 5, std::span(randoms).last(1), {})[0] == together[2]);
+  const std::vector<Matrix> together = k_means_plus_plus(points, 5, randoms, {});
+  EXPECT_TRUE(k_means_plus_plus(points, 5, std::span(randoms).last(1), {})[0] == together[2]);
   EXPECT_FALSE(together[1] == together[2]);
 }
 

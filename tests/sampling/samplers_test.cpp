@@ -171,10 +171,10 @@ TEST(HuffmanTree, IsAFullTreeOfTheLeastCost) {
       last = &children[turn];
       cost += counts[leaf];
     }
-    last->insert(tree.fork_count() + leaf);
+    last->insert(tree.inner_node_count() + leaf);
   }
   EXPECT_EQ(cost, least_cost);
-  EXPECT_EQ(tree.fork_count(), 299);
+  EXPECT_EQ(tree.inner_node_count(), 299);
   EXPECT_THAT(children, testing::AllOf(testing::SizeIs(598),
                                        testing::Each(testing::Pair(testing::_, testing::SizeIs(1)))));
 }

@@ -22,14 +22,15 @@ class Games : public testing::Test {
     const Matrix start = random_matrix(graph_.node_count(), kDimensions, 1);
     Game game(run, start);
     auto& tables = run.state().parameters.tables;
-    const Turn turn = {player, 0, 0, graph_.node_count() - 2, graph_.node_count(), Random(3)};
-    game.weigh(turn);
-    game.step(turn);
+    const MiniBatch minibatch = {player, 0, 0, graph_.node_count() - 2, graph_.node_count(), Random(3)};
+    game.compute_gradients(minibatch);
+    game.step(minibatch);
     for (const std::string& name : names) {
       Matrix descent = tables.at("adam." + name + ".means").copy();
       for (float& value : descent.values()) value *= 10;
-      EXPECT_TRUE(descends(descent, tables.at(name), columns, [&] { return game.weigh(turn).total; }))
-          << name;
+      EXPECT_TRUE(descends(descent, tables.at(name), columns, [&] {
+        return game.compute_gradients(minibatch).total;
+      })) << name;
     }
   }
 
@@ -73,17 +74,17 @@ TEST_F(Games, RelationMatricesSumTheirDescentsInStrandsOnALargeBatch) {
 
 TEST_F(Games, TheDiscriminatorFacesTheGeneratorAsItIsNow) {
   options_.g_learning_rate = 0.1;
-  const Turn judging = {Player::kDiscriminator, 0, 0, 12, 12, Random(3)};
-  const Turn forging = {Player::kGenerator, 0, 0, 12, 12, Random(4)};
+  const MiniBatch judging = {Player::kDiscriminator, 0, 0, 12, 12, Random(3)};
+  const MiniBatch forging = {Player::kGenerator, 0, 0, 12, 12, Random(4)};
   const auto loss_after_forging = [&](bool judged_before) {
     amble::Run run(graph_, options_, control_, {}, {});
     RelationGame game(run, random_matrix(12, kDimensions, 1));
-    const double before = judged_before ? game.weigh(judging).total : 0;
-    game.weigh(forging);
+    const double before = judged_before ? game.compute_gradients(judging).total : 0;
+    game.compute_gradients(forging);
     game.step(forging);
-    const double after = game.weigh(judging).total;
+    const double after = game.compute_gradients(judging).total;
     EXPECT_NE(after, before);
-    EXPECT_EQ(game.weigh(judging).total, after);
+    EXPECT_EQ(game.compute_gradients(judging).total, after);
     return after;
   };
   EXPECT_EQ(loss_after_forging(true), loss_after_forging(false));

@@ -85,7 +85,7 @@ class Predictors : public testing::Test {
     run_.state().parameters.tables["forks"] = random_matrix(kRows - 1, kDimensions, 3);
     return hierarchical_softmax(run_, "forks", {kDimensions}, counts_, 1);
   }
-  Matrix& forks() { return run_.table("forks", kRows - 1, kWidth); }
+  Matrix& inner_nodes() { return run_.table("forks", kRows - 1, kWidth); }
 
   std::size_t used_cells() const {
     std::size_t used = 0;
@@ -131,7 +131,7 @@ TEST_F(Predictors, HierarchicalSoftmaxSumsOverEachTargetsPath) {
     double sum = 0;
     for (std::uint32_t level = 0; level < tree.path(target).length; ++level) {
       const HuffmanTree::Turn turn = tree.turn(tree.path(target), level);
-      sum += cost_of(input, forks().row(turn / 2), turn % 2 == 1);
+      sum += cost_of(input, inner_nodes().row(turn / 2), turn % 2 == 1);
     }
     return sum;
   };
@@ -191,7 +191,7 @@ TEST_F(Predictors, NegativesFollowTheCountsWithinTheTargetsClass) {
 TEST_F(Predictors, SkipGramGradients) {
   check_gradients(*negative_sampling(contexts_, weights_, 2), Window::skip_gram(5, 0.6F), contexts_);
   const auto predictor = tree_predictor();
-  check_gradients(*predictor, Window::skip_gram(5, 0.6F), forks());
+  check_gradients(*predictor, Window::skip_gram(5, 0.6F), inner_nodes());
 }
 
 TEST_F(Predictors, MutualGradients) {
@@ -208,7 +208,7 @@ TEST_F(Predictors, TextGradients) {
   check_gradients(*negative_sampling(contexts_, weights_, 1), Window(std::array{1.0F, 0.5F, 0.5F}, 0.5F),
                   contexts_);
   const auto predictor = tree_predictor();
-  check_gradients(*predictor, Window(std::array{1.0F}, 0), forks());
+  check_gradients(*predictor, Window(std::array{1.0F}, 0), inner_nodes());
 }
 
 TEST_F(Predictors, LineGradients) {

@@ -27,8 +27,8 @@ bool all_utf8(const StringList& strings) {
 
 bool arcs_are_sorted_and_paired(const Graph& graph) {
   std::atomic<bool> sorted = true;
-  // Each arc adds its hash and takes away that of its reverse. Looking the reverses up would cost a cache
-  // miss an arc.
+  // Each arc adds its hash and subtracts that of its reverse, so the sum is 0 if every arc has one. Looking
+  // the reverses up would cost a cache miss an arc.
   std::atomic<std::uint64_t> balance = 0;
   parallel_blocks(graph.node_count(), kNodesPerTask, [&](std::size_t begin, std::size_t end) {
     std::uint64_t sum = 0;

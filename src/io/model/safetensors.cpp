@@ -77,7 +77,7 @@ std::string TensorWriter::header_of(const std::vector<Tensor>& tensors) const {
   return header;
 }
 
-std::uint64_t TensorWriter::Tensor::pour(absl::FunctionRef<void(std::string_view)> consume) const {
+std::uint64_t TensorWriter::Tensor::stream_to(absl::FunctionRef<void(std::string_view)> consume) const {
   RunningChecksum sum;
   const auto pass_on = [&](std::string_view piece) {
     sum.add(piece);
@@ -100,7 +100,7 @@ void TensorWriter::write(const ByteSink& sink) const {
   std::map<std::string, std::uint64_t*> checksum_of;
   for (std::size_t index = 0; index < tensors.size(); ++index) {
     checksum_of[tensors[index].name] = &checksums[index + 1];
-    if (!sink.rewrite) checksums[index + 1] = tensors[index].pour([](std::string_view /*bytes*/) {});
+    if (!sink.rewrite) checksums[index + 1] = tensors[index].stream_to([](std::string_view /*bytes*/) {});
   }
   tensors.push_back({kChecksums, dtype_of<std::uint64_t>(), {checksums.size()}, bytes_of(checksums)});
   // safetensors allows no padding between tensors; with the widest elements first, none is needed.
@@ -113,7 +113,7 @@ void TensorWriter::write(const ByteSink& sink) const {
   std::uint64_t written = kLengthBytes + header.size();
   std::uint64_t checksums_at = 0;
   for (const Tensor& tensor : tensors) {
-    const std::uint64_t sum = tensor.pour(sink.write);
+    const std::uint64_t sum = tensor.stream_to(sink.write);
     if (tensor.name == kChecksums) {
       checksums_at = written;
     } else {

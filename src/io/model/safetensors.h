@@ -75,8 +75,8 @@ class TensorWriter {
     RowSource matrix;
 
     std::uint64_t size() const { return bytes.size() + matrix.rows * matrix.columns * sizeof(float); }
-    /// Returns their checksum.
-    std::uint64_t pour(absl::FunctionRef<void(std::string_view)> consume) const;
+    /// Hands over the bytes in pieces, and returns their checksum.
+    std::uint64_t stream_to(absl::FunctionRef<void(std::string_view)> consume) const;
   };
   std::string header_of(const std::vector<Tensor>& tensors) const;
 

@@ -90,7 +90,7 @@ bool is_header(const Sample& row, std::size_t width) {
   return row.numbers == 0 || index_then_ids || has_numbered_columns(row);
 }
 
-/// Generous, so that a faulty first vector is reported and not taken for a title.
+/// Accepts rows with some faults, so that a faulty first vector is reported and not skipped as a title.
 bool is_data(const Sample& row, std::size_t width) {
   if (row.cells.size() == width) return row.numbers > 0;
   return row.cells.size() > 2 && 2 * row.numbers >= row.cells.size() && !row.text.starts_with('#');

@@ -6,12 +6,13 @@
 
 #include "base/numbering.h"
 #include "kernels/neural.h"
-#include "train/adversarial/gradient_log.h"
+#include "train/gradient_log.h"
 #include "train/run.h"
 
 namespace amble {
 
-/// A table of the run that lazy Adam trains: only the rows with a gradient move, and only their moments age.
+/// A table of the run that lazy Adam trains: only the rows with a gradient move, and only their moments
+/// decay. Here and in the rest of this folder, a descent is a negated gradient.
 class AdamTable {
  public:
   AdamTable(Run& run, const std::string& name, std::size_t rows, std::size_t width,
@@ -53,7 +54,7 @@ class UsedRows {
   std::uint32_t use(std::size_t row) { return numbers_.number(row); }
   std::size_t size() const { return numbers_.size(); }
 
-  /// Ends the listing. Starts to fetch the rows, and makes the log hold a descent of zero for each.
+  /// Call after the last use(). Prefetches the rows, and gives each a descent of zero in the log.
   void open(GradientLog& log);
   kernels::PairEnd operator[](std::size_t number) const {
     return {rows_[number], descents_ + number * width_};

@@ -8,49 +8,50 @@
 
 namespace amble {
 
-// A share's log is short, and each shard visits every log, so there are no more than the threads need.
-std::size_t Turn::shards() const {
-  return GradientSorter::shards_for(std::min(shares(), std::max<std::size_t>(16, 4 * worker_count())));
+// A task's log is short, and each shard visits every log, so there are no more than the threads need.
+std::size_t MiniBatch::shards() const {
+  return GradientSorter::shards_for(std::min(task_count(), std::max<std::size_t>(16, 4 * worker_count())));
 }
 
-Random Turn::deal(std::size_t share, std::vector<NodeIndex>& nodes) const {
-  const std::size_t begin = share * kShareNodes;
+Random MiniBatch::nodes_of_task(std::size_t task, std::vector<NodeIndex>& nodes) const {
+  const std::size_t begin = task * kTaskNodes;
   nodes.clear();
-  for (std::size_t index = begin; index < std::min(begin + kShareNodes, size); ++index) {
+  for (std::size_t index = begin; index < std::min(begin + kTaskNodes, size); ++index) {
     nodes.push_back(static_cast<NodeIndex>(shuffled(first + index, node_count, pass)));
   }
   return pass.stream(first + begin);
 }
 
 void train_adversaries(Run& run, const AdversarialSchedule& schedule,
-                       absl::FunctionRef<LossSum(const Turn&)> play) {
+                       absl::FunctionRef<LossSum(const MiniBatch&)> train_minibatch) {
   const std::uint64_t node_count = run.graph().node_count();
   const auto epochs = static_cast<std::uint64_t>(run.options().epochs.value());
   const auto d_passes = static_cast<std::uint64_t>(run.options().d_passes.value());
   const auto g_passes = static_cast<std::uint64_t>(run.options().g_passes.value());
   const auto batches = [&](std::size_t nodes) { return (node_count + nodes - 1) / nodes; };
-  const std::uint64_t d_turns = d_passes * batches(schedule.d_nodes);
-  const std::uint64_t g_turns = g_passes * batches(schedule.g_nodes);
+  const std::uint64_t d_steps = d_passes * batches(schedule.d_nodes);
+  const std::uint64_t g_steps = g_passes * batches(schedule.g_nodes);
 
   const Stage stage = {.name = "adversarial",
                        .unit = "samples",
                        .units = epochs * (d_passes + g_passes) * node_count * schedule.samples,
-                       .rounds = epochs * (d_turns + g_turns),
+                       .rounds = epochs * (d_steps + g_steps),
                        .epochs = static_cast<double>(epochs),
                        .records = epochs};
   const Random streams = run.random(stage.name);
   run.stage(stage, [&](std::uint64_t round) {
-    const std::uint64_t epoch = round / (d_turns + g_turns);
-    const std::uint64_t turn = round % (d_turns + g_turns);
-    const bool discriminates = turn < d_turns;
-    const std::uint64_t step = discriminates ? epoch * d_turns + turn : epoch * g_turns + turn - d_turns;
+    const std::uint64_t epoch = round / (d_steps + g_steps);
+    const std::uint64_t minibatch = round % (d_steps + g_steps);
+    const bool discriminates = minibatch < d_steps;
+    const std::uint64_t step =
+        discriminates ? epoch * d_steps + minibatch : epoch * g_steps + minibatch - d_steps;
     const std::size_t size = discriminates ? schedule.d_nodes : schedule.g_nodes;
     const Random pass = streams.stream(discriminates ? 0U : 1U).stream(step / batches(size));
     const std::uint64_t first = step % batches(size) * size;
     const Player player = discriminates ? Player::kDiscriminator : Player::kGenerator;
     run.add_loss(discriminates ? "discriminator" : "generator",
-                 play({player, step, first, std::min<std::size_t>(size, node_count - first),
-                       run.graph().node_count(), pass}));
+                 train_minibatch({player, step, first, std::min<std::size_t>(size, node_count - first),
+                                  run.graph().node_count(), pass}));
   });
   AdamTable::drop_moments(run);
 }

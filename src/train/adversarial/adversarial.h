@@ -11,9 +11,9 @@ namespace amble {
 enum class Player : std::uint8_t { kDiscriminator, kGenerator };
 
 /// One mini-batch of one player.
-struct Turn {
+struct MiniBatch {
   Player player;
-  /// How many turns the player has had before.
+  /// How many mini-batches the player has had before.
   std::uint64_t step;
   /// Its nodes are those from `first` on in a random order of all the nodes, which is keyed by `pass`.
   std::uint64_t first;
@@ -21,18 +21,18 @@ struct Turn {
   NodeIndex node_count;
   Random pass;
 
-  /// Its work is done in shares of a few nodes each.
-  std::size_t shares() const { return (size + kShareNodes - 1) / kShareNodes; }
-  /// What to seal the shares' logs with.
+  /// It is cut into parallel tasks of kTaskNodes nodes each.
+  std::size_t task_count() const { return (size + kTaskNodes - 1) / kTaskNodes; }
+  /// The argument for GradientLog::seal().
   std::size_t shards() const;
-  /// Lists a share's nodes, and returns its random stream.
-  Random deal(std::size_t share, std::vector<NodeIndex>& nodes) const;
+  /// Lists a task's nodes, and returns its random stream.
+  Random nodes_of_task(std::size_t task, std::vector<NodeIndex>& nodes) const;
 
-  static constexpr std::size_t kShareNodes = 8;
+  static constexpr std::size_t kTaskNodes = 8;
 };
 
 struct AdversarialSchedule {
-  /// In a batch of each player.
+  /// The nodes in a mini-batch of the discriminator, and in one of the generator.
   std::size_t d_nodes;
   std::size_t g_nodes;
   /// What a node counts for in the progress report.
@@ -40,8 +40,8 @@ struct AdversarialSchedule {
 };
 
 /// Runs the options' epochs, each of the discriminator's passes and then the generator's. A pass takes every
-/// node once, in a random order. `play` returns the turn's loss.
+/// node once, in a random order. `train_minibatch` returns its loss.
 void train_adversaries(Run& run, const AdversarialSchedule& schedule,
-                       absl::FunctionRef<LossSum(const Turn&)> play);
+                       absl::FunctionRef<LossSum(const MiniBatch&)> train_minibatch);
 
 }  // namespace amble

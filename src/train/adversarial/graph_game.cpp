@@ -93,13 +93,13 @@ double GraphGame::descend(const AdamTable& table, std::span<Pair> pairs, Gradien
   return cost;
 }
 
-void GraphGame::weigh_share(const Turn& turn, std::size_t index) {
+void GraphGame::compute_task(const MiniBatch& minibatch, std::size_t index) {
   thread_local std::vector<NodeIndex> roots;
   thread_local Visits visits;
   thread_local std::vector<std::uint32_t> samples;
   thread_local std::vector<Pair> pairs;
-  const bool discriminates = turn.player == Player::kDiscriminator;
-  Random random = turn.deal(index, roots);
+  const bool discriminates = minibatch.player == Player::kDiscriminator;
+  Random random = minibatch.nodes_of_task(index, roots);
   visits.clear();
   for (const NodeIndex root : roots)
     sampler_.start(root, discriminates ? graph_.degree(root) : count(options_.samples), visits);
@@ -114,26 +114,26 @@ void GraphGame::weigh_share(const Turn& turn, std::size_t index) {
                                       : list_generator_pairs(visits, samples, pairs);
   GradientLog& log = logs_[index];
   // Otherwise every log would in time keep the room that a hub needed.
-  if (shares_[index].pairs > std::max(kUsualPairs, 4 * pairs.size())) log = {};
-  shares_[index] = {{descend(discriminates ? discriminator_ : generator_, pairs, log), weight}, pairs.size()};
-  log.seal(turn.shards());
+  if (tasks_[index].pairs > std::max(kUsualPairs, 4 * pairs.size())) log = {};
+  tasks_[index] = {{descend(discriminates ? discriminator_ : generator_, pairs, log), weight}, pairs.size()};
+  log.seal(minibatch.shards());
 }
 
-LossSum GraphGame::weigh(const Turn& turn) {
-  shares_.resize(std::max(shares_.size(), turn.shares()));
-  logs_.resize(shares_.size());
-  parallel_for(turn.shares(), [&](std::size_t index) { weigh_share(turn, index); });
+LossSum GraphGame::compute_gradients(const MiniBatch& minibatch) {
+  tasks_.resize(std::max(tasks_.size(), minibatch.task_count()));
+  logs_.resize(tasks_.size());
+  parallel_for(minibatch.task_count(), [&](std::size_t index) { compute_task(minibatch, index); });
   LossSum sum;
-  for (const Share& share : std::span(shares_).first(turn.shares()))
-    sum = {sum.total + share.loss.total, sum.weight + share.loss.weight};
+  for (const Task& task : std::span(tasks_).first(minibatch.task_count()))
+    sum = {sum.total + task.loss.total, sum.weight + task.loss.weight};
   return sum;
 }
 
-void GraphGame::step(const Turn& turn) {
-  const bool discriminates = turn.player == Player::kDiscriminator;
+void GraphGame::step(const MiniBatch& minibatch) {
+  const bool discriminates = minibatch.player == Player::kDiscriminator;
   const double rate = (discriminates ? options_.learning_rate : options_.g_learning_rate).value();
   (discriminates ? discriminator_ : generator_)
-      .step(std::span(logs_).first(turn.shares()), AdamTable::rule(rate, kLambda, turn.step));
+      .step(std::span(logs_).first(minibatch.task_count()), AdamTable::rule(rate, kLambda, minibatch.step));
 }
 
 }  // namespace amble

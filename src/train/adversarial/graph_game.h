@@ -8,17 +8,17 @@
 
 namespace amble {
 
-/// The two players of GraphGAN, with the run's options, and one turn of either. Each player's table has the
-/// node's bias in the column after its vector.
+/// GraphGAN's discriminator and generator, trained a mini-batch at a time. Each one's table has the node's
+/// bias in the column after its vector.
 class GraphGame {
  public:
   /// Both players' vectors begin as `start`.
   GraphGame(Run& run, const Matrix& start);
 
-  /// The summed loss of the turn's pairs, and the descents for the player; changes no table.
-  LossSum weigh(const Turn& turn);
-  /// Moves the player along the descents of the last weigh().
-  void step(const Turn& turn);
+  /// The summed loss of the mini-batch's pairs, and the descents for the player; changes no table.
+  LossSum compute_gradients(const MiniBatch& minibatch);
+  /// Moves the player along the descents of the last compute_gradients().
+  void step(const MiniBatch& minibatch);
 
  private:
   /// It costs -positive * log sigmoid(score) - negative * log sigmoid(-score).
@@ -29,7 +29,7 @@ class GraphGame {
     float negative;
   };
 
-  struct alignas(64) Share {
+  struct alignas(64) Task {
     LossSum loss;
     std::size_t pairs = 0;
   };
@@ -40,7 +40,7 @@ class GraphGame {
   double list_generator_pairs(const Visits& visits, std::span<const std::uint32_t> samples,
                               std::vector<Pair>& pairs) const;
   double descend(const AdamTable& table, std::span<Pair> pairs, GradientLog& log) const;
-  void weigh_share(const Turn& turn, std::size_t index);
+  void compute_task(const MiniBatch& minibatch, std::size_t index);
 
   const Graph& graph_;
   const TrainOptions& options_;
@@ -49,7 +49,7 @@ class GraphGame {
   AdamTable generator_;
   GraphSoftmax sampler_;
   std::vector<GradientLog> logs_;
-  std::vector<Share> shares_;
+  std::vector<Task> tasks_;
 };
 
 }  // namespace amble

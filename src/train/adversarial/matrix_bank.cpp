@@ -34,7 +34,7 @@ bool MatrixBank::sum_descent(std::size_t index, std::size_t begin, std::size_t e
   thread_local MatrixUses uses;
   uses.inputs.clear();
   uses.descents.clear();
-  for (std::size_t share = begin; share < end; ++share) list(share, index, uses);
+  for (std::size_t task = begin; task < end; ++task) list(task, index, uses);
   if (uses.inputs.empty()) return false;
   std::ranges::fill(descent, 0.0F);
   kernels::add_outer_products(uses.inputs, uses.descents.data(), 0, width(), width(), descent.data());
@@ -48,32 +48,32 @@ void MatrixBank::move(std::size_t index, std::size_t first, std::span<const floa
   kernels::transpose(rows, descent.size() / width(), width(), &transposed_.row(index * width())[first]);
 }
 
-void MatrixBank::step(std::size_t shares, UseLister list, const kernels::AdamRule& rule) {
-  // With few matrices and many shares, a task for each matrix would leave most threads idle.
-  const std::size_t strands = shares / (2 * size_);
-  if (strands > 1) return step_in_strands(shares, strands, list, rule);
+void MatrixBank::step(std::size_t task_count, UseLister list, const kernels::AdamRule& rule) {
+  // With few matrices and many tasks, a task for each matrix would leave most threads idle.
+  const std::size_t parts = task_count / (2 * size_);
+  if (parts > 1) return step_in_parts(task_count, parts, list, rule);
   parallel_for(size_, [&](std::size_t index) {
     thread_local Array<float> descent;
     descent.resize(width() * width());
-    if (sum_descent(index, 0, shares, list, descent)) move(index, 0, descent, rule);
+    if (sum_descent(index, 0, task_count, list, descent)) move(index, 0, descent, rule);
   });
 }
 
-void MatrixBank::step_in_strands(std::size_t shares, std::size_t strands, UseLister list,
-                                 const kernels::AdamRule& rule) {
-  const std::size_t tasks = size_ * strands;
+void MatrixBank::step_in_parts(std::size_t task_count, std::size_t parts, UseLister list,
+                               const kernels::AdamRule& rule) {
+  const std::size_t tasks = size_ * parts;
   if (partial_descents_.rows() < tasks) partial_descents_ = Matrix(tasks, width() * width());
   std::vector<char> used(tasks);
   parallel_for(tasks, [&](std::size_t task) {
-    const std::size_t strand = task % strands;
+    const std::size_t part = task % parts;
     used[task] =
-        static_cast<char>(sum_descent(task / strands, strand * shares / strands,
-                                      (strand + 1) * shares / strands, list, partial_descents_.row(task)));
+        static_cast<char>(sum_descent(task / parts, part * task_count / parts,
+                                      (part + 1) * task_count / parts, list, partial_descents_.row(task)));
   });
   parallel_blocks(size_ * width(), kernels::kLineFloats, [&](std::size_t begin, std::size_t end) {
     const std::size_t index = begin / width();
     std::span<float> sum;
-    for (std::size_t task = index * strands; task < (index + 1) * strands; ++task) {
+    for (std::size_t task = index * parts; task < (index + 1) * parts; ++task) {
       if (used[task] == 0) continue;
       const auto part =
           partial_descents_.row(task).subspan(begin % width() * width(), (end - begin) * width());

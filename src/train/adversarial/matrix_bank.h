@@ -24,34 +24,34 @@ struct MatrixUses {
 /// Square matrices that start near the identity and are trained by Adam: one for each relation, or layer.
 class MatrixBank {
  public:
-  /// Adds the uses that one share of a turn made of one matrix. Called from any thread.
-  using UseLister = absl::FunctionRef<void(std::size_t share, std::size_t matrix, MatrixUses& uses)>;
+  /// Adds the uses that one task of a mini-batch made of one matrix. Called from any thread.
+  using UseLister = absl::FunctionRef<void(std::size_t task, std::size_t matrix, MatrixUses& uses)>;
 
   MatrixBank(Run& run, const std::string& name, std::size_t count, std::size_t dimensions);
 
   std::size_t size() const { return size_; }
   std::size_t width() const { return table_.width(); }
   const float* matrix(std::size_t index) const { return table_.row(index * width()); }
-  /// For carrying descents back from results to inputs.
+  /// For backpropagation from results to inputs.
   const float* transposed(std::size_t index) const { return transposed_.row(index * width()).data(); }
 
   /// Moves each matrix that was used.
-  void step(std::size_t shares, UseLister list, const kernels::AdamRule& rule);
+  void step(std::size_t task_count, UseLister list, const kernels::AdamRule& rule);
 
  private:
-  /// False, and `descent` is left alone, if these shares did not use the matrix.
+  /// False, and `descent` is left alone, if these tasks did not use the matrix.
   bool sum_descent(std::size_t index, std::size_t begin, std::size_t end, UseLister list,
                    std::span<float> descent) const;
   /// Moves the rows of one matrix from `first` on.
   void move(std::size_t index, std::size_t first, std::span<const float> descent,
             const kernels::AdamRule& rule);
-  void step_in_strands(std::size_t shares, std::size_t strands, UseLister list,
-                       const kernels::AdamRule& rule);
+  void step_in_parts(std::size_t task_count, std::size_t parts, UseLister list,
+                     const kernels::AdamRule& rule);
 
   std::size_t size_;
   AdamTable table_;
   Matrix transposed_;
-  /// A matrix for each strand of each matrix.
+  /// A matrix for each part of each matrix.
   Matrix partial_descents_;
 };
 

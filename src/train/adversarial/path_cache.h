@@ -8,14 +8,14 @@
 
 namespace amble {
 
-/// A row for each of the first few relation paths that are asked of each node: for what a player makes of
-/// them while it stands still. Threads may use it at once, for different nodes.
+/// Caches the products e_u M_p of a frozen player, for the first few relation paths p that are asked of each
+/// node u. Threads may use it at once, for different nodes.
 class PathCache {
  public:
   struct Place {
     /// Null if there is no room.
     float* row;
-    /// If not, the caller must fill the row.
+    /// Whether the row holds the product already. If not, the caller must write it.
     bool filled;
   };
 

@@ -29,7 +29,7 @@ class PathTree {
   /// Sets every descent to zero.
   void prepare_backward();
   float* descent(std::size_t path) { return descents_.data() + path * width_; }
-  /// Carries the descents back to the roots.
+  /// Backpropagates the descents to the roots.
   void backward(const MatrixBank& matrices);
   /// Valid from backward() until the next forward().
   void list_uses(std::size_t relation, MatrixUses& uses) const;

@@ -24,15 +24,15 @@ struct Perceptron {
   AdamTable biases;
 };
 
-/// Some samples on their way through a Perceptron, and their descents on the way back. A sample is an input
-/// plus noise from N(0, I). The first product is linear, so it is taken once for each input, and once for
-/// each of a small pool of normal vectors; a sample's noise is the scaled difference of two of those.
+/// The forward and backward pass of some samples through a Perceptron. A sample is an input x plus noise from
+/// N(0, I), taken as (z_i - z_j) / sqrt(2) from a small pool of normal vectors. The first layer is linear, so
+/// x W and z W are computed once each, and not once for each sample.
 class PerceptronPass {
  public:
   /// Computes an output for each of `samples`, which are indices of `inputs`.
   void forward(const Perceptron& perceptron, std::span<const float* const> inputs,
                std::span<const std::uint32_t> samples, Random& random);
-  /// The same, for inputs to which the first layer has been applied. There is no going back from it.
+  /// The same, given x W + b for each input. backward() cannot follow it.
   void forward_applied(const Perceptron& perceptron, std::span<const float* const> applied,
                        std::span<const std::uint32_t> samples, Random& random);
   const float* output(std::size_t sample) const { return values_.data() + last_level() + sample * width_; }

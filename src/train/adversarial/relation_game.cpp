@@ -14,7 +14,8 @@ constexpr double kLambda = 1e-5;
 
 }  // namespace
 
-RelationGame::Side::Side(Run& run, const std::string& name, const Matrix& start, std::size_t relation_count)
+RelationGame::PlayerTables::PlayerTables(Run& run, const std::string& name, const Matrix& start,
+                                         std::size_t relation_count)
     : nodes(run, name, start, start.columns(), start.columns()),
       relations(run, name + ".relations", relation_count, count(run.options().dimensions)) {}
 
@@ -26,61 +27,61 @@ RelationGame::RelationGame(Run& run, const Matrix& start)
       discriminator_(run, kDiscriminatorTable, start, paths_.relation_count()),
       generator_(run, "generator", start, paths_.relation_count()),
       perceptron_(run, "generator", count(options_.g_layers), count(options_.dimensions)),
-      still_(start.rows(), start.columns(), paths_.relation_count(), path_length_) {}
+      frozen_cache_(start.rows(), start.columns(), paths_.relation_count(), path_length_) {}
 
-void RelationGame::draw_samples(Share& share) const {
-  RelationWalks& walks = share.walks;
-  paths_.draw(share.nodes, count(options_.samples), path_length_, share.random, walks);
+void RelationGame::draw_samples(Task& task) const {
+  RelationWalks& walks = task.walks;
+  paths_.draw(task.nodes, count(options_.samples), path_length_, task.random, walks);
   const std::size_t most = walks.size() * (targets_each_step_ ? path_length_ : 1);
-  share.tree.reset(share.nodes.size(), (walks.size() + most) * path_length_);
-  share.path_numbers.reset(most);
-  share.paths.resize(most);
-  share.sample_paths.clear();
-  share.targets.clear();
+  task.tree.reset(task.nodes.size(), (walks.size() + most) * path_length_);
+  task.path_numbers.reset(most);
+  task.paths.resize(most);
+  task.sample_paths.clear();
+  task.targets.clear();
   // Step by step over all the walks, so that no lookup waits for the one before.
   thread_local std::vector<std::uint32_t> roots;
   thread_local std::vector<std::uint32_t> ends;
   roots.clear();
-  for (std::uint32_t root = 0; root < share.nodes.size(); ++root)
+  for (std::uint32_t root = 0; root < task.nodes.size(); ++root)
     roots.resize(roots.size() + count(options_.samples), root);
   ends = roots;
   for (std::size_t steps = 1; steps <= path_length_; ++steps) {
     for (std::size_t walk = 0; walk < walks.size(); ++walk) {
       if (walks.steps[walk] >= steps)
-        ends[walk] = share.tree.extend(ends[walk], walks.relations_of(walk)[steps - 1]);
+        ends[walk] = task.tree.extend(ends[walk], walks.relations_of(walk)[steps - 1]);
     }
     if (!targets_each_step_ && steps < path_length_) continue;
     for (std::size_t walk = 0; walk < walks.size(); ++walk) {
       const std::size_t reached = targets_each_step_ ? steps : 1;
       if (walks.steps[walk] < reached) continue;
-      const std::uint32_t number = share.path_numbers.number(ends[walk]);
-      share.paths[number] = {roots[walk],
-                             walks.relations_of(walk).first(std::min<std::size_t>(steps, walks.steps[walk]))};
-      share.sample_paths.push_back(number);
-      share.targets.push_back(walks.reached(walk, reached));
+      const std::uint32_t number = task.path_numbers.number(ends[walk]);
+      task.paths[number] = {roots[walk],
+                            walks.relations_of(walk).first(std::min<std::size_t>(steps, walks.steps[walk]))};
+      task.sample_paths.push_back(number);
+      task.targets.push_back(walks.reached(walk, reached));
     }
   }
 }
 
-// For each of the share's paths, the discriminator's e_u M_p or the generator's e_u M_p W + b. Only those
+// For each of the task's paths, the discriminator's e_u M_p or the generator's e_u M_p W + b. Only those
 // that are not in the cache are worked out. Valid until the thread's next call.
-std::span<const float* const> RelationGame::still_rows(Player player, const Share& share) {
+std::span<const float* const> RelationGame::frozen_rows(Player player, const Task& task) {
   thread_local PathTree tree;
   thread_local Array<float> spare_rows;
   thread_local std::vector<const float*> rows;
   thread_local std::vector<std::uint32_t> missing;
   thread_local std::vector<const float*> products;
   thread_local std::vector<float*> places;
-  const Side& side = player == Player::kDiscriminator ? discriminator_ : generator_;
-  const std::size_t width = side.nodes.width();
-  const auto paths = std::span(share.paths).first(share.path_numbers.size());
+  const PlayerTables& tables = player == Player::kDiscriminator ? discriminator_ : generator_;
+  const std::size_t width = tables.nodes.width();
+  const auto paths = std::span(task.paths).first(task.path_numbers.size());
   spare_rows.resize(std::max(spare_rows.size(), paths.size() * width));
-  tree.reset(share.nodes.size(), paths.size() * path_length_);
+  tree.reset(task.nodes.size(), paths.size() * path_length_);
   rows.clear();
   missing.clear();
   places.clear();
   for (const auto& [root, relations] : paths) {
-    auto [row, filled] = still_.find(share.nodes[root], relations);
+    auto [row, filled] = frozen_cache_.find(task.nodes[root], relations);
     if (row == nullptr) row = &spare_rows[missing.size() * width];
     rows.push_back(row);
     if (filled) continue;
@@ -90,7 +91,7 @@ std::span<const float* const> RelationGame::still_rows(Player player, const Shar
     places.push_back(row);
   }
   if (missing.empty()) return rows;
-  tree.forward(side.nodes, share.nodes, side.relations);
+  tree.forward(tables.nodes, task.nodes, tables.relations);
   products.clear();
   for (const std::uint32_t path : missing) products.push_back(tree.value(path));
   if (player == Player::kGenerator) {
@@ -103,149 +104,149 @@ std::span<const float* const> RelationGame::still_rows(Player player, const Shar
 
 // Lists one for each sample. A node's longer paths share one corruption, which takes a third of the products
 // that one each would.
-void RelationGame::add_wrong_paths(Share& share, std::vector<std::uint32_t>& wrong_paths) const {
-  wrong_paths.clear();
+void RelationGame::add_corrupted_paths(Task& task, std::vector<std::uint32_t>& corrupted_paths) const {
+  corrupted_paths.clear();
   if (paths_.relation_count() == 1) return;
   const auto corrupted = [&](const Path& right, Corruption corruption) {
     std::uint32_t path = right.root;
     for (std::size_t step = 0; step < right.relations.size(); ++step) {
-      path = share.tree.extend(path, corruption.relation(right.relations, step));
+      path = task.tree.extend(path, corruption.relation(right.relations, step));
     }
     return path;
   };
-  std::array<Corruption, Turn::kShareNodes> corruptions;
-  for (Corruption& corruption : corruptions) corruption = paths_.draw_corruption(share.random);
+  std::array<Corruption, MiniBatch::kTaskNodes> corruptions;
+  for (Corruption& corruption : corruptions) corruption = paths_.draw_corruption(task.random);
   thread_local std::vector<std::uint32_t> shared;
   shared.clear();
-  for (const Path& path : std::span(share.paths).first(share.path_numbers.size())) {
+  for (const Path& path : std::span(task.paths).first(task.path_numbers.size())) {
     shared.push_back(path.relations.size() > 1 ? corrupted(path, corruptions[path.root]) : 0);
   }
-  // 0 is a root, and so no wrong path.
-  for (const std::uint32_t number : share.sample_paths) {
-    wrong_paths.push_back(shared[number] != 0
-                              ? shared[number]
-                              : corrupted(share.paths[number], paths_.draw_corruption(share.random)));
+  // 0 is a root, and so no corrupted path.
+  for (const std::uint32_t number : task.sample_paths) {
+    corrupted_paths.push_back(shared[number] != 0
+                                  ? shared[number]
+                                  : corrupted(task.paths[number], paths_.draw_corruption(task.random)));
   }
 }
 
-void RelationGame::weigh_discriminator(Share& share, UsedRows& rows, GradientLog& log) {
+void RelationGame::discriminator_gradients(Task& task, UsedRows& rows, GradientLog& log) {
   thread_local PerceptronPass fakes;
-  thread_local std::vector<std::uint32_t> wrong_paths;
+  thread_local std::vector<std::uint32_t> corrupted_paths;
   thread_local std::vector<std::uint32_t> used;
   thread_local PairBatch batch;
-  const std::size_t wrong_nodes = count(options_.negatives);
+  const std::size_t negatives = count(options_.negatives);
   used.clear();
-  for (std::size_t sample = 0; sample < share.targets.size(); ++sample) {
-    used.push_back(rows.use(share.targets[sample]));
-    for (std::size_t drawn = 0; drawn < wrong_nodes; ++drawn) {
-      const auto relations = share.paths[share.sample_paths[sample]].relations;
+  for (std::size_t sample = 0; sample < task.targets.size(); ++sample) {
+    used.push_back(rows.use(task.targets[sample]));
+    for (std::size_t drawn = 0; drawn < negatives; ++drawn) {
+      const auto relations = task.paths[task.sample_paths[sample]].relations;
       const RelationIndex last = targets_each_step_ ? relations.back() : relations.front();
-      used.push_back(rows.use(paths_.draw_target(last, share.random)));
+      used.push_back(rows.use(paths_.draw_target(last, task.random)));
     }
   }
-  const auto applied = still_rows(Player::kGenerator, share);
+  const auto applied = frozen_rows(Player::kGenerator, task);
   rows.open(log);
-  add_wrong_paths(share, wrong_paths);
-  PathTree& tree = share.tree;
-  tree.forward(discriminator_.nodes, share.nodes, discriminator_.relations);
-  fakes.forward_applied(perceptron_, applied, share.sample_paths, share.random);
+  add_corrupted_paths(task, corrupted_paths);
+  PathTree& tree = task.tree;
+  tree.forward(discriminator_.nodes, task.nodes, discriminator_.relations);
+  fakes.forward_applied(perceptron_, applied, task.sample_paths, task.random);
   tree.prepare_backward();
 
   const auto path_end = [&](std::size_t path) {
     return kernels::PairEnd{tree.value(path), tree.descent(path)};
   };
-  batch.reset(share.targets.size() * (3 + wrong_nodes));
+  batch.reset(task.targets.size() * (3 + negatives));
   auto row = used.begin();
-  for (std::size_t sample = 0; sample < share.targets.size(); ++sample) {
-    const std::uint32_t number = share.sample_paths[sample];
-    const kernels::PairEnd path = path_end(share.path_numbers.keys()[number]);
+  for (std::size_t sample = 0; sample < task.targets.size(); ++sample) {
+    const std::uint32_t number = task.sample_paths[sample];
+    const kernels::PairEnd path = path_end(task.path_numbers.keys()[number]);
     const kernels::PairEnd target = rows[*row++];
     batch.add(path, target, 1, 0);
-    if (!wrong_paths.empty()) batch.add(path_end(wrong_paths[sample]), target, 0, 1);
+    if (!corrupted_paths.empty()) batch.add(path_end(corrupted_paths[sample]), target, 0, 1);
     batch.add(path, {fakes.output(sample), nullptr}, 0, 1);
-    for (std::size_t drawn = 0; drawn < wrong_nodes; ++drawn) batch.add(path, rows[*row++], 0, 1);
+    for (std::size_t drawn = 0; drawn < negatives; ++drawn) batch.add(path, rows[*row++], 0, 1);
   }
-  share.loss = batch.descend(discriminator_.nodes.width());
+  task.loss = batch.descend(discriminator_.nodes.width());
   tree.backward(discriminator_.relations);
 }
 
-void RelationGame::weigh_generator(Share& share, UsedRows& rows, GradientLog& log) {
+void RelationGame::generator_gradients(Task& task, UsedRows& rows, GradientLog& log) {
   thread_local std::vector<const float*> inputs;
   thread_local std::vector<float*> input_descents;
   thread_local PairBatch batch;
   rows.open(log);
-  const auto judges = still_rows(Player::kDiscriminator, share);
-  share.tree.forward(generator_.nodes, share.nodes, generator_.relations);
-  const std::span<const std::uint64_t> paths = share.path_numbers.keys();
+  const auto discriminator_rows = frozen_rows(Player::kDiscriminator, task);
+  task.tree.forward(generator_.nodes, task.nodes, generator_.relations);
+  const std::span<const std::uint64_t> paths = task.path_numbers.keys();
   inputs.clear();
-  for (const std::uint64_t path : paths) inputs.push_back(share.tree.value(path));
-  share.fakes.forward(perceptron_, inputs, share.sample_paths, share.random);
-  share.tree.prepare_backward();
-  share.fakes.prepare_backward();
-  batch.reset(share.targets.size());
-  for (std::size_t sample = 0; sample < share.targets.size(); ++sample) {
-    batch.add({judges[share.sample_paths[sample]], nullptr},
-              {share.fakes.output(sample), share.fakes.output_descent(sample)}, 1, 0);
+  for (const std::uint64_t path : paths) inputs.push_back(task.tree.value(path));
+  task.fakes.forward(perceptron_, inputs, task.sample_paths, task.random);
+  task.tree.prepare_backward();
+  task.fakes.prepare_backward();
+  batch.reset(task.targets.size());
+  for (std::size_t sample = 0; sample < task.targets.size(); ++sample) {
+    batch.add({discriminator_rows[task.sample_paths[sample]], nullptr},
+              {task.fakes.output(sample), task.fakes.output_descent(sample)}, 1, 0);
   }
-  share.loss = batch.descend(generator_.nodes.width());
+  task.loss = batch.descend(generator_.nodes.width());
   input_descents.clear();
-  for (const std::uint64_t path : paths) input_descents.push_back(share.tree.descent(path));
-  share.fakes.backward(perceptron_, input_descents.data());
-  share.tree.backward(generator_.relations);
+  for (const std::uint64_t path : paths) input_descents.push_back(task.tree.descent(path));
+  task.fakes.backward(perceptron_, input_descents.data());
+  task.tree.backward(generator_.relations);
 }
 
-LossSum RelationGame::weigh(const Turn& turn) {
-  const bool discriminates = turn.player == Player::kDiscriminator;
+LossSum RelationGame::compute_gradients(const MiniBatch& minibatch) {
+  const bool discriminates = minibatch.player == Player::kDiscriminator;
   const AdamTable& table = (discriminates ? discriminator_ : generator_).nodes;
-  if (std::exchange(moving_, turn.player) != turn.player) still_.clear();
-  shares_.resize(std::max(shares_.size(), turn.shares()));
-  logs_.resize(shares_.size());
-  parallel_for(turn.shares(), [&](std::size_t index) {
+  if (std::exchange(last_player_, minibatch.player) != minibatch.player) frozen_cache_.clear();
+  tasks_.resize(std::max(tasks_.size(), minibatch.task_count()));
+  logs_.resize(tasks_.size());
+  parallel_for(minibatch.task_count(), [&](std::size_t index) {
     thread_local UsedRows rows;
-    Share& share = shares_[index];
-    share.random = turn.deal(index, share.nodes);
-    for (const NodeIndex node : share.nodes) {
-      still_.prefetch(node);
+    Task& task = tasks_[index];
+    task.random = minibatch.nodes_of_task(index, task.nodes);
+    for (const NodeIndex node : task.nodes) {
+      frozen_cache_.prefetch(node);
       kernels::prefetch_row(table.row(node), table.width());
     }
-    draw_samples(share);
-    rows.reset(table, share.nodes.size() + share.targets.size() * (1 + count(options_.negatives)));
-    for (const NodeIndex node : share.nodes) rows.use(node);
-    discriminates ? weigh_discriminator(share, rows, logs_[index])
-                  : weigh_generator(share, rows, logs_[index]);
+    draw_samples(task);
+    rows.reset(table, task.nodes.size() + task.targets.size() * (1 + count(options_.negatives)));
+    for (const NodeIndex node : task.nodes) rows.use(node);
+    discriminates ? discriminator_gradients(task, rows, logs_[index])
+                  : generator_gradients(task, rows, logs_[index]);
     // The roots come first in both, and lie together.
-    kernels::add_scaled(share.tree.descent(0), 1, share.nodes.size() * table.width(), rows[0].descent);
-    logs_[index].seal(turn.shards());
+    kernels::add_scaled(task.tree.descent(0), 1, task.nodes.size() * table.width(), rows[0].descent);
+    logs_[index].seal(minibatch.shards());
   });
   LossSum loss;
-  for (const Share& share : std::span(shares_).first(turn.shares())) {
-    loss.total += share.loss;
-    loss.weight += static_cast<double>(share.targets.size());
+  for (const Task& task : std::span(tasks_).first(minibatch.task_count())) {
+    loss.total += task.loss;
+    loss.weight += static_cast<double>(task.targets.size());
   }
   return loss;
 }
 
-void RelationGame::step(const Turn& turn) {
-  const bool discriminates = turn.player == Player::kDiscriminator;
+void RelationGame::step(const MiniBatch& minibatch) {
+  const bool discriminates = minibatch.player == Player::kDiscriminator;
   const double rate = (discriminates ? options_.learning_rate : options_.g_learning_rate).value();
-  const kernels::AdamRule rule = AdamTable::rule(rate, kLambda, turn.step);
-  Side& side = discriminates ? discriminator_ : generator_;
-  const auto list_steps = [&](std::size_t share, std::size_t relation, MatrixUses& uses) {
-    shares_[share].tree.list_uses(relation, uses);
+  const kernels::AdamRule rule = AdamTable::rule(rate, kLambda, minibatch.step);
+  PlayerTables& tables = discriminates ? discriminator_ : generator_;
+  const auto list_steps = [&](std::size_t task, std::size_t relation, MatrixUses& uses) {
+    tasks_[task].tree.list_uses(relation, uses);
   };
-  side.relations.step(turn.shares(), list_steps, rule);
-  side.nodes.step(std::span(logs_).first(turn.shares()), rule);
+  tables.relations.step(minibatch.task_count(), list_steps, rule);
+  tables.nodes.step(std::span(logs_).first(minibatch.task_count()), rule);
   if (discriminates) return;
 
-  const auto list_layers = [&](std::size_t share, std::size_t layer, MatrixUses& uses) {
-    shares_[share].fakes.list_uses(layer, uses);
+  const auto list_layers = [&](std::size_t task, std::size_t layer, MatrixUses& uses) {
+    tasks_[task].fakes.list_uses(layer, uses);
   };
-  perceptron_.weights.step(turn.shares(), list_layers, rule);
+  perceptron_.weights.step(minibatch.task_count(), list_layers, rule);
   parallel_blocks(
       perceptron_.biases.values().size(), kernels::kLineFloats, [&](std::size_t begin, std::size_t) {
         std::array<float, kernels::kLineFloats> descent = {};
-        for (const Share& share : std::span(shares_).first(turn.shares())) {
-          kernels::add_scaled(share.fakes.bias_descents() + begin, 1, descent.size(), descent.data());
+        for (const Task& task : std::span(tasks_).first(minibatch.task_count())) {
+          kernels::add_scaled(task.fakes.bias_descents() + begin, 1, descent.size(), descent.data());
         }
         perceptron_.biases.step(perceptron_.biases.row(0) + begin, descent, rule);
       });

@@ -11,20 +11,23 @@
 
 namespace amble {
 
-/// The two players of HeGAN and RHGAN, with the run's options, and one turn of either.
+/// The discriminator and generator of HeGAN and RHGAN, trained a mini-batch at a time. For a path p of
+/// relations from u, with M_p the product of their matrices, the discriminator gives v the probability
+/// sigmoid(e_u M_p . e_v). Its positives are the ends of walks. Its negatives are corrupted paths, random
+/// nodes, and the generator's fakes: a perceptron's output for the generator's own e_u M_p plus noise.
 class RelationGame {
  public:
   /// Both players' node tables begin as `start`.
   RelationGame(Run& run, const Matrix& start);
 
-  /// The summed loss of the turn's samples, and the descents for the player; changes no table.
-  LossSum weigh(const Turn& turn);
-  /// Moves the player along the descents of the last weigh().
-  void step(const Turn& turn);
+  /// The summed loss of the mini-batch's samples, and the descents for the player; changes no table.
+  LossSum compute_gradients(const MiniBatch& minibatch);
+  /// Moves the player along the descents of the last compute_gradients().
+  void step(const MiniBatch& minibatch);
 
  private:
-  struct Side {
-    Side(Run& run, const std::string& name, const Matrix& start, std::size_t relation_count);
+  struct PlayerTables {
+    PlayerTables(Run& run, const std::string& name, const Matrix& start, std::size_t relation_count);
     AdamTable nodes;
     MatrixBank relations;
   };
@@ -33,8 +36,8 @@ class RelationGame {
     std::uint32_t root;
     std::span<const RelationIndex> relations;
   };
-  /// The work on a few of a turn's nodes.
-  struct alignas(64) Share {
+  /// The work on a few of a mini-batch's nodes.
+  struct alignas(64) Task {
     std::vector<NodeIndex> nodes;
     Random random;
     RelationWalks walks;
@@ -44,29 +47,29 @@ class RelationGame {
     /// For each sample.
     std::vector<std::uint32_t> sample_paths;
     std::vector<NodeIndex> targets;
-    /// Of the player whose turn it is.
+    /// Of the player that is being trained.
     PathTree tree;
     PerceptronPass fakes;
     double loss;
   };
 
-  void draw_samples(Share& share) const;
-  std::span<const float* const> still_rows(Player player, const Share& share);
-  void add_wrong_paths(Share& share, std::vector<std::uint32_t>& wrong_paths) const;
-  void weigh_discriminator(Share& share, UsedRows& rows, GradientLog& log);
-  void weigh_generator(Share& share, UsedRows& rows, GradientLog& log);
+  void draw_samples(Task& task) const;
+  std::span<const float* const> frozen_rows(Player player, const Task& task);
+  void add_corrupted_paths(Task& task, std::vector<std::uint32_t>& corrupted_paths) const;
+  void discriminator_gradients(Task& task, UsedRows& rows, GradientLog& log);
+  void generator_gradients(Task& task, UsedRows& rows, GradientLog& log);
 
   const TrainOptions& options_;
   std::size_t path_length_;
   bool targets_each_step_;
   RelationPaths paths_;
-  Side discriminator_;
-  Side generator_;
+  PlayerTables discriminator_;
+  PlayerTables generator_;
   Perceptron perceptron_;
-  /// What the other player makes of the paths, while this one has its passes.
-  PathCache still_;
-  Player moving_ = Player::kDiscriminator;
-  std::vector<Share> shares_;
+  /// The frozen player's products e_u M_p, which stay valid while the other player has its passes.
+  PathCache frozen_cache_;
+  Player last_player_ = Player::kDiscriminator;
+  std::vector<Task> tasks_;
   std::vector<GradientLog> logs_;
 };
 

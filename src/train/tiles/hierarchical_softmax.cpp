@@ -12,16 +12,16 @@ using kernels::Cells;
 using kernels::kGroup;
 using kernels::Quad;
 
-// Nearly every input meets the forks near the root, so each of those is a row only once in a batch, with the
-// summed weights of all the paths through it. Deeper forks are rows of their own paths.
+// Nearly every input meets the inner nodes near the root, so each of those is a row only once in a batch,
+// with the summed weights of all the paths through it. Deeper inner nodes are rows of their own paths.
 class HierarchicalSoftmax : public Predictor {
  public:
-  HierarchicalSoftmax(HuffmanTree tree, Matrix& forks, float deep_share)
-      : tree_(std::move(tree)), forks_(forks), deep_share_(deep_share) {}
+  HierarchicalSoftmax(HuffmanTree tree, Matrix& inner_nodes, float deep_share)
+      : tree_(std::move(tree)), inner_nodes_(inner_nodes), deep_share_(deep_share) {}
 
   void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
-    if (targets.indices.empty() || tree_.fork_count() == 0) return;
+    if (targets.indices.empty() || tree_.inner_node_count() == 0) return;
     const std::uint32_t levels = shared_levels(inputs, targets, window);
     add_shared_forks(batch, inputs, targets, window, levels);
     for (std::size_t begin = 0, end = 0; begin < targets.indices.size(); begin = end) {
@@ -36,8 +36,8 @@ class HierarchicalSoftmax : public Predictor {
   using Turn = HuffmanTree::Turn;
   static constexpr std::uint32_t kDeepestShared = 8;
 
-  // A shared level costs a tile for every four forks and group of inputs. As rows of their own, its forks
-  // cost the window's tiles for every four targets, and about two tiles more in memory traffic.
+  // A shared level costs a tile for every four inner nodes and group of inputs. As rows of their own, its
+  // inner nodes cost the window's tiles for every four targets, and about two tiles more in memory traffic.
   std::uint32_t shared_levels(const Inputs& inputs, const Targets& targets, const Window& window) const {
     const double tiles_each = 3 + static_cast<double>(window.reach()) / kGroup;
     const double worth =
@@ -47,7 +47,7 @@ class HierarchicalSoftmax : public Predictor {
 
   void add_shared_forks(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
                         std::uint32_t levels) const {
-    const std::size_t shared = tree_.forks_above(levels);
+    const std::size_t shared = tree_.inner_nodes_above(levels);
     const std::size_t padded = (shared + kGroup - 1) / kGroup * kGroup;
     // For each group of inputs and each turn, the weight of the paths that take it.
     thread_local std::vector<Quad> passing;
@@ -61,10 +61,10 @@ class HierarchicalSoftmax : public Predictor {
         passing[left * 2 * padded + last] += window.weights(left, position);
       }
     }
-    thread_local std::vector<std::uint32_t> forks;
-    forks.resize(shared);
-    std::iota(forks.begin(), forks.end(), 0);
-    const Inputs top = batch.add_inputs(forks_, forks);
+    thread_local std::vector<std::uint32_t> inner_nodes;
+    inner_nodes.resize(shared);
+    std::iota(inner_nodes.begin(), inner_nodes.end(), 0);
+    const Inputs top = batch.add_inputs(inner_nodes_, inner_nodes);
     for (std::uint32_t left = 0; left < inputs.groups; ++left) {
       Quad* turns = &passing[left * 2 * padded];
       tree_.add_up(levels, turns);
@@ -82,7 +82,7 @@ class HierarchicalSoftmax : public Predictor {
     float weight;
   };
 
-  // Whole groups of the turns below `levels`, evenly spaced along the paths from a random start.
+  // A systematic sample, in whole groups, of the turns below the top `levels`.
   Sample deep_turns(std::span<const std::uint32_t> leaves, std::uint32_t levels, Random& random) const {
     std::uint32_t total = 0;
     for (const std::uint32_t leaf : leaves) total += std::max(tree_.path(leaf).length, levels) - levels;
@@ -91,7 +91,7 @@ class HierarchicalSoftmax : public Predictor {
     const std::uint32_t wanted = std::min<std::uint32_t>(total, std::max(groups, 1U) * kGroup);
     thread_local std::vector<Turn> turns;
     turns.resize(wanted);
-    // Places are counted in `wanted`ths of a turn.
+    // Positions are in units of 1 / wanted turns, so that the stride is a whole number.
     auto place = static_cast<std::uint32_t>(random.below(total));
     Turn* next = turns.data();
     for (const std::uint32_t leaf : leaves) {
@@ -112,7 +112,7 @@ class HierarchicalSoftmax : public Predictor {
       Quad left_turns = {};
       for (std::size_t at = 0; at < count; ++at) {
         const Turn turn = sample.turns[first + at];
-        rows[at] = forks_.row(turn / 2).data();
+        rows[at] = inner_nodes_.row(turn / 2).data();
         right_turns[at] = static_cast<float>(turn % 2) * sample.weight;
         left_turns[at] = sample.weight - right_turns[at];
       }
@@ -127,7 +127,7 @@ class HierarchicalSoftmax : public Predictor {
   }
 
   HuffmanTree tree_;
-  Matrix& forks_;
+  Matrix& inner_nodes_;
   float deep_share_;
 };
 
@@ -137,8 +137,8 @@ std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& nam
                                                 std::span<const std::uint32_t> counts, float deep_share) {
   HuffmanTree tree(counts);
   run.state().parameters.arrays[name + ".tree"] = tree.codes();
-  Matrix& forks = run.table(name, tree.fork_count(), layout);
-  return std::make_unique<HierarchicalSoftmax>(std::move(tree), forks, deep_share);
+  Matrix& inner_nodes = run.table(name, tree.inner_node_count(), layout);
+  return std::make_unique<HierarchicalSoftmax>(std::move(tree), inner_nodes, deep_share);
 }
 
 }  // namespace amble

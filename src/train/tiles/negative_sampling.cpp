@@ -20,9 +20,10 @@ struct Noise {
   float power;
   /// What they weigh against the positives.
   float weight;
-  /// How many groups of negatives each group of inputs meets, and how many of those meet each negative.
+  /// How many groups of negatives each group of inputs is paired with, and how many groups of inputs reuse
+  /// each.
   std::size_t groups;
-  std::size_t sharers;
+  std::size_t reuse;
 };
 
 std::size_t groups_for(float negatives) {
@@ -37,8 +38,9 @@ Array<float> raised(std::span<const float> counts, float power) {
   return weights;
 }
 
-// The weight of each input's targets, class by class, which its negatives are to match.
-class Demand {
+// For each class and input, the summed weight of its positive pairs. Its negatives weigh Noise::weight times
+// that.
+class PositiveWeights {
  public:
   void reset(std::size_t classes, std::size_t groups) {
     groups_ = groups;
@@ -54,62 +56,62 @@ class Demand {
 };
 
 // What all forms of negative sampling share: the negatives that go with a batch's positive tiles.
-class Negatives {
+class NegativeSampler {
  public:
-  Negatives(std::span<const float> counts, Noise noise, std::span<const std::uint16_t> classes)
+  NegativeSampler(std::span<const float> counts, Noise noise, std::span<const std::uint16_t> classes)
       : classes_(classes), noise_(noise), sampler_(raised(counts, noise.power), classes) {}
 
   /// This thread's, with nothing in it.
-  Demand& new_demand(const Inputs& inputs) const {
-    thread_local Demand demand;
-    demand.reset(sampler_.class_count(), inputs.groups);
-    return demand;
+  PositiveWeights& empty_positives(const Inputs& inputs) const {
+    thread_local PositiveWeights positives;
+    positives.reset(sampler_.class_count(), inputs.groups);
+    return positives;
   }
 
-  /// Notes a tile's `weights` between a group of inputs and the targets from `first` on.
-  void note(Demand& demand, std::uint32_t group, const Cells& weights, const Targets& targets,
-            std::size_t first) const {
+  /// Adds the `weights` of a tile between a group of inputs and the targets from `first` on.
+  void add_positives(PositiveWeights& positives, std::uint32_t group, const Cells& weights,
+                     const Targets& targets, std::size_t first) const {
     if (classes_.empty()) {
-      demand.of(0)[group] += (weights[0] + weights[1]) + (weights[2] + weights[3]);
+      positives.of(0)[group] += (weights[0] + weights[1]) + (weights[2] + weights[3]);
       return;
     }
     for (std::size_t row = 0; row < std::min(kGroup, targets.indices.size() - first); ++row) {
-      demand.of(classes_[targets.indices[first + row]])[group] += weights[row];
+      positives.of(classes_[targets.indices[first + row]])[group] += weights[row];
     }
   }
 
-  void add(TileBatch& batch, const Inputs& inputs, Demand& demand, const Window& window, Matrix& table,
-           Random& random) const {
+  void add(TileBatch& batch, const Inputs& inputs, PositiveWeights& positives, const Window& window,
+           Matrix& table, Random& random) const {
     if (noise_.weight <= 0) return;
     // A wide window's negatives weigh more, so there are more of them to keep each one's step small.
     const std::size_t groups = noise_.groups * static_cast<std::size_t>(std::max(
                                                    1.0F, std::round(window.total() / kWeightPerGroup)));
     for (std::size_t from_class = 0; from_class < sampler_.class_count(); ++from_class) {
-      const auto wanted = static_cast<std::size_t>(std::ranges::count_if(demand.of(from_class), is_wanted));
+      const auto wanted =
+          static_cast<std::size_t>(std::ranges::count_if(positives.of(from_class), is_wanted));
       if (wanted == 0) continue;
       thread_local std::vector<std::uint32_t> drawn;
-      drawn.resize((std::max(wanted, noise_.sharers) * groups + noise_.sharers - 1) / noise_.sharers *
-                   kGroup);
+      drawn.resize((std::max(wanted, noise_.reuse) * groups + noise_.reuse - 1) / noise_.reuse * kGroup);
       sampler_.draw(random, from_class, drawn);
-      add_tiles(batch, inputs, demand.of(from_class), batch.add_inputs(table, drawn), groups);
+      add_tiles(batch, inputs, positives.of(from_class), batch.add_inputs(table, drawn), groups);
     }
   }
 
  private:
   static bool is_wanted(Quad weight) { return weight[0] + weight[1] + weight[2] + weight[3] > 0; }
 
-  // The groups take turns through the pool, so that those which share negatives lie far apart in a walk.
-  void add_tiles(TileBatch& batch, const Inputs& inputs, std::span<const Quad> demand, const Inputs& pool,
+  // The pool is dealt out in a cycle, so that inputs which share negatives lie far apart in a walk.
+  void add_tiles(TileBatch& batch, const Inputs& inputs, std::span<const Quad> positives, const Inputs& pool,
                  std::size_t groups) const {
     const float share = noise_.weight / static_cast<float>(groups * kGroup);
-    std::uint32_t turn = 0;
-    for (std::uint32_t left = 0; left < demand.size(); ++left) {
-      if (!is_wanted(demand[left])) continue;
-      const Quad weight = demand[left] * share;
+    std::uint32_t next = 0;
+    for (std::uint32_t left = 0; left < positives.size(); ++left) {
+      if (!is_wanted(positives[left])) continue;
+      const Quad weight = positives[left] * share;
       for (std::size_t group = 0; group < groups; ++group) {
-        batch.add_tile(inputs.first_group + left, pool.first_group + turn, {},
+        batch.add_tile(inputs.first_group + left, pool.first_group + next, {},
                        {{weight, weight, weight, weight}});
-        if (++turn == pool.groups) turn = 0;
+        if (++next == pool.groups) next = 0;
       }
     }
   }
@@ -127,7 +129,7 @@ class NegativeSampling : public Predictor {
 
   void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
-    Demand& demand = negatives_.new_demand(inputs);
+    PositiveWeights& positives = negatives_.empty_positives(inputs);
     std::uint32_t right = batch.add_inputs(table_, targets.indices).first_group;
     for (std::size_t first = 0; first < targets.indices.size(); first += kGroup, ++right) {
       const std::size_t count = std::min(kGroup, targets.indices.size() - first);
@@ -135,15 +137,15 @@ class NegativeSampling : public Predictor {
       for (std::size_t at = 0; at < count; ++at) positions[at] = targets.positions[first + at];
       window.for_each_tile(inputs, positions, count, random, [&](std::uint32_t left, const Cells& weights) {
         batch.add_tile(inputs.first_group + left, right, weights, {});
-        negatives_.note(demand, left, weights, targets, first);
+        negatives_.add_positives(positives, left, weights, targets, first);
       });
     }
-    negatives_.add(batch, inputs, demand, window, table_, random);
+    negatives_.add(batch, inputs, positives, window, table_, random);
   }
 
  private:
   Matrix& table_;
-  Negatives negatives_;
+  NegativeSampler negatives_;
 };
 
 class MutualSampling : public Predictor {
@@ -155,18 +157,18 @@ class MutualSampling : public Predictor {
 
   void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
-    Demand& demand = negatives_.new_demand(inputs);
+    PositiveWeights& positives = negatives_.empty_positives(inputs);
     window.for_each_mutual_tile(
         inputs, random, [&](std::uint32_t left, std::uint32_t right, const Cells& weights) {
           batch.add_tile(inputs.first_group + left, inputs.first_group + right, weights, {});
-          negatives_.note(demand, left, weights, targets, right * kGroup);
-          negatives_.note(demand, right, weights.transposed(), targets, left * kGroup);
+          negatives_.add_positives(positives, left, weights, targets, right * kGroup);
+          negatives_.add_positives(positives, right, weights.transposed(), targets, left * kGroup);
         });
-    negatives_.add(batch, inputs, demand, window, *inputs.table, random);
+    negatives_.add(batch, inputs, positives, window, *inputs.table, random);
   }
 
  private:
-  Negatives negatives_;
+  NegativeSampler negatives_;
 };
 
 }  // namespace

@@ -19,7 +19,8 @@ struct Targets {
   std::span<const std::uint32_t> positions;
 };
 
-/// A stand-in for the softmax over all targets. It borrows its table, and is safe to share between threads.
+/// An approximation of skip-gram's softmax over all targets, as a sum of logistic losses on pairs of rows. It
+/// borrows its table, and is safe to share between threads.
 class Predictor {
  public:
   virtual ~Predictor() = default;
@@ -39,8 +40,9 @@ std::unique_ptr<Predictor> negative_sampling(Matrix& table, std::span<const floa
 std::unique_ptr<Predictor> mutual_sampling(std::span<const float> counts, float negatives,
                                            std::span<const std::uint16_t> classes = {});
 
-/// Hierarchical softmax over a Huffman tree of `counts`, whose forks are the run's table `name`. Of the forks
-/// far from the root, about `deep_share` are trained each time and weigh more, so the expected loss is exact.
+/// Hierarchical softmax over a Huffman tree of `counts`, whose inner nodes are the run's table `name`. Of the
+/// inner nodes far from the root, about `deep_share` are trained each time and weigh more, so the expected
+/// loss is exact.
 std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& name, const RowLayout& layout,
                                                 std::span<const std::uint32_t> counts, float deep_share);
 

@@ -29,7 +29,7 @@ class KeepingQueue : public TileQueue {
   TileBatch* next_;
 };
 
-// The items whose scores travel in one message.
+// The items whose partial dot products are summed over the ranks in one message.
 class Wave {
  public:
   void lay_out(std::uint64_t begin, std::uint64_t end, FillItems fill, const TileBatch& empty) {

@@ -5,7 +5,7 @@
 
 #include "amble/matrix.h"
 #include "kernels/tiles.h"
-#include "train/adversarial/gradient_log.h"
+#include "train/gradient_log.h"
 #include "train/row_layout.h"
 #include "train/run.h"
 
@@ -25,7 +25,11 @@ struct Inputs {
   }
 };
 
-/// The pairs of one work item, such as a walk, laid out for the tile kernels.
+/// The pairs of one work item, such as a walk, laid out for the tile kernels. A group is four rows, and a
+/// tile is the 4 x 4 pairs between two groups. With s the dot product of a pair less the offset, and its two
+/// weights, it costs
+///
+///   -positive log sigmoid(s) - negative log sigmoid(-s).
 class TileBatch {
  public:
   /// `padding` is a row of zeros that fills up short groups.

@@ -11,7 +11,8 @@ namespace {
 kernels::StepRule rule_at(const TileTraining& training, std::uint64_t items_done) {
   const double progress = static_cast<double>(items_done) / static_cast<double>(training.items);
   const auto left = static_cast<float>(std::max(1 - progress, 1e-4));
-  // Each slice of a row is bounded by its own share, which saves asking the other ranks for theirs.
+  // A rank clips the step of its own columns to their share of the limit, which needs no message to the
+  // others.
   const float share = static_cast<float>(std::max<std::size_t>(training.layout.count, 1)) /
                       static_cast<float>(training.layout.dimensions);
   kernels::StepRule rule = training.rule;

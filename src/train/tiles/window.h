@@ -15,8 +15,9 @@ namespace amble {
 /// How much a target counts for an input, by the distance between their positions.
 class Window {
  public:
-  /// `by_distance[d]` is the weight at d positions apart, on either side. Tiles lighter than `thinning` times
-  /// the heaviest are left out at random and weigh more when kept, so each pair's expected weight is exact.
+  /// `by_distance[d]` is the weight at d positions apart, on either side. With t = `thinning` times the
+  /// heaviest tile's weight, a tile of weight w < t is kept with probability w / t and scaled by t / w, so
+  /// each pair's expected weight is exact.
   Window(std::span<const float> by_distance, float thinning);
   /// What word2vec's random window gives on average: (size - distance + 1) / size, and 0 at distance 0.
   static Window skip_gram(std::size_t size, float thinning);
@@ -85,16 +86,16 @@ template <class Visit>
 void Window::for_each_tile(const Inputs& inputs, Positions positions, std::size_t count, Random& random,
                            const Visit& visit) const {
   const float sure = sure_weight_ * static_cast<float>(count);
-  const float bar = random.unit() * sure;
+  const float threshold = random.unit() * sure;
   const std::uint32_t end = end_group(inputs, positions[count - 1]);
   // Missing targets lie out of every input's reach.
   for (std::size_t row = count; row < positions.size(); ++row) positions[row] = ~0U;
   for (std::uint32_t group = first_group(positions[0]); group < end; ++group) {
     float weight = 0;
     for (const std::uint32_t position : positions) weight += group_weights_[index_of(group, position)];
-    if (weight <= bar) continue;
-    const kernels::Quad boost = inputs.present(group) * std::max(1.0F, sure / weight);
-    const auto row = [&](std::size_t at) { return weights(group, positions[at]) * boost; };
+    if (weight <= threshold) continue;
+    const kernels::Quad importance = inputs.present(group) * std::max(1.0F, sure / weight);
+    const auto row = [&](std::size_t at) { return weights(group, positions[at]) * importance; };
     visit(group, kernels::Cells{{row(0), row(1), row(2), row(3)}});
   }
 }
@@ -102,14 +103,14 @@ void Window::for_each_tile(const Inputs& inputs, Positions positions, std::size_
 template <class Visit>
 void Window::for_each_group(const Inputs& inputs, std::uint32_t position, Random& random,
                             const Visit& visit) const {
-  // Evenly spaced along the weights from a random start, which is steadier than a draw for each.
-  float owed = random.unit() * sure_weight_;
+  // Systematic sampling by weight, which has less variance than a draw for each.
+  float accumulated = random.unit() * sure_weight_;
   const std::uint32_t end = end_group(inputs, position);
   for (std::uint32_t group = first_group(position); group < end; ++group) {
     const float weight = group_weights_[index_of(group, position)];
-    owed += std::min(weight, sure_weight_);
-    if (owed < sure_weight_ || weight == 0) continue;
-    owed -= sure_weight_;
+    accumulated += std::min(weight, sure_weight_);
+    if (accumulated < sure_weight_ || weight == 0) continue;
+    accumulated -= sure_weight_;
     visit(group, weights(group, position) * inputs.present(group) * std::max(1.0F, sure_weight_ / weight));
   }
 }
@@ -118,7 +119,7 @@ template <class Visit>
 void Window::for_each_mutual_tile(const Inputs& inputs, Random& random, const Visit& visit) const {
   for (std::uint32_t apart = 0; apart < std::min<std::size_t>(mutual_tiles_.size(), inputs.groups); ++apart) {
     const auto& [weights, chance] = mutual_tiles_[apart];
-    // Evenly spaced from a random start, which is steadier than a draw for each.
+    // Systematic sampling, which has less variance than a draw for each.
     const std::uint32_t last = inputs.groups - 1 - apart;
     const float stride = 1 / chance;
     const float start = random.unit();

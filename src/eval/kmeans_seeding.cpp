@@ -63,8 +63,8 @@ class Start {
 
 }  // namespace
 
-std::vector<Matrix> first_centres(const Points& points, std::size_t k, std::span<const Random> randoms,
-                                  const Control& control) {
+std::vector<Matrix> k_means_plus_plus(const Points& points, std::size_t k, std::span<const Random> randoms,
+                                      const Control& control) {
   const std::size_t most_trials = 2 + static_cast<std::size_t>(std::log(k));
   std::vector<Start> starts;
   starts.reserve(randoms.size());

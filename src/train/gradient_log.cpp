@@ -1,4 +1,4 @@
-#include "train/adversarial/gradient_log.h"
+#include "train/gradient_log.h"
 
 #include <algorithm>
 #include <bit>

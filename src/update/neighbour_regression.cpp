@@ -1,4 +1,4 @@
-#include "update/link_map.h"
+#include "update/neighbour_regression.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,10 +13,12 @@ namespace {
 constexpr std::size_t kFewestExamples = 32;
 constexpr std::size_t kWidestMatrix = 512;
 
-/// As a share of the inputs' mean variance: light, unless there are hardly more examples than inputs.
+/// The ridge penalty, as a share of the inputs' mean variance. It is small unless the examples barely
+/// outnumber the inputs.
 double ridge_for(const Matrix& inputs) {
-  const double crowding = static_cast<double>(inputs.columns()) / static_cast<double>(inputs.rows());
-  return 0.002 + 0.3 * crowding * crowding;
+  const double inputs_per_example =
+      static_cast<double>(inputs.columns()) / static_cast<double>(inputs.rows());
+  return 0.002 + 0.3 * inputs_per_example * inputs_per_example;
 }
 
 /// Subtracts the mean row from each row, and returns it.
@@ -66,7 +68,8 @@ void rescale(std::span<float> values, std::size_t count, float length) {
 
 }  // namespace
 
-LinkMap::LinkMap(Matrix means, Matrix vectors) : means_centre_(means.columns()), centre_(vectors.columns()) {
+NeighbourRegression::NeighbourRegression(Matrix means, Matrix vectors)
+    : means_centre_(means.columns()), centre_(vectors.columns()) {
   if (means.rows() < kFewestExamples) return;
   const std::size_t width = vectors.columns();
   for (std::size_t row = 0; row < vectors.rows(); ++row) {
@@ -81,8 +84,8 @@ LinkMap::LinkMap(Matrix means, Matrix vectors) : means_centre_(means.columns()),
   error_ = kernels::dot(vectors.data(), vectors.data(), vectors.size());
 }
 
-// Both fits leave their residuals in place of what they were to explain.
-void LinkMap::fit_weights(const Matrix& means, Matrix& vectors) {
+// Both fits overwrite their targets with the residuals.
+void NeighbourRegression::fit_weights(const Matrix& means, Matrix& vectors) {
   const std::size_t width = vectors.columns();
   std::array<double, 4> gram = {};
   std::array<double, 2> solution = {};
@@ -106,7 +109,7 @@ void LinkMap::fit_weights(const Matrix& means, Matrix& vectors) {
   }
 }
 
-void LinkMap::fit_matrix(const Matrix& means, Matrix& residuals) {
+void NeighbourRegression::fit_matrix(const Matrix& means, Matrix& residuals) {
   const std::size_t size = means.columns();
   std::vector<double> gram = cross_product(means, means);
   double trace = 0;
@@ -125,7 +128,7 @@ void LinkMap::fit_matrix(const Matrix& means, Matrix& residuals) {
   }
 }
 
-void LinkMap::apply(std::span<float> means, std::span<float> vector) const {
+void NeighbourRegression::apply(std::span<float> means, std::span<float> vector) const {
   const std::size_t width = vector.size();
   if (length_ == 0) {
     std::ranges::copy(means.first(width), vector.begin());

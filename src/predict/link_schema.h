@@ -9,18 +9,19 @@
 
 namespace amble {
 
-/// What a relation's arcs are like. A graph without relations has the one relation 0.
-struct RelationCensus {
-  /// Without self loops, by source.
+/// Which nodes one relation links. A graph without relations has the one relation 0.
+struct RelationSchema {
+  /// Without self loops, sorted by source.
   std::vector<std::pair<NodeIndex, NodeIndex>> arcs;
+  /// How many nodes have such an arc.
   std::size_t sources = 0;
   /// Both sorted.
   std::vector<TypeIndex> source_types;
   std::vector<TypeIndex> target_types;
-  /// In a graph without types, no node is at both ends of it: its ends are kinds of their own.
-  bool own_kinds = false;
-  /// Another relation joins the same kinds of node.
-  bool has_rival = false;
+  /// Set in a graph without types if no node is both a source and a target of it, as with films and genres.
+  bool bipartite = false;
+  /// Whether another relation joins the same two types, as "buys" and "views" do.
+  bool has_parallel_relation = false;
 };
 
 struct RelationShare {
@@ -28,12 +29,13 @@ struct RelationShare {
   float share = 0;
 };
 
-/// Which links a graph could have, judged by those that it has. The graph must outlive it.
-class LinkCensus {
+/// The schema of a graph, inferred from its arcs: which new links would make sense. The graph must outlive
+/// it.
+class LinkSchema {
  public:
-  explicit LinkCensus(const Graph& graph);
+  explicit LinkSchema(const Graph& graph);
 
-  const RelationCensus& of(RelationIndex relation) const { return relations_[relation]; }
+  const RelationSchema& of(RelationIndex relation) const { return relations_[relation]; }
   std::size_t relation_count() const { return relations_.size(); }
 
   /// Whether nodes of this one's kind start arcs of the relation.
@@ -49,11 +51,11 @@ class LinkCensus {
   static constexpr std::uint8_t kNoSide = 2;
 
   void count_arcs();
-  void find_own_kinds();
+  void find_bipartite_relations();
   void find_sides();
 
   const Graph& graph_;
-  std::vector<RelationCensus> relations_;
+  std::vector<RelationSchema> relations_;
   std::vector<std::vector<RelationIndex>> started_by_type_;
   std::vector<std::size_t> type_sizes_;
   /// 0, 1 or kNoSide for each node of such a graph; else empty.

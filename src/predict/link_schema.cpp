@@ -1,8 +1,8 @@
-#include "predict/link_census.h"
+#include "predict/link_schema.h"
 
 #include <algorithm>
 
-#include "eval/pairs.h"
+#include "model/relations_by_types.h"
 
 namespace amble {
 namespace {
@@ -15,7 +15,7 @@ void add_sorted(std::vector<T>& values, T value) {
   if (place == values.end() || *place != value) values.insert(place, value);
 }
 
-std::size_t arcs_from(const RelationCensus& relation, NodeIndex node) {
+std::size_t arcs_from(const RelationSchema& relation, NodeIndex node) {
   const auto source = &std::pair<NodeIndex, NodeIndex>::first;
   return static_cast<std::size_t>(std::ranges::upper_bound(relation.arcs, node, {}, source) -
                                   std::ranges::lower_bound(relation.arcs, node, {}, source));
@@ -23,53 +23,54 @@ std::size_t arcs_from(const RelationCensus& relation, NodeIndex node) {
 
 }  // namespace
 
-LinkCensus::LinkCensus(const Graph& graph)
+LinkSchema::LinkSchema(const Graph& graph)
     : graph_(graph),
       relations_(std::max<std::size_t>(graph.relations.size(), 1)),
       started_by_type_(std::max<std::size_t>(graph.type_names.size(), 1)),
       type_sizes_(started_by_type_.size()) {
   count_arcs();
   if (graph.type_names.empty()) {
-    find_own_kinds();
+    find_bipartite_relations();
     find_sides();
   }
   for (const auto& [types, relations] : relations_by_types(graph)) {
     for (const RelationIndex index : relations) {
-      RelationCensus& relation = relations_[index];
+      RelationSchema& relation = relations_[index];
       add_sorted(relation.source_types, types.first);
       add_sorted(relation.target_types, types.second);
       add_sorted(started_by_type_[types.first], index);
-      relation.has_rival |= relations.size() > 1 && !relation.own_kinds;
+      relation.has_parallel_relation |= relations.size() > 1 && !relation.bipartite;
     }
   }
 }
 
-void LinkCensus::count_arcs() {
+void LinkSchema::count_arcs() {
   if (relations_.size() == 1) relations_[0].arcs.reserve(graph_.arc_count());
   for (NodeIndex node = 0; node < graph_.node_count(); ++node) {
     ++type_sizes_[graph_.type(node)];
     for (ArcIndex arc = graph_.offsets[node]; arc < graph_.offsets[node + 1]; ++arc) {
       if (graph_.targets[arc] == node) continue;
-      RelationCensus& relation = relations_[graph_.relation(arc)];
+      RelationSchema& relation = relations_[graph_.relation(arc)];
       if (relation.arcs.empty() || relation.arcs.back().first != node) ++relation.sources;
       relation.arcs.emplace_back(node, graph_.targets[arc]);
     }
   }
 }
 
-void LinkCensus::find_own_kinds() {
-  // A handful of links can miss each other by chance.
+void LinkSchema::find_bipartite_relations() {
+  // With fewer arcs, sources and targets can be disjoint by chance.
   constexpr std::size_t kFewestArcs = 16;
-  for (RelationCensus& relation : relations_) {
-    relation.own_kinds =
+  for (RelationSchema& relation : relations_) {
+    relation.bipartite =
         relation.arcs.size() >= kFewestArcs && std::ranges::none_of(relation.arcs, [&](const auto& arc) {
           return arcs_from(relation, arc.second) > 0;
         });
   }
 }
 
-// Nodes are numbered as they appear, so the first of each component is from the same column of the table.
-void LinkCensus::find_sides() {
+// Two-colours the graph, and gives up at an odd cycle. Nodes are numbered as they appear, so the first of
+// each component is from the same column of the table, and the colours agree across components.
+void LinkSchema::find_sides() {
   if (graph_.directed) return;
   std::vector<std::uint8_t> sides(graph_.node_count(), kNoSide);
   std::vector<NodeIndex> reached;
@@ -91,21 +92,23 @@ void LinkCensus::find_sides() {
   if (graph_.arc_count() > 2 * reached.size()) sides_ = std::move(sides);
 }
 
-bool LinkCensus::can_start(NodeIndex node, RelationIndex relation) const {
-  const RelationCensus& census = relations_[relation];
-  if (census.own_kinds && (graph_.directed || graph_.degree(node) > 0)) return arcs_from(census, node) > 0;
-  return !census.arcs.empty() && std::ranges::binary_search(census.source_types, graph_.type(node));
+bool LinkSchema::can_start(NodeIndex node, RelationIndex relation) const {
+  const RelationSchema& schema = relations_[relation];
+  if (schema.bipartite && (graph_.directed || graph_.degree(node) > 0)) return arcs_from(schema, node) > 0;
+  return !schema.arcs.empty() && std::ranges::binary_search(schema.source_types, graph_.type(node));
 }
 
-std::vector<RelationShare> LinkCensus::likely_relations(NodeIndex node,
+std::vector<RelationShare> LinkSchema::likely_relations(NodeIndex node,
                                                         const std::vector<bool>& wanted) const {
   std::vector<RelationShare> shares;
   for (const RelationIndex index : started_by_type_[graph_.type(node)]) {
     if (!wanted[index] || !can_start(node, index)) continue;
-    const RelationCensus& relation = relations_[index];
+    const RelationSchema& relation = relations_[index];
     const auto sources = static_cast<float>(relation.sources);
     const auto has = static_cast<float>(arcs_from(relation, node));
-    // More of what it has, unless nobody has two (a birthplace); or a first one, if its like have them.
+    // For a node with such arcs: their number times the share of the relation's arcs that are not their
+    // source's first, which is 0 where no node has two, as with a birthplace. For a node with none: the share
+    // of its type that has one.
     shares.push_back({index, has > 0 ? has * (1 - sources / static_cast<float>(relation.arcs.size()))
                                      : sources / static_cast<float>(type_sizes_[graph_.type(node)])});
   }

@@ -8,15 +8,18 @@
 
 namespace amble {
 
-/// A linear map from the mean vectors one and two links away from a node, side by side, to the direction of
-/// its own: a weight for each mean, and a ridge regression for what those two leave unexplained. The result
-/// has the examples' mean length, so a chain of new nodes neither fades nor runs away. With too few examples
-/// it is the first mean itself.
-class LinkMap {
+/// Predicts the direction of a node's vector from m1 and m2, the mean vectors one and two links away from it:
+///
+///   centre + a1 m1 + a2 m2 + [m1 m2] W,
+///
+/// with [m1 m2] scaled to |m1| = 1 and then centred. a1 and a2 are fitted by least squares, and W by ridge
+/// regression on their residuals. The result is given the examples' mean length, so that vectors neither
+/// shrink nor grow along a chain of new nodes. With too few examples the prediction is m1 itself.
+class NeighbourRegression {
  public:
-  /// A row of each for each example. Those of `means` are two padded vectors wide, those of `vectors` one.
+  /// One row for each example: [m1 m2] in `means`, and its vector in `vectors`, all at the padded width.
   /// For use inside with_threads().
-  LinkMap(Matrix means, Matrix vectors);
+  NeighbourRegression(Matrix means, Matrix vectors);
 
   /// Overwrites `means`. `vector` is padded too.
   void apply(std::span<float> means, std::span<float> vector) const;

@@ -1,0 +1,21 @@
+#include "model/relations_by_types.h"
+
+#include <algorithm>
+
+namespace amble {
+
+RelationsByTypes relations_by_types(const Graph& graph) {
+  if (graph.relations.empty()) return {{{0, 0}, {0}}};
+  RelationsByTypes found;
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
+      std::vector<RelationIndex>& relations = found[{graph.type(node), graph.type(graph.targets[arc])}];
+      const auto place = std::ranges::lower_bound(relations, graph.relation(arc));
+      if (place == relations.end() || *place != graph.relation(arc))
+        relations.insert(place, graph.relation(arc));
+    }
+  }
+  return found;
+}
+
+}  // namespace amble
