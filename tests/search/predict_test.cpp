@@ -106,12 +106,12 @@ TEST(Predict, CopesWithTinyAndDirectedGraphs) {
   EXPECT_THAT([] { kinds(support::model_of({{"a", {1}}}), "a", {}); }, refuses_with("Only a .amble model"));
 }
 
-TEST(ChoiceModel, RecoversTheWeightOfAClue) {
-  // One node with the clue, against a sample that stands for six without: chosen 3 times in 5, so e^w = 9.
+TEST(ConditionalLogit, RecoversTheWeightOfAFeature) {
+  // One node with the feature, against a sample that stands for six without: chosen 3 times in 5, so e^w = 9.
   const Alternative marked = {{1, 0, 0, 5, 0}};
-  std::vector<LinkChoice> choices(3000, {marked, {.count = 6}});
+  std::vector<ChoiceSet> choices(3000, {marked, {.count = 6}});
   choices.resize(5000, {{}, marked, {.count = 5}});
-  const Clues weights = fit_choices(choices, {8, 0, 0, 0, 0});
+  const LinkFeatures weights = fit_conditional_logit(choices, {8, 0, 0, 0, 0});
   EXPECT_NEAR(weights[kCosine], std::log(9), 0.02);
   EXPECT_EQ(weights[kTwoSteps], 0);
 }

@@ -67,7 +67,7 @@ TEST(Update, PlacesNewNodesByLinksAndTextAndKeepsOldVectors) {
   }
 }
 
-TEST(Update, RefiningMovesOnlyTheNodesWithNews) {
+TEST(Update, RefiningMovesOnlyTheNodesThatChanged) {
   const Model old = trained(planted({.noise = 0.05}));
   GraphBuilder builder;
   for (int other = 3; other < 400; other += 8) builder.add_link("0", std::to_string(other));
