@@ -1,5 +1,6 @@
-# The Sanitize build type, and precompiled headers.
+# The Sanitize and Races build types, and precompiled headers.
 set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all")
+set(CMAKE_CXX_FLAGS_RACES "-Og -g1 -DNDEBUG -fsanitize=thread")
 
 # ccache cannot cache what is compiled against a precompiled header, and saves more.
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)

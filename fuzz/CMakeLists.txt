@@ -21,8 +21,12 @@ target_compile_options(fuzzed_parsers PUBLIC -O1 -gline-tables-only -fsanitize=f
 target_link_options(fuzzed_parsers PUBLIC -fsanitize=fuzzer,address,undefined)
 target_link_libraries(fuzzed_parsers PUBLIC ${amble_dependencies})
 
+amble_precompile(fuzzed_parsers <fmt/format.h>)
+
+add_custom_target(fuzzers)
 foreach(source ${targets})
   get_filename_component(name ${source} NAME_WE)
   add_executable(fuzz_${name} ${source})
   target_link_libraries(fuzz_${name} PRIVATE fuzzed_parsers)
+  add_dependencies(fuzzers fuzz_${name})
 endforeach()

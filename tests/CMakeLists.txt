@@ -21,6 +21,15 @@ target_include_directories(rounds PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(rounds PRIVATE amble ${amble_dependencies})
 set_target_properties(rounds PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# The tests of parallel code, for ThreadSanitizer. Other builds only give clang-tidy the compile commands.
+file(GLOB threaded CONFIGURE_DEPENDS races/*.cpp)
+add_executable(race_tests EXCLUDE_FROM_ALL ${threaded} io/file_sets_test.cpp)
+target_link_libraries(race_tests PRIVATE test_settings)
+if(CMAKE_BUILD_TYPE STREQUAL "Races")
+  gtest_discover_tests(race_tests DISCOVERY_MODE PRE_TEST)
+  return()
+endif()
+
 # One program for each folder, so that work on one part compiles only that part's tests.
 foreach(part base graph read kernels sampling train methods io eval search)
   file(GLOB sources CONFIGURE_DEPENDS ${part}/*.cpp)
