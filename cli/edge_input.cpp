@@ -24,24 +24,52 @@ std::vector<Option> row_options_of(ReadOptions& options) {
   return without(options_of(options), {"nodes", "node_header", "node_columns"});
 }
 
+namespace {
+
+/// Parquet's own reader knows the layouts of its folders.
+std::vector<std::filesystem::path> parts_of(const std::filesystem::path& path) {
+  return path.extension() == ".parquet" ? std::vector{path} : files_of(path);
+}
+
+}  // namespace
+
+Inputs inputs_of(const std::vector<std::string>& paths, const Context& context) {
+  Inputs inputs;
+  for (const std::filesystem::path path : paths) {
+    const auto parts = parts_of(path);
+    // The library joins the parts of a text table itself.
+    for (const auto& file : parts[0].extension() == ".parquet" ? parts : std::vector{path}) {
+      inputs.push_back(context.storage().input(file));
+    }
+  }
+  return inputs;
+}
+
 Option EdgeInput::argument() {
-  return {edges, "edges", "The network: a table of links or a graph file; - is standard input"};
+  return {edges, "edges",
+          "The network: tables of links, graph files or a folder of parts; - is standard input"};
 }
 
 OptionGroup EdgeInput::group() {
-  return {"Reading", options_of(options)};
+  std::vector<Option> reading = options_of(options);
+  Option& one = *std::ranges::find(reading, "nodes", &Option::name);
+  one = {nodes, one.name(), one.help() + "; may be repeated"};
+  return {"Reading", reading};
 }
 
 std::vector<std::filesystem::path> EdgeInput::paths() const {
-  if (options.nodes) return {edges, *options.nodes};
-  return {edges};
+  std::vector<std::filesystem::path> paths;
+  for (const auto* given : {&edges, &nodes}) {
+    for (const std::filesystem::path path : *given) {
+      std::ranges::copy(parts_of(path), std::back_inserter(paths));
+    }
+  }
+  return paths;
 }
 
 Network EdgeInput::read(const Context& context) const {
   const Interrupts::AtOnce interruptible;
-  const Storage& storage = context.storage();
-  if (!options.nodes) return read_graph(storage.input(edges), options, context.control());
-  return read_graph(storage.input(edges), storage.input(*options.nodes), options, context.control());
+  return read_graph(inputs_of(edges, context), inputs_of(nodes, context), options, context.control());
 }
 
 Network EdgeInput::read_and_tell(const Context& context) const {

@@ -11,7 +11,9 @@ namespace amble::cli {
 
 /// The EDGES argument and the options that say how to read it.
 struct EdgeInput {
-  std::string edges;
+  std::vector<std::string> edges;
+  /// In place of options.nodes, which holds only one.
+  std::vector<std::string> nodes;
   ReadOptions options;
 
   Option argument();
@@ -23,6 +25,9 @@ struct EdgeInput {
   /// Reads, and tells the user what was read.
   Network read_and_tell(const Context& context) const;
 };
+
+/// The files or folders that a user named, in any format that the context reads.
+Inputs inputs_of(const std::vector<std::string>& paths, const Context& context);
 
 /// The reading options that bear on read_labels(), without the node table's name.
 std::vector<Option> label_options_of(ReadOptions& options);

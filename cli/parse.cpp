@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <memory>
+#include <utility>
 
 #include "amble/error.h"
 #include "flags.h"
@@ -16,16 +18,28 @@ InputError misuse(const Usage& usage, std::string_view cause) {
       fmt::format("{}\nUsage: {}\n`amble {} --help` says more.", cause, synopsis(usage), usage.name)};
 }
 
-void declare(CLI::App& app, const Option& option) {
+/// Sets the option, unless that would replace another value that the user gave it.
+template <class Set>
+void set_once(const Usage& usage, const Option& option, bool repeated, Set set) {
+  const OptionValue before = option.get();
+  set();
+  if (!repeated || option.kind() == OptionKind::kTexts || option.get() == before) return;
+  throw misuse(usage, with_flags(mention(option.name(), before) + " and " +
+                                 mention(option.name(), option.get()) + " are both given; keep one"));
+}
+
+void declare(CLI::App& app, const Usage& usage, const Option& option) {
   const std::vector<std::string> names = spellings(option);
   if (option.kind() == OptionKind::kFlag) {
-    app.add_flag_function(fmt::to_string(fmt::join(names, ",!")),
-                          [&option](std::int64_t sign) { option.set(sign > 0); })
-        ->take_last();
+    const auto set = [&usage, &option, repeated = std::make_shared<bool>()](std::int64_t sign) {
+      set_once(usage, option, std::exchange(*repeated, true), [&] { option.set(sign > 0); });
+    };
+    app.add_flag_function(fmt::to_string(fmt::join(names, ",!")), set)->trigger_on_parse();
     return;
   }
-  const auto set_each = [&option](const CLI::results_t& values) {
-    for (const std::string& value : values) option.parse(value);
+  const auto set_each = [&usage, &option](const CLI::results_t& values) {
+    for (const std::string& value : values)
+      set_once(usage, option, &value != values.data(), [&] { option.parse(value); });
     return true;
   };
   app.add_option(fmt::to_string(fmt::join(names, ",")), CLI::callback_t(set_each))->take_all();
@@ -67,7 +81,7 @@ void parse(const Usage& usage, std::span<const std::string> words) {
   std::vector<std::string> known;
   const auto declare_all = [&](const std::vector<Option>& options) {
     for (const Option& option : options) {
-      declare(app, option);
+      declare(app, usage, option);
       std::ranges::copy(spellings(option), std::back_inserter(known));
     }
   };

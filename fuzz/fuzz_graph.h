@@ -47,7 +47,7 @@ inline void check_network(const Network& network) {
 inline void fuzz_edges(std::string_view text, const char* format) {
   read_or_refuse(text, [&](const Input& file, ReadOptions& options, const Control& control) {
     // Matrix Market has a target of its own, which keeps its sizes small.
-    if (options.format != "adjlist" && options.format != "cites") options.format = format;
+    if (options.format == "mtx" || options.format == "auto" || !options.format) options.format = format;
     check_network(read_graph(file, options, control));
   });
 }

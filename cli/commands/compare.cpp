@@ -19,10 +19,8 @@ class Compare : public Command {
 
   void run(const Context& context) override {
     const Network network = input_.read_and_tell(context);
-    std::optional<Input> nodes;
-    if (input_.options.nodes) nodes = context.storage().input(*input_.options.nodes);
-    const std::vector<Record> rows = to_records(
-        compare(network.graph, nodes ? &*nodes : nullptr, input_.options, options_, context.control()));
+    const std::vector<Record> rows = to_records(compare(network.graph, inputs_of(input_.nodes, context),
+                                                        input_.options, options_, context.control()));
     context.print({{"methods", rows}}, to_table(rows));
   }
 

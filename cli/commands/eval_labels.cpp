@@ -16,7 +16,7 @@ class LabelScore : public Command {
   Usage usage() override {
     Usage usage = about_;
     usage.arguments = {{vectors_, "vectors", "A model, or vectors from any tool"}};
-    usage.required = {{nodes_, "nodes", "A table with the columns node and label"}};
+    usage.required = {{nodes_, "nodes", "A table with the columns node and label; may be repeated"}};
     usage.groups = {{"Scoring", options_of(options_)},
                     {"Reading the labels", label_options_of(read_options_)}};
     return usage;
@@ -24,7 +24,7 @@ class LabelScore : public Command {
 
   void run(const Context& context) override {
     const Control& control = context.control();
-    const Labels labels = read_labels(context.storage().input(nodes_), read_options_, control);
+    const Labels labels = read_labels(inputs_of(nodes_, context), read_options_, control);
     for (const Message& guess : labels.guesses) control.note(guess);
     const Model model = context.storage().load(vectors_, control, Keep::kVectorsOnly);
     context.print(to_record(score(model, labels, options_, control)));
@@ -33,7 +33,7 @@ class LabelScore : public Command {
  private:
   Usage about_;
   std::string vectors_;
-  std::string nodes_;
+  std::vector<std::string> nodes_;
   Options options_;
   ReadOptions read_options_;
 };

@@ -15,7 +15,8 @@ class LinkScore : public Command {
     return {.name = "eval link",
             .summary = "Score how well the vectors tell held-out links from non-links",
             .arguments = {{vectors_, "vectors", "A model, or vectors from any tool"}},
-            .required = {{test_, "test", "Links that training did not see"}},
+            .required = {{test_, "test",
+                          "Links that training did not see; rows whose label or weight is 0 are non-links"}},
             .groups = {{"Scoring", scoring}, {"Reading the pairs", row_options_of(read_options_)}},
             .examples = {"train.amble --test parts/test.tsv --negative parts/test_neg.tsv"}};
   }

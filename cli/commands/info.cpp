@@ -27,7 +27,7 @@ class Info : public Command {
   }
 
   void run(const Context& context) override {
-    if (holds_vectors(input_.edges)) return describe_model(context);
+    if (input_.edges.size() == 1 && holds_vectors(input_.edges[0])) return describe_model(context);
     const Network network = input_.read(context);
     const Summary summary = summarize(*network.graph, network.report);
     context.print(to_record(summary), with_flags(to_text(summary)));
@@ -35,11 +35,11 @@ class Info : public Command {
 
  private:
   void describe_model(const Context& context) const {
-    if (input_.options != ReadOptions()) {
+    if (input_.options != ReadOptions() || !input_.nodes.empty()) {
       throw InputError(
-          fmt::format("{}: is a model, and the options for reading a network do not apply", input_.edges));
+          fmt::format("{}: is a model, and the options for reading a network do not apply", input_.edges[0]));
     }
-    const Model model = load(input_.edges, context.control());
+    const Model model = load(input_.edges[0], context.control());
     Record record = to_record(model);
     std::string text =
         fmt::format("{} vectors of {} dimensions\n", model.vectors.rows(), model.vectors.columns());

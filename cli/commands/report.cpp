@@ -14,7 +14,8 @@ class Report : public Command {
   Usage usage() override {
     std::vector<Option> page = options_of(options_);
     page.insert(page.begin(),
-                {nodes_, "nodes", "A table with the columns node and label, to colour and score by"});
+                {nodes_, "nodes",
+                 "A table with the columns node and label, to colour and score by; may be repeated"});
     return {.name = "report",
             .summary = "Write a web page with a map of the nodes, scores and losses",
             .arguments = {{model_, "model", "A model, or vectors from any tool"}},
@@ -32,7 +33,7 @@ class Report : public Command {
           "pip install '.[report]', and use the amble command that it installs.");
     }
     std::vector<std::filesystem::path> inputs = {model_};
-    if (nodes_) inputs.emplace_back(*nodes_);
+    inputs.insert(inputs.end(), nodes_.begin(), nodes_.end());
     check_report_path(output_, inputs);
     page->check_installed();
     if (!options_.title) options_.title = printable(std::filesystem::path(model_).filename().string());
@@ -45,8 +46,8 @@ class Report : public Command {
     const Interrupts::AtOnce interruptible;
     const Control& control = context.control();
     std::optional<Labels> labels;
-    if (nodes_) {
-      labels = read_labels(context.storage().input(*nodes_), read_options_, control);
+    if (!nodes_.empty()) {
+      labels = read_labels(inputs_of(nodes_, context), read_options_, control);
       for (const Message& guess : labels->guesses) control.note(guess);
     }
     const Model model = context.storage().load(model_, control, Keep::kVectorsOnly);
@@ -55,7 +56,7 @@ class Report : public Command {
 
   std::string model_;
   std::string output_;
-  std::optional<std::string> nodes_;
+  std::vector<std::string> nodes_;
   ReportOptions options_;
   ReadOptions read_options_;
 };

@@ -21,8 +21,9 @@ class SplitLinks : public Command {
   }
 
   void run(const Context& context) override {
-    const SplitCounts rows = split_to_files(context.storage().input(input_.edges), folder_, options_,
-                                            input_.options, context.control());
+    const SplitCounts rows =
+        split_to_files(inputs_of(input_.edges, context), inputs_of(input_.nodes, context), folder_, options_,
+                       input_.options, context.control());
     context.wrote(folder_,
                   fmt::format("{} training rows, {} test links and {} non-links", rows.train, rows.test,
                               rows.negatives),

@@ -43,18 +43,18 @@ class Update : public Command {
     const Updated updated = update(model, *change.graph, options_, context.control());
     context.control().note(to_text(updated.counts));
     const Model& result = updated.model;
-    save_or_rescue(output_.path, [&](const std::filesystem::path& to) { context.storage().save(result, to, context.control()); });
-    output_.tell(result.vectors.rows(), result.vectors.columns(), result.options, context, to_record(updated.counts));
+    save_or_rescue(output_.path, [&](const std::filesystem::path& to) {
+      context.storage().save(result, to, context.control());
+    });
+    output_.tell(result.vectors.rows(), result.vectors.columns(), result.options, context,
+                 to_record(updated.counts));
   }
 
  private:
   Network read(const Graph& known, const Context& context) const {
     const Interrupts::AtOnce interruptible;
-    std::optional<Input> edges;
-    std::optional<Input> nodes;
-    if (!input_.edges.empty()) edges = context.storage().input(input_.edges);
-    if (input_.options.nodes) nodes = context.storage().input(*input_.options.nodes);
-    return read_change(known, edges, nodes, input_.options, context.control());
+    return read_change(known, inputs_of(input_.edges, context), inputs_of(input_.nodes, context),
+                       input_.options, context.control());
   }
 
   std::string model_;

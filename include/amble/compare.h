@@ -37,5 +37,9 @@ struct MethodScores {
 std::vector<MethodScores> compare(const std::shared_ptr<const Graph>& graph, const Input* nodes,
                                   const ReadOptions& read_options = {}, const CompareOptions& options = {},
                                   const Control& control = {});
+/// The same with any number of node tables.
+std::vector<MethodScores> compare(const std::shared_ptr<const Graph>& graph, const Inputs& nodes,
+                                  const ReadOptions& read_options, const CompareOptions& options = {},
+                                  const Control& control = {});
 
 }  // namespace amble

@@ -117,7 +117,8 @@ struct LinkPrediction {
 LinkPrediction evaluate_links(const Model& model, std::span<const Link> test, std::span<const Link> negatives,
                               const LinkOptions& options = {}, const Control& control = {});
 
-/// The same for tables from read_edge_rows(). Without negatives, non-links are drawn as split() draws them.
+/// The same for tables from read_edge_rows(). Test rows that weigh 0 are non-links. Without those or
+/// negatives, non-links are drawn as split() draws them.
 LinkPrediction evaluate_links(const Model& model, const EdgeRows& test,
                               const std::optional<EdgeRows>& negatives, const LinkOptions& options = {},
                               const Control& control = {});

@@ -33,8 +33,9 @@ struct ReadReport {
   /// Nodes that the links name and the node table does not.
   std::uint64_t missing_nodes = 0;
   std::vector<std::string> unused_columns;
-  /// Where the tables held the sources, the targets and the node table's ids, counted from 0.
-  std::vector<std::size_t> id_columns = {0, 1, 0};
+  /// The columns that held ids, counted from 0: the source's and the target's for each edge input, and then
+  /// one for each node input.
+  std::vector<std::size_t> id_columns;
   /// A sentence for each thing that amble concluded from the input without being told.
   std::vector<Message> guesses;
 };

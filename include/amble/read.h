@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -38,14 +39,33 @@ struct ReadOptions {
 
 std::vector<Option> options_of(ReadOptions& options);
 
-/// A file, which is read once and so may be a pipe ("-" is standard input), or a table in memory.
+/// A file, which is read once and so may be a pipe ("-" is standard input); a folder of the parts of one
+/// table; or a table in memory.
 using Input = std::variant<std::filesystem::path, Table>;
 
-/// Reads the edges, and the node table options.nodes if there is one. Bad input throws InputError. The result
-/// is the same on any number of threads, and whatever labels the node table holds.
-Network read_graph(const Input& edges, const ReadOptions& options = {}, const Control& control = {});
-/// The same, with `nodes` in place of options.nodes.
-Network read_graph(const Input& edges, const Input& nodes, const ReadOptions& options,
+/// Inputs that make one network, each with columns of its own. One Input, or an optional one, converts to it.
+struct Inputs : std::vector<Input> {
+  Inputs() = default;
+  // NOLINTBEGIN(google-explicit-constructor)
+  Inputs(std::initializer_list<Input> inputs) : std::vector<Input>(inputs) {}
+  Inputs(std::vector<Input> inputs) : std::vector<Input>(std::move(inputs)) {}
+  template <std::convertible_to<std::optional<Input>> One>
+  Inputs(One one) {
+    if (std::optional<Input> input = std::move(one)) push_back(std::move(*input));
+  }
+  // NOLINTEND(google-explicit-constructor)
+};
+
+/// The files that reading `path` opens: the file itself, or a folder's parts in order. Throws InputError for
+/// a folder that holds anything else.
+std::vector<std::filesystem::path> files_of(const std::filesystem::path& path);
+
+/// Reads the edges, and the node table options.nodes if there is one. With options.bipartite, each edge
+/// table's header names its two types. Bad input throws InputError. The result is the same on any number of
+/// threads, and whatever labels the node table holds.
+Network read_graph(const Inputs& edges, const ReadOptions& options = {}, const Control& control = {});
+/// The same, with `nodes`, unless there are none, in place of options.nodes.
+Network read_graph(const Inputs& edges, const Inputs& nodes, const ReadOptions& options,
                    const Control& control = {});
 
 /// The nodes that have a label, in order of first appearance.
@@ -58,8 +78,8 @@ struct Labels {
   std::vector<Message> guesses;
 };
 
-/// Reads a node table, a LINQS .content file or GraphML. Throws InputError if it holds no label.
-Labels read_labels(const Input& nodes, const ReadOptions& options = {}, const Control& control = {});
+/// Reads node tables, LINQS .content files or GraphML. Throws InputError if none holds a label.
+Labels read_labels(const Inputs& nodes, const ReadOptions& options = {}, const Control& control = {});
 
 /// An edge table row by row: nothing is merged or dropped.
 struct EdgeRows {
@@ -68,7 +88,8 @@ struct EdgeRows {
   /// Indices into `ids`, one for each row.
   Array<NodeIndex> sources;
   Array<NodeIndex> targets;
-  /// One for each row, or empty when all weigh 1. A row that a graph would drop weighs 0.
+  /// One for each row, or empty when all weigh 1. A row that a graph would drop, or whose label is 0, weighs
+  /// 0.
   Array<float> weights;
   /// One index into `relation_names` for each row; both empty when the input has no relations. A row
   /// without one has the name "".
@@ -85,8 +106,8 @@ struct EdgeRows {
 };
 
 /// `extra_column` is a name in the header or in options.columns, or a column's number, counted from 1.
-/// options.nodes is not read.
-EdgeRows read_edge_rows(const Input& edges, const ReadOptions& options = {},
+/// options.nodes is not read. Several bipartite inputs must have the same two types.
+EdgeRows read_edge_rows(const Inputs& edges, const ReadOptions& options = {},
                         std::string_view extra_column = {}, const Control& control = {});
 
 }  // namespace amble

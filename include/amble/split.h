@@ -54,8 +54,12 @@ struct SplitCounts {
 /// The same for an edge table, into train.tsv, test.tsv and test_neg.tsv in `folder`, which is made if need
 /// be. With options.time the latest pairs are held out, and no row from their time on is trained on, even if
 /// it is a node's only link.
-SplitCounts split_to_files(const Input& edges, const std::filesystem::path& folder,
+SplitCounts split_to_files(const Inputs& edges, const std::filesystem::path& folder,
                            const SplitOptions& options = {}, const ReadOptions& read_options = {},
+                           const Control& control = {});
+/// The same, with `nodes`, unless there are none, in place of read_options.nodes.
+SplitCounts split_to_files(const Inputs& edges, const Inputs& nodes, const std::filesystem::path& folder,
+                           const SplitOptions& options, const ReadOptions& read_options,
                            const Control& control = {});
 
 }  // namespace amble

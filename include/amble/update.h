@@ -18,8 +18,9 @@ struct UpdateOptions {
 std::vector<Option> options_of(UpdateOptions& options);
 
 /// Reads what is to be added to `known`: links, nodes (`nodes`, or else options.nodes) or both. Unless the
-/// options say otherwise, links are directed and ends have their own ids if they do in `known`.
-Network read_change(const Graph& known, const std::optional<Input>& edges, const std::optional<Input>& nodes,
+/// options say otherwise, links are directed and ends have their own ids if they do in `known`. The
+/// header of each edge table then names its two types, one of which may be new.
+Network read_change(const Graph& known, const Inputs& edges, const Inputs& nodes,
                     const ReadOptions& options = {}, const Control& control = {});
 
 struct UpdateCounts {

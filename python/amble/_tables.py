@@ -161,9 +161,9 @@ def _row_columns(rows: list[Any], role: Role) -> list[tuple[object, Any]]:
 
 def ids_of(network: _core.Network, edges: Source | None, nodes: Source | None) -> Ids:
     """The graph's ids as the objects that its tables held."""
-    sources = [edges, edges, nodes]
+    sources = [source for source in (edges, edges, nodes) if source is not None]
     places = zip(sources, network.id_columns(), strict=False)
-    columns = [source.columns[index] for source, index in places if source is not None and source.columns]
+    columns = [source.columns[index] for source, index in places if source.columns]
     for column in columns:
         if any(source and column in source.times for source in (edges, nodes)):
             raise InputError(

@@ -78,6 +78,12 @@ std::vector<Option> options_of(CompareOptions& options) {
 std::vector<MethodScores> compare(const std::shared_ptr<const Graph>& graph, const Input* nodes,
                                   const ReadOptions& read_options, const CompareOptions& options,
                                   const Control& control) {
+  return compare(graph, nodes == nullptr ? Inputs() : Inputs(*nodes), read_options, options, control);
+}
+
+std::vector<MethodScores> compare(const std::shared_ptr<const Graph>& graph, const Inputs& nodes,
+                                  const ReadOptions& read_options, const CompareOptions& options,
+                                  const Control& control) {
   const std::vector<TrainOptions> runs = contestants(*graph, checked(options));
   // Scoring constant vectors finds out, before any training, whether there are enough links and labels.
   Model blank = {graph, Matrix(graph->node_count(), 1)};
@@ -88,8 +94,8 @@ std::vector<MethodScores> compare(const std::shared_ptr<const Graph>& graph, con
     evaluate_links(blank, held.test, held.negatives, {}, control);
     return held;
   });
-  const auto labels = nodes == nullptr ? std::nullopt : if_possible("labels", control, [&] {
-    Labels read = read_labels(*nodes, read_options, control);
+  const auto labels = nodes.empty() ? std::nullopt : if_possible("labels", control, [&] {
+    Labels read = read_labels(nodes, read_options, control);
     classify(blank, read, {.repeats = 1}, control);
     return read;
   });

@@ -107,8 +107,12 @@ LinkPrediction evaluate_links(const Model& model, const EdgeRows& test,
                               const std::optional<EdgeRows>& negatives, const LinkOptions& options,
                               const Control& control) {
   const Graph& graph = *model.graph;
-  const std::vector<Link> links = known_links(graph, test);
-  if (negatives) return evaluate_links(model, links, known_links(graph, *negatives), options, control);
+  std::vector<Link> links;
+  std::vector<Link> non_links = negatives ? known_links(graph, *negatives) : std::vector<Link>();
+  for (std::size_t row = 0; const Link& pair : known_links(graph, test)) {
+    (!test.weights.empty() && test.weights[row++] == 0 ? non_links : links).push_back(pair);
+  }
+  if (negatives || !non_links.empty()) return evaluate_links(model, links, non_links, options, control);
   if (graph.arc_count() == 0) {
     throw InputError(
         "these vectors come without their network, so non-links cannot be told from training links. Give " +

@@ -63,18 +63,19 @@ Table table_of(const EdgeRows& rows) {
 
 /// The network of the rows, with the types of the node table or else of the graph file. The edges may have
 /// come from a pipe, so they cannot be read again.
-std::shared_ptr<const Graph> graph_of(const EdgeRows& rows, const ReadOptions& given,
-                                      const Control& control) {
+std::shared_ptr<const Graph> graph_of(const EdgeRows& rows, const Inputs& node_tables,
+                                      const ReadOptions& given, const Control& control) {
   ReadOptions options = given;
   options.directed = rows.directed;
   options.bipartite = !rows.sides.empty();
   // The rows already reflect these.
   options.header.reset();
-  options.columns.reset();
+  options.columns = "source=1,target=2";
   options.format.reset();
   options.min_weight.reset();
   const Control silent = {.threads = control.threads, .cancelled = control.cancelled};
-  if (options.nodes || rows.types.empty()) return read_graph(table_of(rows), options, silent).graph;
+  if (!node_tables.empty() || rows.types.empty())
+    return read_graph(table_of(rows), node_tables, options, silent).graph;
   options.node_header.reset();
   options.node_columns.reset();
   Table nodes{"the node table", rows.ids.size()};
@@ -202,10 +203,12 @@ void write_links(AtomicFile& file, const Graph& graph, std::span<const Link> lin
   cells.note(control);
 }
 
-void check_folder(const fs::path& folder, const Input& edges, const ReadOptions& options) {
+void check_folder(const fs::path& folder, const Inputs& tables) {
   std::vector<fs::path> inputs;
-  if (const auto* path = std::get_if<fs::path>(&edges)) inputs.push_back(*path);
-  if (options.nodes) inputs.emplace_back(*options.nodes);
+  for (const Input& table : tables) {
+    if (const auto* path = std::get_if<fs::path>(&table))
+      std::ranges::copy(files_of(*path), std::back_inserter(inputs));
+  }
   std::error_code ignored;
   if (!fs::exists(folder, ignored)) return;
   for (const char* name : kFileNames) check_output(folder / name, inputs);
@@ -213,14 +216,23 @@ void check_folder(const fs::path& folder, const Input& edges, const ReadOptions&
 
 }  // namespace
 
-SplitCounts split_to_files(const Input& edges, const fs::path& folder, const SplitOptions& options,
+SplitCounts split_to_files(const Inputs& edges, const fs::path& folder, const SplitOptions& options,
                            const ReadOptions& read_options, const Control& control) {
+  return split_to_files(edges, Inputs(), folder, options, read_options, control);
+}
+
+SplitCounts split_to_files(const Inputs& edges, const Inputs& nodes, const fs::path& folder,
+                           const SplitOptions& options, const ReadOptions& read_options,
+                           const Control& control) {
   const SplitOptions settings = checked(options);
-  check_folder(folder, edges, read_options);
+  const Inputs node_tables =
+      nodes.empty() && read_options.nodes ? Inputs(fs::path(*read_options.nodes)) : nodes;
+  check_folder(folder, edges);
+  check_folder(folder, node_tables);
   const EdgeRows rows = read_edge_rows(edges, read_options, settings.time.value_or(""), control);
   refuse_ids_with("\t", rows.ids, folder / kFileNames[0], "tabs separate its cells. Rename the node.");
   for (const Message& guess : rows.guesses) control.note(guess);
-  const std::shared_ptr<const Graph> graph = graph_of(rows, read_options, control);
+  const std::shared_ptr<const Graph> graph = graph_of(rows, node_tables, read_options, control);
   Parts parts;
   with_threads(control, [&] {
     parts = parts_of(*graph, rows, settings, control);

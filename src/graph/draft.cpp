@@ -1,6 +1,5 @@
 #include "graph/draft.h"
 
-#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include "base/threads.h"
 #include "graph/arcs.h"
 #include "graph/limits.h"
+#include "graph/names.h"
 #include "graph/relations.h"
 #include "graph/words.h"
 
@@ -35,27 +35,20 @@ void drop_weightless(Draft& draft) {
   parallel_for(draft.links.size(), [&](std::size_t index) {
     LinkBlock& block = draft.links[index];
     if (std::ranges::find(block.weights, 0.0F) == block.weights.end()) return;
-    LinkBlock kept;
-    for (std::size_t link = 0; link < block.size(); ++link) {
-      if (block.weights[link] == 0) continue;
-      kept.push_back(block.source(link), block.target(link), block.weights[link], block.relation(link));
-    }
-    block = std::move(kept);
+    block.keep_if([&](std::size_t link) { return block.weights[link] != 0; });
   });
   draft.report.dropped = draft.report.rows;
   for (const LinkBlock& block : draft.links) draft.report.dropped -= block.size();
 }
 
-/// Makes "Person" and "person" one name, spelt as it first was, and returns each name's new index. Letters
-/// that serve as codes stay apart.
+/// Makes the spellings of a name one, spelt as it first was, and returns each name's new index.
 std::vector<std::uint16_t> merge_spellings(IdIndex& names, ReadReport& report) {
-  constexpr std::size_t kLongestCode = 2;
   IdIndex folded;
   IdIndex merged;
   std::vector<std::uint16_t> indices;
   std::vector<std::string> respelt;
   for (const std::string& name : names.to_vector()) {
-    const NodeIndex index = folded.add(name.size() > kLongestCode ? absl::AsciiStrToLower(name) : name);
+    const NodeIndex index = folded.add(name_key(name));
     if (index < merged.size()) {
       respelt.push_back(fmt::format("{} is {}", shown(name), shown(merged.ids()[index])));
     } else {
@@ -150,7 +143,8 @@ void Draft::set_type(NodeIndex node, std::string_view type) {
     throw InputError(fmt::format("there are more than {} node types; check the type column", kMaxTypes));
   }
   if (node >= node_types.size()) node_types.resize(node + std::size_t{1}, kNoType);
-  if (node_types[node] != kNoType && node_types[node] != index) {
+  if (node_types[node] != kNoType && node_types[node] != index &&
+      name_key(type_names.ids()[node_types[node]]) != name_key(type)) {
     throw InputError(fmt::format("the node {} has the types {} and {}; give different things different ids",
                                  shown(ids.ids()[node]), shown(type_names.ids()[node_types[node]]),
                                  shown(type)));

@@ -26,6 +26,16 @@ struct LinkBlock {
   float weight(std::size_t link) const { return weights.empty() ? 1.0F : weights[link]; }
   RelationIndex relation(std::size_t link) const { return relations.empty() ? kNoRelation : relations[link]; }
   void push_back(NodeIndex source, NodeIndex target, float weight, RelationIndex relation);
+
+  /// Keeps the links whose position passes `test`.
+  template <class Test>
+  void keep_if(Test test) {
+    LinkBlock kept;
+    for (std::size_t link = 0; link < size(); ++link) {
+      if (test(link)) kept.push_back(source(link), target(link), weight(link), relation(link));
+    }
+    *this = std::move(kept);
+  }
 };
 
 /// A graph in the making: what the builder and every reader fill. Its checks throw InputError with the cause

@@ -9,6 +9,7 @@
 #include "amble/error.h"
 #include "base/shown.h"
 #include "graph/id_index.h"
+#include "graph/names.h"
 
 namespace amble {
 namespace {
@@ -61,7 +62,9 @@ bool is_qualified(std::string_view id, std::string_view typed) {
 
 std::size_t position_of_name(std::string_view typed, std::span<const std::string> names,
                              std::string_view kind) {
-  const auto resembles = [&](const std::string& name) { return same_but_for_case(name, typed); };
+  const auto resembles = [&](const std::string& name) {
+    return same_but_for_case(composed(name), composed(typed));
+  };
   auto found = std::ranges::find(names, typed);
   if (found == names.end() && std::ranges::count_if(names, resembles) == 1) {
     found = std::ranges::find_if(names, resembles);

@@ -6,10 +6,12 @@
 #include <bit>
 #include <utility>
 
+#include <algorithm>
 #include "amble/error.h"
 #include "base/compose.h"
 #include "base/shown.h"
 #include "graph/limits.h"
+#include "graph/names.h"
 
 namespace amble {
 namespace {
@@ -132,8 +134,10 @@ class RelationMaker {
 
   void declare_symmetric(std::size_t named) {
     for (const std::string& name : draft_.rules.symmetric) {
-      const NodeIndex index = names_.find(name);
-      if (index == kNoNode) {
+      const auto found = std::ranges::find(relations_, name_key(name),
+                                           [](const Relation& relation) { return name_key(relation.name); });
+      const auto index = static_cast<std::size_t>(found - relations_.begin());
+      if (found == relations_.end()) {
         throw InputError(compose("{} names {}, which no link has; the relations are {}", mention("symmetric"),
                                  shown(name), listed(names_.to_vector())));
       }

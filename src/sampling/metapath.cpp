@@ -10,6 +10,7 @@
 
 #include "amble/error.h"
 #include "base/compose.h"
+#include "graph/names.h"
 
 namespace amble {
 namespace {
@@ -28,7 +29,9 @@ std::vector<std::string> names_of(const Graph& graph, By by) {
 std::vector<Key> known_keys(const std::vector<std::string>& words, const std::vector<std::string>& names) {
   std::vector<Key> keys;
   for (const std::string& word : words) {
-    const auto alike = [&](const std::string& name) { return absl::EqualsIgnoreCase(name, word); };
+    const auto alike = [&](const std::string& name) {
+      return absl::EqualsIgnoreCase(composed(name), composed(word));
+    };
     auto found = std::ranges::find(names, word);
     if (found == names.end() && std::ranges::count_if(names, alike) == 1)
       found = std::ranges::find_if(names, alike);

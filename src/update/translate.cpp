@@ -1,7 +1,6 @@
 // A change is read as a graph of its own, in which old nodes have no types and relations are numbered
 // afresh. This puts it in the terms of the model, as if both had been read together.
 
-#include <absl/strings/match.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include "base/shown.h"
 #include "graph/draft.h"
 #include "graph/limits.h"
+#include "graph/names.h"
 #include "model/relations_by_types.h"
 #include "update/merge.h"
 
@@ -21,13 +21,14 @@ namespace {
 
 constexpr std::string_view kUntyped = "untyped";
 
-/// The position of `name`, in any letter case unless it is a short code; or the number of names.
+/// The position of `name`, in any of its spellings; or the number of names.
 template <class Names, class NameOf = std::identity>
 std::uint16_t find_name(const Names& names, const std::string& name, NameOf name_of = {}) {
   auto found = std::ranges::find(names, name, name_of);
-  if (found == names.end() && name.size() > 2) {
+  if (found == names.end()) {
+    const std::string key = name_key(name);
     found = std::ranges::find_if(
-        names, [&](const std::string& known) { return absl::EqualsIgnoreCase(known, name); }, name_of);
+        names, [&](const std::string& known) { return name_key(known) == key; }, name_of);
   }
   return static_cast<std::uint16_t>(found - names.begin());
 }

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from command import ROOT, refusal, run
+from command import ROOT, refusal, result, run
 
 COMMANDS = [
     "train",
@@ -44,10 +44,12 @@ def test_version() -> None:
         ("", "a command is missing"),
         ("trian", "Did you mean 'train'?"),
         ("eval", "one of classify, cluster, link"),
-        ("train", "EDGES is missing"),
+        ("train", "EDGES... is missing"),
         ("train e.csv", "--output is missing"),
         ("train e.csv -o", "--output needs a value"),
-        ("train e.csv f.csv -o m.amble", "'f.csv' is one argument too many"),
+        ("export m.amble n.amble -o v.tsv", "'n.amble' is one argument too many"),
+        ("train e.csv -o a.amble -o b.amble", "--output a.amble and --output b.amble are both given"),
+        ("info e.csv --header --no-header", "--header and --no-header are both given"),
         ("train e.csv -o m.amble --dimentions 8", "Did you mean '--dimensions'?"),
         ("train e.csv -o m.amble --dim=8", "Did you mean '--dimensions'?"),
         ("train e.csv -o m.amble --walk_length 8", "Did you mean '--walk-length'?"),
@@ -68,4 +70,14 @@ def test_a_flag_has_its_opposite(tmp_path: Path) -> None:
     table = tmp_path / "e.csv"
     table.write_text("ann,bo\ncy,di\n")
     assert '"nodes": 2' in run("info", table, "--header", "--json").stdout
-    assert '"nodes": 4' in run("info", table, "--header", "--no-header", "--json").stdout
+    assert '"nodes": 4' in run("info", table, "--no-header", "--no-header", "--json").stdout
+
+
+def test_edge_files_and_node_tables_add_up(tmp_path: Path) -> None:
+    texts = ["drug,gene\n1,1\n", "gene,disease\n1,1\n", "drug,text\n1,white\n", "gene,text\n1,long\n"]
+    files = [tmp_path / f"{number}.csv" for number in range(4)]
+    for file, text in zip(files, texts, strict=True):
+        file.write_text(text)
+    summary = result("info", *files[:2], "--bipartite", "--nodes", files[2], "--nodes", files[3])
+    assert summary["types"] == {"drug": 1, "gene": 1, "disease": 1}
+    assert summary["nodes_with_text"] == 2

@@ -74,6 +74,14 @@ TEST(Links, RelationMatricesScoreDirectedTypedLinks) {
       refuses_with("do not fit"));
 }
 
+TEST(Links, TakesRowsMarkedZeroAsNonLinks) {
+  const support::Folder folder;
+  const EdgeRows links = read_edge_rows(folder.write("links.csv", "source,target\na,b\n"));
+  const EdgeRows non_links = read_edge_rows(folder.write("non.csv", "source,target\na,c\n"));
+  const EdgeRows both = read_edge_rows(folder.write("both.csv", "source,target,label\na,c,0\na,b,1\n"));
+  EXPECT_EQ(evaluate_links(plane(), both, std::nullopt), evaluate_links(plane(), links, non_links));
+}
+
 TEST(Links, DrawsNonLinksOnlyWhereItKnowsTheNetwork) {
   const support::Folder folder;
   const EdgeRows test = read_edge_rows(folder.write("test.tsv", "source\ttarget\na\tb\na\tnew\n"));

@@ -22,6 +22,8 @@ TEST(EdgeTable, SplitsEachDialect) {
       {",1,2\n,2,3\n", "1>2 2>3"},
       {"5:6\n", "5>6", {.delimiter = ":"}},
       {"8 9", "8>9"},
+      {"8::9::2\n7::9::3\n", "8>9*2 9>7*3"},
+      {"Gene::1 Gene::2\nGene::2 Gene::3\n", "Gene::1>Gene::2 Gene::2>Gene::3"},
       {"```csv\neve,max\nmax,zoe\n```\n", "eve>max max>zoe"},
       {"source,target\n\u00A0eve\u00A0,max\n", "eve>max"},
   });
@@ -47,7 +49,7 @@ TEST(EdgeTable, FindsTheHeader) {
       {"weight,TargetNodeId,SourceNodeId\n2,eve,max\n", "max>eve*2"},
       {"start_time,end_time,source_user,target_user\n1,2,eve,max\n", "eve>max"},
       {"buyer,shop\n1,70\n2,70\n", "1>70 70>2"},
-      {"buyer,shop,2024\n1,70,5\n", "1>70"},
+      {"buyer,shop,2024\n1,70,5\n", "1>70*5", {.columns = "weight=2024"}},
       {"protein1 protein2 combined_score\nP5 P6 700\nP6 P5 100\n", "P5>P6*800"},
       {"Unnamed: 0,buyer,shop\n0,eve,x\n1,max,x\n", "eve>x x>max"},
       {",0,1\n0,eve,max\n1,max,zoe\n", "eve>max max>zoe"},
@@ -59,6 +61,12 @@ TEST(EdgeTable, FindsTheHeader) {
       {"source,target,Weight (kg)\neve,max,2\n\uFEFFsource,target,Weight (kg)\n", "eve>max*2"},
       {"#source,relation,target\neve,likes,max\n", "eve>max:likes"},
       {"source,target\neve,max\nsource,target\nmax,zoe\n", "eve>max max>zoe"},
+      {"customer,product\neve,tea\nmax,jam\n", "eve>tea max>jam"},
+      {"Kunde,Ware\nk1,w7\nk2,w7\n", "k1>w7 w7>k2"},
+      {"wizard_id,spell\neve,fly\nmax,fly\n", "eve>fly fly>max"},
+      {"user_a,item_x\nuser_b,item_y\n", "user_a>item_x user_b>item_y"},
+      {"from\tto\tweight\n4\teve\tmax\t2\n9\tmax\tzoe\t3\n", "eve>max*2 max>zoe*3"},
+      {"\"Wer\" \"Wen\"\n\"1\" 5 6\n\"2\" 7 6\n", "5>6 6>7"},
       {"node1 node2\nnode3 node4\n", "node1>node2 node3>node4"},
       {"eve,max\nzoe,eve\n", "eve>max eve>zoe"},
       {"eve,max\nzoe,kim\n", "eve>max zoe>kim", {.header = false}},
@@ -66,10 +74,10 @@ TEST(EdgeTable, FindsTheHeader) {
       {"writer,book\neve,b1\n", "eve>b1", {.columns = "writer,book"}},
   });
   expect_errors({
-      {"writer,book\neve,b1\nmax,b1\n",
-       "line 1: 'writer,book' may be a header or data; say which with --header"},
-      {"0,1\neve,max\nmax,zoe\n", "--header"},
-      {"id,buyer,shop\n1,eve,x\n2,max,y\n", "--columns", {.header = true}},
+      {"poet,verse\neve,ode\nmax,ode\n",
+       "line 1: 'poet,verse' may be a header or data; say which with header = true"},
+      {"0,1\neve,max\nmax,zoe\n", "header = true"},
+      {"id,boss,floor\n1,2,x\n2,2,y\n", "columns = ", {.header = true}},
       {"source,target,weight,weight\n1,2,3,4\n", "two columns are called 'weight'"},
   });
 }
@@ -90,7 +98,7 @@ TEST(EdgeTable, TellsCommentsFromData) {
   expect_errors({
       {"1 2\n#2 3\n", "line 2: '#2 3' may be a comment or data"},
       {"#art,music\nmusic,film\nfilm,art\n", "line 1: '#art,music' may be a comment"},
-      {"source,target\n1,2\n# note\n", "give --comments"},
+      {"source,target\n1,2\n# note\n", "give comments = true"},
   });
 }
 
@@ -113,11 +121,11 @@ TEST(EdgeTable, ReadsWeights) {
       {"source,target,weight\na,b,1\nb,c,NaN\n", "line 3: the weight is nan"},
       {"source,target,weight\na,b,\n", "line 2: the weight is missing"},
       {"4 5 2\n4 6 high\n", "line 2: the weight 'high' is not a number"},
-      {"source\ttarget\tweight\na\tb\t1,250\n", "--decimal"},
+      {"source\ttarget\tweight\na\tb\t1,250\n", "decimal = "},
       {"source;target;weight\na;b;0,5\na;c;0.5\n", "line 3: the weight '0.5' has another decimal mark"},
       {"4 5 0\n5 4 1\n", "looks like codes"},
       {"4 5 1700000000\n5 6 1700000060\n", "looks like time stamps"},
-      {"4 5\n", "--min-weight needs", {.min_weight = 1}},
+      {"4 5\n", "min_weight needs", {.min_weight = 1}},
       {"source target weight\n4 5 0\n", "no edges"},
   });
 }
@@ -132,7 +140,7 @@ TEST(EdgeTable, TakesTheColumnsThatAreNamed) {
       {"1 2 3 4\n", "1>2*4", {.columns = "weight=4"}},
   });
   expect_errors({
-      {"eve\tlikes\tmax\nmax\tlikes\tzoe\n", "--columns source,relation,target"},
+      {"eve\tlikes\tmax\nmax\tlikes\tzoe\n", "source,relation,target"},
       {"source,target\n1,2\n", "there is no column 'calls'", {.columns = "weight=calls"}},
       {"day,buyer,shop\n1,2,3\n", "there is no column 'byer'", {.columns = "byer,shop"}},
       {"1 2\n", "lists 3 columns and the table has 2", {.columns = "source,target,weight"}},
@@ -142,7 +150,7 @@ TEST(EdgeTable, TakesTheColumnsThatAreNamed) {
 
 TEST(EdgeTable, KeepsUsersApartFromItems) {
   const std::string ratings = "User,Item\n7,7\n7,8\n";
-  expect_errors({{ratings, "give --bipartite if these are two nodes, or --no-bipartite"}});
+  expect_errors({{ratings, "give bipartite = true if these are two nodes, or bipartite = false"}});
   expect_links({
       {ratings, "user:7>item:7:user-item user:7>item:8:user-item", {.bipartite = true}},
       {ratings, "7>7 7>8", {.bipartite = false}},
@@ -159,7 +167,7 @@ TEST(EdgeTable, NamesTheLineOfABadRow) {
       {"source,target\na,b\n\"eve,max\nzoe,kim\n", "line 3: a quote opens a cell and none closes it"},
       {"source,target\n\"eve,max\n", "line 2: a quote opens"},
       {"source,target,note\na,b,\"two\nlines\"\nc\n", "line 4"},
-      {"1 2 3\n2 3\n4 1\n", "--format adjlist"},
+      {"1 2\n2 3 4\n4 1\n", "line 2: '2 3 4' has 3 cells"},
       {"source,target\n\x1b[2J\n", "'\\x1b[2J'"},
       {"source,target\n", "no edges"},
       {"", "no edges"},
@@ -197,7 +205,7 @@ TEST(MemoryTable, FollowsTheRulesOfFiles) {
   Table table{
       .rows = 2,
       .columns = {column_of("Rating", {0.5, "2"}), column_of("user", {7, 8}), column_of("item", {7.0, "x"})}};
-  EXPECT_THAT([&] { read_graph(table); }, refuses_with("--bipartite"));
+  EXPECT_THAT([&] { read_graph(table); }, refuses_with("bipartite = true"));
   EXPECT_EQ(*read_graph(table, {.bipartite = true}).graph,
             *read_text("user,item,rating\n7,7,0.5\n8,x,2\n", {.bipartite = true}).graph);
   table.columns[2] = column_of("item", {"x", std::nan("")});

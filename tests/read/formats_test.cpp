@@ -21,6 +21,88 @@ TEST(Formats, ReadsTheFieldsEdgeLists) {
   EXPECT_EQ(read_text("1 2\n5\n", {.format = "adjlist"}).graph->node_count(), 3);
 }
 
+TEST(Formats, ReadsLinesOfSeveralLinks) {
+  expect_links({
+      {"1 1 2\n2\n3 2\n",
+       "source:1>target:1:source-target source:1>target:2:source-target target:2>source:3:target-source",
+       {.bipartite = true, .format = "adjlist"}},
+      {"a binds b c\nd\nb blocks c\n", "a>b:binds a>c:binds b>c:blocks", {}, "net.sif"},
+      {"La Paz\tis near\tEl Alto\n", "La Paz>El Alto:is near", {.format = "sif"}},
+      {"from\tto\na\tb\n", "a>b", {}, "table.sif"},
+      {"# dump\n<x:a> <x:p> _:b.\n_:b\t<x:p>  <x:c> <x:graph> .\n<x:c> <x:n> \"a \\\" <x:d> .\"^^<x:t> .\n",
+       "<x:a>>_:b:<x:p> _:b><x:c>:<x:p>"},
+  });
+  EXPECT_THAT(strings_of(read_text("a binds b\nd\n", {.format = "sif"}).graph->ids),
+              ElementsAre("a", "b", "d"));
+  expect_errors({
+      {"a binds b\nb c\n", "line 2: 'b c' is not a node, a relation and its targets", {.format = "sif"}},
+      {"<x:a> <x:p> <x:b> .\n<x:a> <x:p> <x:\n", "line 2"},
+      {"<x:a> <x:p> <x:b> .\n<x:a> <x:p> \"cut\n", "line 2"},
+  });
+}
+
+TEST(Formats, AdvisesOnlyAFormatThatFits) {
+  expect_errors({{"1 2 3 4\n2 3\n4 1 5\n", "adjlist"}, {"a pp b c\nb pp c\nd pd a b c\n", "sif"}});
+  for (const char* text : {"1 2 3\n2 3\n4 1 2\n", "a b 0.5\nb c\nc d 2 x\nd e 1\n"})
+    EXPECT_THAT([&] { read_text(text); },
+                testing::AllOf(refuses_with("edges.txt"), testing::Not(refuses_with("adjlist"))));
+}
+
+TEST(Formats, ReadsDenseMatrices) {
+  expect_links({
+      {",x,y,z\nx,0,2,0\ny,2,0,1\nz,0,1,0\n", "x>y*2 y>z"},
+      {"name,x,y,z\nz,1,0,0\nx,0,3,\ny,NA,0,0\n", "x>y*3 z>x"},
+      {"x y z\nx 0 1 1\ny 0 0 1\nz 0 0 0\n", "x>y x>z y>z"},
+      {"x,y,z\n0,1,0\n1,0,1\n0,1,0\n", "x>y y>z"},
+      {"0 1 0 0\n1 0 .5 0\n0 .5 0 0\n0 0 0 0\n", "0>1 1>2*0.5"},
+      {",0,1,2\n0,0,1,0\n1,1,0,1\n2,0,1,0\n", "0>1 1>2"},
+      {",x,y\nx,0,1\ny,1,0\n", "x>y y>x", {.directed = true}},
+      {",tea,jam,ham\neve,1,0,1\nmax,0,1,0\n", "tea>eve jam>max ham>eve"},
+      {"user,1,2,3,4,5\n1,4,,,,\n2,,,,,2\n",
+       "column:1>user:1*4:column-user column:5>user:2*2:column-user",
+       {.bipartite = true}},
+      {"1 2\n3 0\n", "0>0 0>1*2 1>0*3", {.format = "matrix"}},
+  });
+  expect_errors({
+      {"user,1,2,3,4,5\n1,4,,,,\n7,,,,,2\n", "bipartite = true"},
+      {",x,y\nx,0,-1\ny,1,0\n", "line 2: the weight -1 is negative"},
+  });
+}
+
+TEST(Formats, ReadsALineOfCounts) {
+  const std::string rows = "0 1\n0 2\n0 3\n1 2\n1 3\n";
+  for (const char* counts : {"5\n", "4\n", "4 5\n", "4 4 5\n"})
+    EXPECT_EQ(*read_text(counts + rows).graph, *read_text(rows).graph) << counts;
+  expect_links({{"5 4\n1 2\n2 3\n3 4\n4 5\n", "1>2 2>3 3>4 4>5", {.header = true}}});
+  expect_errors({{"9\n" + rows, "nor a count of its 5 rows"},
+                 {"5 4\n1 2\n2 3\n3 4\n4 5\n", "may be a header or data"}});
+}
+
+TEST(Formats, ReadsGraphmlAsToolsWriteIt) {
+  const std::string edges = R"(<edge source="n0" target="n1"><data key="a">3</data></edge>
+      <edge source="n1" target="n2"><data key="b">0.5</data></edge></graph></graphml>)";
+  const std::string named =
+      R"(<graphml><key id="a" for="edge" attr.name="weight"/><key id="b" for="edge" attr.name="weight"/>
+      <key id="v" for="node" attr.name="name"/><graph><node id="n0"><data key="v">eve</data></node>
+      <node id="n1"><data key="v">max</data></node><node id="n2"><data key="v">zoe</data></node>)" +
+      edges;
+  expect_links({
+      {named, "n0>n1*3 n1>n2*0.5"},
+      {named, "eve>max*3 max>zoe*0.5", {.node_columns = "node=name"}},
+      {"<?xml version='1.0' encoding='ISO-8859-1'?><graphml><graph><edge source='\xE9' "
+       "target='b'/></graph></graphml>",
+       "é>b"},
+  });
+  const auto neo4j = read_text(R"(<graphml><graph edgedefault="directed">
+      <node id="n0" labels=":Person"><data key="labels">:Person</data><data key="title">Dr</data></node>
+      <node id="n1" labels=":Film"/><edge source="n0" target="n1" label="SAW"><data key="label">SAW</data></edge>
+      </graph></graphml>)")
+                         .graph;
+  EXPECT_EQ(arcs_of(*neo4j), "n0>n1:SAW");
+  EXPECT_THAT(neo4j->type_names, ElementsAre("Person", "Film"));
+  EXPECT_EQ(words_of(*neo4j, 0), "dr");
+}
+
 TEST(Formats, ReadsMatrixMarket) {
   const std::string banner = "%%MatrixMarket matrix coordinate ";
   expect_links({
@@ -69,7 +151,7 @@ TEST(Formats, RefusesBadGraphml) {
       {graphml("<graph>" + edge + "</graph><graph/>"), "a second graph"},
       {graphml("<graph><hyperedge/></graph>"), "hyperedges"},
       {graphml("<graph>" + edge + R"(<edge source="a" target="c" directed="true"/></graph>)"),
-       "--no-directed"},
+       "directed = false"},
       {graphml("<graph/>"), "no edges"},
   });
 }

@@ -46,9 +46,9 @@ TEST(NodeTable, FindsEachRowsSideOfABipartiteGraph) {
 
 TEST(NodeTable, RefusesWhatIsAmbiguous) {
   const auto with = [](const char* nodes) { return [nodes] { read_texts("eve max\nmax zoe\n", nodes); }; };
-  EXPECT_THAT(with("person,club\neve,red\n"), refuses_with("--node-header or --no-node-header"));
+  EXPECT_THAT(with("wizard,house\neve,red\n"), refuses_with("node_header = true or node_header = false"));
   EXPECT_NO_THROW(with("max,blue\neve,red\n")());
-  EXPECT_THAT(with("eve,user,red\nmax,user,red\n"), refuses_with("--node-columns"));
+  EXPECT_THAT(with("eve,user,red\nmax,user,red\n"), refuses_with("node_columns"));
   EXPECT_THAT(with("node,type\neve,user\neve,item\n"), refuses_with("nodes.txt, line 3: the node 'eve' has"));
   EXPECT_THAT(with("node,label\neve,a\nEnd of list\n"), refuses_with("line 3"));
 }
@@ -56,8 +56,7 @@ TEST(NodeTable, RefusesWhatIsAmbiguous) {
 TEST(NodeTable, IsNotMistakenForLinksNorLinksForIt) {
   const std::string nodes = "node,type,label,text\neve,user,red,hi\nmax,user,blue,ho\n";
   const std::string links = "source,target\n1,2\n";
-  expect_errors(
-      {{nodes, "give a node table as --nodes"}, {"node,d0,d1\neve,0.5,1\nmax,2,1\n", "of vectors"}});
+  expect_errors({{nodes, "give a node table as nodes"}, {"node,d0,d1\neve,0.5,1\nmax,2,1\n", "of vectors"}});
   EXPECT_EQ(read_text("node,label\neve,red\n", {.header = true, .columns = "node,label"}).graph->node_count(),
             2);
   EXPECT_THAT([&] { read_texts(links, links); }, refuses_with("look like those of links"));
@@ -79,6 +78,33 @@ TEST(NodeTable, ReadsLinqsContent) {
   EXPECT_THAT(labels_in(content).names, ElementsAre("AI", "DB"));
 }
 
+TEST(NodeTable, FindsItsColumnsUnderOtherNames) {
+  for (const char* nodes :
+       {"id,kind,http://x.example/a,text\neve,user,1,hi\n", "name:ID,:LABEL,bio:string\neve,user,hi\n",
+        ",type,text\neve,user,hi\n", "\"type\" \"text\"\n\"eve\" \"user\" \"hi\"\n"}) {
+    const auto graph = read_texts("from,to\neve,max\n", nodes).graph;
+    EXPECT_THAT(strings_of(graph->ids), ElementsAre("eve", "max")) << nodes;
+    EXPECT_THAT(graph->type_names, ElementsAre("user", "untyped")) << nodes;
+    EXPECT_EQ(words_of(*graph, 0), "hi") << nodes;
+  }
+}
+
+TEST(NodeTable, TakesComposedAndDecomposedNamesForOne) {
+  const std::string nodes = "node,type,label\n1,caf\u00E9,\u00E9\n2,cafe\u0301,e\u0301\n1,cafe\u0301,\n";
+  const auto graph = read_texts("source,target,relation\n1,2,\u00E0\n2,3,a\u0300\n", nodes).graph;
+  EXPECT_THAT(graph->type_names, ElementsAre("caf\u00E9", "untyped"));
+  EXPECT_EQ(links_of(*graph), "1>2:\u00E0 2>3:\u00E0");
+  EXPECT_THAT(labels_in(nodes).names, ElementsAre("\u00E9"));
+}
+
+TEST(Labels, ThatAreAllDifferentAreNames) {
+  EXPECT_THAT(labels_in("Id,Label,modularity_class\n1,Lima,0\n2,Oslo,1\n3,Rome,1\n").names,
+              ElementsAre("0", "1"));
+  const std::string names = "Id,Label\n1,Lima\n2,Oslo\n3,Rome\n4,Riga\n";
+  EXPECT_THAT([&] { labels_in(names); }, refuses_with("they are names"));
+  EXPECT_EQ(labels_in(names, {.node_columns = "label=Label"}).names.size(), 4);
+}
+
 TEST(Labels, MayBeSeveralOrNone) {
   const Labels labels = labels_in("node,Class\na,\"x, y\"\nb,\nc,y\nc,z\nc,y\n");
   EXPECT_THAT(strings_of(labels.ids), ElementsAre("a", "c"));
@@ -90,7 +116,7 @@ TEST(Labels, AreTheOnlyOtherColumnOrTheOneNamed) {
   EXPECT_THAT(labels_in("5\t1\n6\t0\n").names, ElementsAre("1", "0"));
   EXPECT_THAT(labels_in("node,club\n5,red\n").names, ElementsAre("red"));
   const std::string two = "node,club,town\n5,red,Lima\n";
-  EXPECT_THAT([&] { labels_in(two); }, refuses_with("--node-columns label=NAME"));
+  EXPECT_THAT([&] { labels_in(two); }, refuses_with("label=NAME"));
   EXPECT_THAT(labels_in(two, {.node_columns = "label=town"}).names, ElementsAre("Lima"));
 }
 

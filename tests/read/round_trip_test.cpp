@@ -93,6 +93,7 @@ void any_table_round_trips() {
   const std::string edge_bytes = edge_style.bytes_of(edges);
   const std::string node_bytes = node_style.bytes_of(nodes);
   const auto graph = read_texts(edge_bytes, node_bytes, {.directed = directed}).graph;
+  RC_LOG() << edge_style.text_of(edges) << node_style.text_of(nodes) << arcs_of(*graph);
   RC_ASSERT(broken_invariant(*graph).empty());
   RC_ASSERT(*graph == builder.build());
 }

@@ -27,13 +27,16 @@ TEST(Streams, DecodesByTheMarkOrTheOption) {
       {"\xFE\xFF\0\x31\0\t\x4E\x2D"s, "1>中"},
       {"1,\xD6\xD0\n", "1>中", {.encoding = "gbk"}},
       {"1,\xE9\n", "1>é", {.encoding = "windows-1252"}},
+      {"1,\xE9\n", "1>é", {.encoding = "latin_1"}},
+      {"1,é\n", "1>é", {.encoding = "utf-8-sig"}},
+      {"a\\b,\x8C\x63\n", "a\\b>똠", {.encoding = "cp949"}},
   });
   expect_errors({
       {"1,2\r1,\xE9\r",
-       "line 2: this is not UTF-8 text; save it as UTF-8, or name its encoding with --encoding"},
+       "line 2: this is not UTF-8 text; save it as UTF-8, or name its encoding with encoding"},
       {"1,2\n1,\xE4\xB8", "line 2: this is not UTF-8"},
       {"1\0,\0"s + "2\0"s, "line 1: this is not UTF-8"},
-      {"1,2\n", "--encoding 'klingon' is not known", {.encoding = "klingon"}},
+      {"1,2\n", "encoding 'klingon' is not known", {.encoding = "klingon"}},
   });
 }
 
@@ -47,6 +50,17 @@ TEST(Streams, UnpacksJoinedFramesAndRefusesAnyCut) {
     damaged[damaged.size() - 3] ^= 1;
     expect_errors({{damaged, "edges.txt: the compressed file is damaged"}});
   }
+}
+
+TEST(Streams, AcceptsPaddingAndLongWindows) {
+  // A frame with a window of 2 GiB and one raw block.
+  const std::string long_window = "\x28\xb5\x2f\xfd\x00\xa8\x21\x00\x00"s + "1 2\n";
+  expect_links({
+      {gzipped("1 2\n") + std::string(70'000, '\0'), "1>2"},
+      {long_window, "1>2"},
+      {"\x5e\x2a\x4d\x18\x01\x00\x00\x00x"s + zstd_packed("1 2\n"), "1>2"},
+  });
+  expect_errors({{gzipped("1 2\n") + "\0\0more"s, "damaged"}});
 }
 
 TEST(Streams, ReadsAPipe) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "base/compose.h"
 #include "base/memory.h"
 #include "base/threads.h"
 #include "io/graph/weights.h"
@@ -23,7 +24,7 @@ struct ParsedLinks {
   std::vector<std::uint32_t> new_ends;
   IdIndex relation_names;
   StringList extra;
-  WeightProfile profile;
+  NumberRange weights;
 };
 
 /// One thread's ids as text, source and target in turn.
@@ -50,19 +51,17 @@ class EdgeReader {
     }
   }
 
-  void read(const Control& control) {
+  AddedLinks read(const Control& control) {
+    added_ = {draft_.links.size(), static_cast<NodeIndex>(draft_.ids.size())};
     std::vector<std::size_t> columns = {plan_.source, plan_.target};
-    for (const auto& column : {plan_.weight, plan_.relation, plan_.extra}) {
+    for (const auto& column : {plan_.weight, plan_.relation, plan_.label, plan_.extra}) {
       if (column) columns.push_back(*column);
     }
+    if (plan_.constant) columns.push_back(plan_.constant->column);
     table_.read<ParsedLinks>(
         columns, control, [&](const Batch& batch) { return parse(batch); },
         [&](ParsedLinks& parsed) { commit(parsed); });
-    if (draft_.links.empty()) return;
-    if (table_.layout().header_in_doubt && !plan_.starts_with_link && !first_link_recurs())
-      throw header_in_doubt(table_);
-    if (plan_.weight_in_doubt) check_weights();
-    if (!plan_.different_things.empty()) check_overlap();
+    return added_;
   }
 
  private:
@@ -71,29 +70,38 @@ class EdgeReader {
     LinkBlock& block = parsed.block;
     block.ends.resize(2 * batch.size());
     const std::span<const std::string_view> ids = look_up(batch, scratch_[worker_index()], block.ends);
-    if (plan_.weight) block.weights.resize(batch.size());
+    if (plan_.weight || plan_.label) block.weights.resize(batch.size(), 1);
     if (plan_.relation) block.relations.resize(batch.size());
-    const std::size_t relation_column = plan_.weight ? 3 : 2;
     NumberText buffer;
     table_.for_each_row(batch.places, [&](std::size_t row) {
       for (std::size_t end = 2 * row; end < 2 * row + 2; ++end) {
-        if (block.ends[end] != kNoNode) continue;
+        if (block.ends[end] != kNoNode || (plan_.lists_nodes && end % 2 == 1 && ids[end].empty())) continue;
         check_id(ids[end]);
         parsed.new_ids.push_back(ids[end]);
         parsed.new_ends.push_back(static_cast<std::uint32_t>(end));
       }
+      auto column = batch.columns.begin() + 2;
       if (plan_.weight) {
-        const double weight = weights_->parse(batch.columns[2][row]);
-        if (plan_.weight_in_doubt) parsed.profile.add(weight);
+        const double weight = weights_->parse((*column++)[row]);
+        if (plan_.weight_in_doubt) parsed.weights.add(weight);
         block.weights[row] = checked_weight(weight, draft_.rules);
       }
-      if (plan_.relation) {
-        const std::string_view name = text_of(batch.columns[relation_column][row], buffer);
-        block.relations[row] = add_relation(parsed.relation_names, name);
+      if (plan_.relation)
+        block.relations[row] = add_relation(parsed.relation_names, text_of((*column++)[row], buffer));
+      if (plan_.label && !is_link(text_of((*column++)[row], buffer))) block.weights[row] = 0;
+      if (plan_.extra) parsed.extra.push_back(text_of((*column++)[row], buffer));
+      if (plan_.constant) {
+        const std::string_view value = text_of((*column)[row], buffer);
+        if (!value.empty() && value != plan_.constant->value) throw InputError(plan_.constant->problem);
       }
-      if (plan_.extra) parsed.extra.push_back(text_of(batch.columns.back()[row], buffer));
     });
     return parsed;
+  }
+
+  static bool is_link(std::string_view label) {
+    if (const std::optional<bool> yes = parse_yes_or_no(label)) return *yes;
+    throw InputError(compose("the label {} is not 0 or 1, as those above are; say what the column is with {}",
+                             shown(label), mention("columns")));
   }
 
   /// Writes the nodes that are known, and returns the ids, of which at least the others' are there.
@@ -164,48 +172,18 @@ class EdgeReader {
       if (relation != kNoRelation) relation = renumbered[relation];
     }
     for (std::size_t row = 0; row < parsed.extra.size(); ++row) extra_.push_back(parsed.extra[row]);
-    profile_.add(parsed.profile);
-    links_ += block.size();
+    if (plan_.lists_nodes && std::ranges::find(block.ends, kNoNode) != block.ends.end()) {
+      block.keep_if([&](std::size_t row) { return block.target(row) != kNoNode; });
+    }
+    if (block.size() == 0) return;
+    added_.weights.add(parsed.weights);
+    added_.rows += block.size();
     draft_.links.push_back(std::move(block));
     // What is read must be sorted too, so a graph that cannot fit is refused before the rest is read.
     if (draft_.links.size() % kBlocksBetweenMemoryChecks == 0) {
-      require_memory(links_ * (draft_.rules.directed ? 6 : 12), fmt::format("the first {} links", links_));
+      require_memory(added_.rows * (draft_.rules.directed ? 6 : 12),
+                     fmt::format("the first {} links", added_.rows));
     }
-  }
-
-  bool first_link_recurs() const {
-    const LinkBlock& first = draft_.links.front();
-    std::int64_t mentions = 0;
-    for (const LinkBlock& block : draft_.links) {
-      mentions += std::ranges::count_if(
-          block.ends, [&](NodeIndex node) { return node == first.source(0) || node == first.target(0); });
-    }
-    return mentions > 2;
-  }
-
-  void check_weights() const {
-    const std::string_view likeness = profile_.looks_like();
-    if (likeness.empty()) return;
-    throw InputError(
-        fmt::format("{}: column {} has no name and looks like {}; say what it is with --columns "
-                    "source,target,weight or source,target,relation, or leave it out with "
-                    "--columns source,target",
-                    table_.name(), *plan_.weight + 1, likeness));
-  }
-
-  void check_overlap() const {
-    constexpr std::uint8_t kBothSides = 3;
-    std::vector<std::uint8_t> sides(draft_.ids.size());
-    for (const LinkBlock& block : draft_.links) {
-      for (std::size_t end = 0; end < block.ends.size(); ++end) sides[block.ends[end]] |= 1U << (end % 2);
-    }
-    const auto shared = std::ranges::find(sides, kBothSides);
-    if (shared == sides.end()) return;
-    throw InputError(
-        fmt::format("{}: the id {} is in both {} and {}; give --bipartite if these are two nodes, "
-                    "or --no-bipartite if they are one",
-                    table_.name(), shown(draft_.ids.ids()[shared - sides.begin()]),
-                    shown(plan_.different_things[0]), shown(plan_.different_things[1])));
   }
 
   TableSource& table_;
@@ -214,22 +192,14 @@ class EdgeReader {
   StringList& extra_;
   std::vector<IdTexts> scratch_;
   std::optional<WeightParser> weights_;
-  WeightProfile profile_;
-  std::uint64_t links_ = 0;
+  AddedLinks added_;
 };
 
 }  // namespace
 
-void read_edge_table(TableSource& table, const EdgePlan& plan, const ReadOptions& options, Draft& draft,
-                     StringList& extra, const Control& control) {
-  EdgeReader(table, plan, options, draft, extra).read(control);
-}
-
-InputError header_in_doubt(const TableSource& table) {
-  const SampleRow& first = table.layout().sample.front();
-  const std::string flag = table.options().flag("header");
-  return table.error_at(first.line, fmt::format("{} may be a header or data; say which with {} or --no-{}",
-                                                shown(first.text), flag, flag.substr(2)));
+AddedLinks read_edge_table(TableSource& table, const EdgePlan& plan, const ReadOptions& options, Draft& draft,
+                           StringList& extra, const Control& control) {
+  return EdgeReader(table, plan, options, draft, extra).read(control);
 }
 
 }  // namespace amble

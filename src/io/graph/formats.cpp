@@ -11,10 +11,13 @@
 namespace amble {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, Format>, 5> kFormatNames = {
+constexpr std::array<std::pair<std::string_view, Format>, 8> kFormatNames = {
     {{"table", Format::kTable},
      {"cites", Format::kCites},
      {"adjlist", Format::kAdjacencyList},
+     {"sif", Format::kSif},
+     {"nt", Format::kNTriples},
+     {"matrix", Format::kDenseMatrix},
      {"mtx", Format::kMatrixMarket},
      {"graphml", Format::kGraphml}}};
 
@@ -59,6 +62,8 @@ std::string foreign_format(const std::string& text, std::string_view extension) 
     return "a web page; download the raw file";
   if (text.starts_with("versionhttps://git-lfs"))
     return "a Git LFS pointer; fetch the file with git lfs pull";
+  if (text.starts_with("@prefix") || text.starts_with("@base") || (text.starts_with('<') && has("<rdf:rdf")))
+    return "Turtle or RDF/XML; convert it to N-Triples, as with rdflib's rdfpipe -o nt";
   if (text.starts_with("nodedef>")) return "GDF; open it in Gephi and export it as GraphML";
   if (extension == ".metis")
     return "a METIS graph; convert it to an edge list, as with NetworKit's convertGraph";
@@ -90,7 +95,13 @@ Format format_of(const std::filesystem::path& path, std::string_view name, std::
   }
   if (text.starts_with("<?xml") || text.starts_with("<graphml") || text.starts_with("<!"))
     return Format::kGraphml;
-  return named(extension.empty() ? "" : extension.substr(1)).value_or(Format::kTable);
+  while ((first_line.empty() || is_marked(first_line)) && !rest.text.empty()) first_line = take_line(rest);
+  const bool is_triple =
+      first_line.ends_with('.') && (first_line.starts_with('<') || first_line.starts_with("_:")) &&
+      (first_line.find(" <") != std::string_view::npos || first_line.find("\t<") != std::string_view::npos);
+  if (is_triple) return Format::kNTriples;
+  return named(extension.empty() || extension == ".matrix" ? "" : extension.substr(1))
+      .value_or(Format::kTable);
 }
 
 }  // namespace amble

@@ -18,6 +18,9 @@ class Graphml {
 
   /// Whether its edges are directed; unset if some are and some not.
   std::optional<bool> directed() const;
+  /// Makes the values of this column of the node table the ids that the edges have for their ends. Throws
+  /// InputError unless each node has one of its own.
+  void use_as_ids(std::size_t node_column);
   /// A view, which this must outlive.
   std::unique_ptr<TableSource> table(TableOptions options) const;
 
@@ -25,5 +28,8 @@ class Graphml {
   struct Document;
   std::unique_ptr<Document> document_;
 };
+
+/// The encoding that the XML declaration at the start of a file names, if there is one.
+std::optional<std::string> declared_encoding(std::string_view start);
 
 }  // namespace amble

@@ -4,30 +4,42 @@
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <set>
+#include "io/graph/column_profile.h"
 
 namespace amble {
 namespace {
 
-/// The cell with each run of digits as one 0: "n0" for "n17".
-std::string shape_of(std::string_view cell) {
-  std::string shape;
-  for (const char character : cell) {
-    const bool digit = absl::ascii_isdigit(character);
-    if (!digit || !shape.ends_with('0')) shape += digit ? '0' : character;
-  }
-  return shape;
-}
-
-/// Whether the cell is an address, or a code like those below it: "n1" above "n27".
+/// Whether the cell is an address, or a code like those below it: "n1" above "n27", "node_a" above "node_c".
 bool looks_like_id(std::string_view cell, Sample below, std::size_t column) {
   constexpr std::size_t kManyDigits = 4;
   const auto digits = static_cast<std::size_t>(std::ranges::count_if(cell, absl::ascii_isdigit));
   if (cell.find("://") != std::string_view::npos || cell.find('@', 1) != std::string_view::npos) return true;
   const std::string shape = shape_of(cell);
-  return digits > 0 && std::ranges::any_of(below, [&](const SampleRow& row) {
-           const std::string_view other = row.cell(column);
-           return shape_of(other) == shape || (digits >= kManyDigits && other.size() == cell.size());
-         });
+  const auto stem = [](std::string_view text) { return text.substr(0, text.size() - 1); };
+  return std::ranges::any_of(below, [&](const SampleRow& row) {
+    const std::string_view other = row.cell(column);
+    if (digits == 0) return cell.size() > 3 && stem(other) == stem(cell) && names_one_of_two(cell);
+    return shape_of(other) == shape || (digits >= kManyDigits && other.size() == cell.size());
+  });
+}
+
+/// Whether the cell is a word, and all those below it are codes: "buyer" above "u1" and "u27".
+bool heads_codes(std::string_view cell, Sample below, std::size_t column) {
+  const auto has_digit = [](std::string_view text) { return std::ranges::any_of(text, absl::ascii_isdigit); };
+  return !cell.empty() && !has_digit(cell) && below.size() > 1 &&
+         std::ranges::all_of(below,
+                             [&](const SampleRow& row) { return row.marked || has_digit(row.cell(column)); });
+}
+
+/// How many cells are usual names of columns. One like "user_id" counts twice.
+std::size_t count_column_names(const SampleRow& row, TableKind kind) {
+  std::size_t count = 0;
+  for (const std::string& cell : row.cells) {
+    const bool id = bare_name(cell).ends_with("id") && suggests(cell, Topic::kId);
+    if (is_column_name(cell, kind)) count += id ? 2 : 1;
+  }
+  return count;
 }
 
 bool has_known_names(const SampleRow& row, TableKind kind) {
@@ -35,7 +47,7 @@ bool has_known_names(const SampleRow& row, TableKind kind) {
     const std::string& first = row.cells[0];
     // "a b" and "1 2" are likelier data than names.
     const bool may_be_names = first.size() > 1 || first == "u";
-    if (named_ends(row.cells) ||
+    if (!named_ends(row.cells).empty() ||
         (may_be_names && name_same_thing(first, row.cells[1]) && first != row.cells[1])) {
       return true;
     }
@@ -47,7 +59,7 @@ bool has_known_names(const SampleRow& row, TableKind kind) {
   });
 }
 
-/// Whether the row holds the columns that --columns asks for by name.
+/// Whether the row holds the columns that the user asks for by name.
 bool has_requested_names(const SampleRow& row, const TableOptions& options) {
   if (!options.columns) return false;
   const std::vector<std::string> entries = absl::StrSplit(*options.columns, ',');
@@ -58,20 +70,46 @@ bool has_requested_names(const SampleRow& row, const TableOptions& options) {
   });
 }
 
-/// A row with a number is data, but a column may be called 2024, and pandas calls its columns 0, 1, 2.
-Verdict judge_numbers(const SampleRow& row, Sample below) {
+/// A row with a number is data, but a column may be called 2024, pandas calls its columns 0, 1, 2, and a
+/// matrix may number its own.
+RowKind classify_numbers(const SampleRow& row, Sample below) {
+  constexpr std::size_t kNarrowestMatrix = 4;
   const auto heads_numbers = [&](std::size_t column) {
     return !row.cell(column).empty() && !is_numeric(row.cell(column)) && all_numeric(below, column);
   };
-  if (heads_numbers(0) && heads_numbers(1)) return Verdict::kHeader;
+  if (heads_numbers(0) && heads_numbers(1)) return RowKind::kHeader;
   const std::size_t skipped = row.cells.front().empty() ? 1 : 0;
-  for (std::size_t column = skipped; column < row.cells.size(); ++column) {
-    if (row.cells[column] != std::to_string(column - skipped)) return Verdict::kData;
+  const std::set<std::string_view> distinct(row.cells.begin(), row.cells.end());
+  if (distinct.size() == row.cells.size() && distinct.size() >= kNarrowestMatrix &&
+      (skipped > 0 || heads_numbers(0)) && ColumnProfile(below, 0).unique()) {
+    return RowKind::kHeader;
   }
-  if (skipped > 0 && !all_empty(below, 0)) return Verdict::kHeader;
+  for (std::size_t column = skipped; column < row.cells.size(); ++column) {
+    if (row.cells[column] != std::to_string(column - skipped)) return RowKind::kData;
+  }
+  if (skipped > 0 && !all_empty(below, 0)) return RowKind::kHeader;
   const bool numbers_below =
       std::ranges::any_of(below, [](const SampleRow& other) { return is_numeric(other.cell(0)); });
-  return numbers_below || skipped > 0 ? Verdict::kData : Verdict::kInDoubt;
+  return numbers_below || skipped > 0 ? RowKind::kData : RowKind::kInDoubt;
+}
+
+RowKind classify_words(const SampleRow& row, Sample below, TableKind kind) {
+  std::size_t above_numbers = 0;
+  std::size_t above_codes = 0;
+  bool like_ids = false;
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
+    const std::string& cell = row.cells[column];
+    like_ids |= cell.starts_with('{') || looks_like_id(cell, below, column);
+    above_numbers += (!cell.empty() || column == 0) && all_numeric(below, column) ? 1 : 0;
+    above_codes += heads_codes(cell, below, column) ? 1 : 0;
+  }
+  const std::size_t names = count_column_names(row, kind);
+  // The names of a matrix's columns come again in its rows.
+  if (above_numbers < 2 && (recurs(row, below) || (like_ids && names < 2))) return RowKind::kData;
+  const bool alone = below.empty() && row.cells.size() <= 2 && named_ends(row.cells).empty();
+  if (names >= 2 || (has_known_names(row, kind) && !alone)) return RowKind::kNamedHeader;
+  if (above_numbers > 0 || (above_codes > 0 && names + above_codes >= 2)) return RowKind::kHeader;
+  return below.empty() ? RowKind::kData : RowKind::kInDoubt;
 }
 
 }  // namespace
@@ -96,27 +134,23 @@ bool has_own_names(const SampleRow& row, TableKind kind) {
   return kind == TableKind::kEdges ? has(Role::kSource) && has(Role::kTarget) : has(Role::kNode);
 }
 
-Verdict judge_row(const SampleRow& row, Sample below, const TableOptions& options) {
-  if (has_own_names(row, options.kind) || has_requested_names(row, options)) return Verdict::kNamedHeader;
-  if (std::ranges::any_of(row.cells, is_numeric))
-    return below.empty() ? Verdict::kData : judge_numbers(row, below);
+RowKind classify_row(const SampleRow& row, Sample below, const TableOptions& options) {
+  if (has_own_names(row, options.kind) || has_requested_names(row, options)) return RowKind::kNamedHeader;
   // A header comes again where files were joined.
   std::vector<SampleRow> others(below.begin(), below.end());
   std::erase_if(others, [&](const SampleRow& other) { return other.cells == row.cells; });
-  if (recurs(row, others)) return Verdict::kData;
+  if (std::ranges::none_of(row.cells, is_numeric)) return classify_words(row, others, options.kind);
+  if (below.empty()) return RowKind::kData;
 
-  bool above_numbers = false;
-  for (std::size_t column = 0; column < row.cells.size(); ++column) {
-    const std::string& cell = row.cells[column];
-    if (cell.starts_with('{') || looks_like_id(cell, others, column)) return Verdict::kData;
-    above_numbers |= (!cell.empty() || column == 0) && all_numeric(others, column);
+  // pandas calls a count 0, so the words beside such a number decide.
+  SampleRow words = row;
+  const bool plain_zero = std::ranges::count_if(row.cells, is_numeric) == 1 && row.cells.back() == "0";
+  std::ranges::replace_if(words.cells, is_numeric, "");
+  if ((plain_zero || count_column_names(words, options.kind) >= 2) && !is_numeric(row.cells[0])) {
+    const RowKind kind = classify_words(words, others, options.kind);
+    if (kind == RowKind::kNamedHeader || (kind != RowKind::kData && !words.cell(1).empty())) return kind;
   }
-  if (has_known_names(row, options.kind) &&
-      (!others.empty() || row.cells.size() > 2 || named_ends(row.cells))) {
-    return Verdict::kNamedHeader;
-  }
-  if (above_numbers) return Verdict::kHeader;
-  return others.empty() ? Verdict::kData : Verdict::kInDoubt;
+  return classify_numbers(row, below);
 }
 
 }  // namespace amble

@@ -6,17 +6,17 @@
 
 namespace amble {
 
-enum class Verdict : std::uint8_t {
+enum class RowKind : std::uint8_t {
   /// Its cells are known names of columns.
   kNamedHeader,
-  /// It holds words above numbers.
+  /// It holds words above numbers or codes.
   kHeader,
   kData,
   kInDoubt,
 };
 
 /// What `row` is, given the rows below it.
-Verdict judge_row(const SampleRow& row, Sample below, const TableOptions& options);
+RowKind classify_row(const SampleRow& row, Sample below, const TableOptions& options);
 
 /// Whether a cell of `row` is found again below, in its own column or, for the first two, in the other's.
 bool recurs(const SampleRow& row, Sample below);

@@ -6,6 +6,7 @@
 
 #include <charconv>
 
+#include "base/compose.h"
 #include "base/memory.h"
 #include "graph/limits.h"
 #include "io/graph/table_source.h"
@@ -57,20 +58,20 @@ MatrixMarket::MatrixMarket(RowReader& rows, const ReadOptions& options) : rows_(
   if (options.bipartite.value_or(row_count_ != column_count_)) sides_ = {"row", "column"};
   if (symmetric_ && !sides_.empty()) {
     throw InputError(
-        fmt::format("{}: a symmetric matrix is square and not bipartite; check its size, and "
-                    "leave out --bipartite",
-                    rows.name()));
+        compose("{}: a symmetric matrix is square and not bipartite; check its size, and leave out {}",
+                rows.name(), mention("bipartite", true)));
   }
 }
 
 void MatrixMarket::read_banner(Piece& head) {
   std::vector<std::string> words;
   while (words.empty() && !head.text.empty()) words = words_of(take_line(head));
-  const auto refuse = [&](std::string_view problem) { throw error_at(rows_.name(), head.line - 1, problem); };
+  const auto refuse = [&](const Message& problem) { throw error_at(rows_.name(), head.line - 1, problem); };
   if (words.size() < 5 || !words[0].ends_with("%matrixmarket") || words[1] != "matrix") {
-    refuse(
+    refuse(compose(
         "Matrix Market starts with a line like '%%MatrixMarket matrix coordinate real general'; add it, "
-        "or read an edge list with --format table");
+        "or read an edge list with {}",
+        mention("format", "table")));
   }
   if (words[2] != "coordinate") {
     refuse("only sparse matrices are read; write scipy.sparse.coo_matrix(A) with scipy.io.mmwrite");
@@ -109,22 +110,26 @@ void MatrixMarket::read(Draft& draft, const Control& control) {
   std::vector<std::size_t> columns = {0, 1};
   if (weighted_) columns.push_back(2);
   const auto table =
-      file_table(rows_, {.width = columns.size(), .first_line = first_line_, .has_comments = true}, {});
+      file_table({rows_}, {.width = columns.size(), .first_line = first_line_, .has_comments = true}, {});
   const WeightParser weights(table->layout(), 2, "point");
   std::uint64_t entries = 0;
+  // A symmetric matrix stores half of its entries.
+  const bool mirror = symmetric_ && draft.rules.directed;
   const auto parse = [&](const Batch& batch) {
     LinkBlock block;
     block.ends.reserve(2 * batch.size());
     table->for_each_row(batch.places, [&](std::size_t row) {
       const float weight = weighted_ ? checked_weight(weights.parse(batch.columns[2][row]), draft.rules) : 1;
       const NodeIndex source = node_at(batch.columns[0][row], row_nodes);
-      block.push_back(source, node_at(batch.columns[1][row], column_nodes), weight, kNoRelation);
+      const NodeIndex target = node_at(batch.columns[1][row], column_nodes);
+      block.push_back(source, target, weight, kNoRelation);
+      if (mirror && source != target) block.push_back(target, source, weight, kNoRelation);
     });
-    return block;
+    return std::pair(std::move(block), batch.size());
   };
-  table->read<LinkBlock>(columns, control, parse, [&](LinkBlock& block) {
-    entries += block.size();
-    if (block.size() > 0) draft.links.push_back(std::move(block));
+  table->read<std::pair<LinkBlock, std::size_t>>(columns, control, parse, [&](auto& parsed) {
+    entries += parsed.second;
+    if (parsed.second > 0) draft.links.push_back(std::move(parsed.first));
   });
   if (entries == entries_) return;
   throw InputError(

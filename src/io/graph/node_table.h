@@ -3,18 +3,43 @@
 #include <span>
 #include <string>
 
+#include <exception>
 #include "amble/read.h"
 #include "graph/draft.h"
 #include "io/graph/table_source.h"
 
 namespace amble {
 
-/// Adds the table's nodes, types and texts to the draft; it never reads a label. `sides` are the types of a
-/// bipartite graph's ends, or empty. Call these inside with_threads().
-void read_node_table(TableSource& table, std::span<const std::string> sides, Draft& draft,
-                     const Control& control);
+struct AddedNodes {
+  std::size_t id_column = 0;
+  /// The node of the first row, if there is one.
+  NodeIndex first = kNoNode;
+};
 
-/// With `bipartite`, an id gets the prefix of its type.
-Labels read_label_table(TableSource& table, bool bipartite, const Control& control);
+/// Adds the table's nodes, types and texts to the draft; it never reads a label. `sides` are the types of a
+/// graph whose ids are "TYPE:ID", or empty. Call these inside with_threads().
+AddedNodes read_node_table(TableSource& table, std::span<const std::string> sides, Draft& draft,
+                           const Control& control);
+
+/// Collects the labels of one or more node tables.
+class LabelReader {
+ public:
+  /// With `bipartite`, an id gets the prefix of its type.
+  explicit LabelReader(bool bipartite) : bipartite_(bipartite) {}
+
+  void read(TableSource& table, const Control& control);
+  /// Throws InputError if no table held a label.
+  Labels finish() &&;
+
+ private:
+  void add(std::string_view id, std::string_view cell);
+
+  bool bipartite_;
+  IdIndex ids_;
+  IdIndex names_;
+  Labels labels_;
+  /// Why the last table without labels had none.
+  std::exception_ptr problem_;
+};
 
 }  // namespace amble

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <optional>
 
@@ -13,17 +14,17 @@ namespace amble {
 /// An input whose format is known, and whose rows are still unread.
 class OpenedInput {
  public:
-  /// `input` and `options` must outlive this.
+  /// The arguments must outlive this.
   OpenedInput(const Input& input, const ReadOptions& options, TableKind kind, const Control& control);
 
   const std::string& name() const { return name_; }
   Format format() const { return format_; }
-  std::optional<char> delimiter() const;
   bool is_text_table() const { return rows_ && format_ != Format::kGraphml; }
   /// Only for a file.
   RowReader& rows() { return *rows_; }
-  const Graphml& graphml();
-  /// Once for each kind, and only GraphML has both. The options for columns may be meant for another input.
+  Graphml& graphml();
+  /// Once for each kind, except for GraphML, which has both. The options for columns may be meant for another
+  /// input.
   std::unique_ptr<TableSource> table(TableKind kind, bool use_columns_option = true);
 
   /// Runs `read`. Damage to a compressed file makes bad rows, so it is reported in place of their error.
@@ -38,10 +39,19 @@ class OpenedInput {
   }
 
  private:
+  void open(const std::filesystem::path& path);
+  void open_first_part();
+  bool open_next_part(const Layout& first, TableOptions options);
+  std::optional<char> delimiter() const;
+  bool is_line_format() const;
+
   const Input& input_;
   const ReadOptions& options_;
+  const Control& control_;
   std::string name_;
   Format format_ = Format::kTable;
+  /// The file that is open, and those of a folder that are still to come.
+  std::deque<std::filesystem::path> parts_;
   std::optional<RowReader> rows_;
   std::optional<Graphml> graphml_;
 };

@@ -6,14 +6,11 @@
 #include <algorithm>
 
 #include "amble/update.h"
+#include "base/compose.h"
 #include "base/shown.h"
 #include "base/threads.h"
-#include "io/graph/adjacency_list.h"
-#include "io/graph/change_plan.h"
-#include "io/graph/edge_table.h"
-#include "io/graph/matrix_market.h"
+#include "io/graph/edge_source.h"
 #include "io/graph/node_table.h"
-#include "io/graph/opened_input.h"
 
 namespace amble {
 namespace {
@@ -21,20 +18,10 @@ namespace {
 /// A network as its inputs give it, before anything is merged.
 struct Reading {
   Draft draft;
-  std::vector<std::string> sides;
+  /// The types of the ends, for each edge input.
+  std::vector<std::vector<std::string>> sides;
   StringList extra;
 };
-
-/// Returns the error to throw if the first row may be a header after all, or null.
-std::exception_ptr read_node_input(const Input& nodes, std::span<const std::string> sides,
-                                   const ReadOptions& options, Draft& draft, const Control& control) {
-  OpenedInput input(nodes, options, TableKind::kNodes, control);
-  return input.blaming_damage([&] {
-    const auto table = input.table(TableKind::kNodes);
-    read_node_table(*table, sides, draft, control);
-    return table->layout().header_in_doubt ? std::make_exception_ptr(header_in_doubt(*table)) : nullptr;
-  });
-}
 
 /// The same for "7", "007" and "7.0", and for "Ann" and "ann".
 std::string loosely(std::string_view id) {
@@ -42,36 +29,116 @@ std::string loosely(std::string_view id) {
   return number ? fmt::to_string(*number) : absl::AsciiStrToLower(std::string(id));
 }
 
+/// Keeps the first of each, as several inputs give the same guesses and columns.
+template <class Text>
+void drop_repeats(std::vector<Text>& texts) {
+  IdIndex seen;
+  std::erase_if(texts, [&](const Text& text) {
+    const std::size_t before = seen.size();
+    return seen.add(text) < before;
+  });
+}
+
+bool is_same_file(const Input& one, const Input& other) {
+  const auto* first = std::get_if<std::filesystem::path>(&one);
+  const auto* second = std::get_if<std::filesystem::path>(&other);
+  return first != nullptr && second != nullptr && *first == *second;
+}
+
+bool can_reopen(const Input& input) {
+  const auto* path = std::get_if<std::filesystem::path>(&input);
+  std::error_code ignored;
+  return path != nullptr && *path != "-" && std::filesystem::is_regular_file(*path, ignored);
+}
+
 class NetworkReader {
  public:
-  /// With `known`, the input is a change to that graph.
-  NetworkReader(const Input& edges, const Input* nodes, const ReadOptions& options, const Control& control,
+  /// With `known`, the inputs are a change to that graph.
+  NetworkReader(const Inputs& edges, const Inputs& nodes, const ReadOptions& options, const Control& control,
                 const Graph* known = nullptr)
-      : options_(options),
-        control_(control),
-        edges_(edges, options, TableKind::kEdges, control),
+      : edges_(edges),
         nodes_(nodes),
-        known_(known) {
-    draft_.rules = {false, options.symmetric.value_or(std::vector<std::string>()), options.min_weight};
+        options_(options),
+        context_{.options = options,
+                 .control = control,
+                 .known = known,
+                 .sides = known != nullptr ? Sides(*known) : Sides(edges.size() > 1)},
+        draft_(context_.draft) {
+    draft_.rules = {options.directed.value_or(false), options.symmetric.value_or(std::vector<std::string>()),
+                    options.min_weight};
+    context_.graphml_has_node_columns = nodes.empty() || (!edges.empty() && is_same_file(edges[0], nodes[0]));
   }
 
-  Reading read(std::string_view extra_column) && {
-    edges_.blaming_damage([&] {
-      if (edges_.format() == Format::kMatrixMarket) return read_matrix(extra_column);
-      if (edges_.format() == Format::kAdjacencyList) return read_adjacency(extra_column);
-      read_table(extra_column);
-    });
-    if (draft_.links.empty() && known_ == nullptr) throw no_edges();
-    if (nodes_ != nullptr) draft_.report.missing_nodes = draft_.ids.size() - listed_nodes_;
-    if (node_header_error_ && !is_linked(0)) std::rethrow_exception(node_header_error_);
-    if (listed_nodes_ > 0 && known_ == nullptr) refuse_other_spelling();
-    return {std::move(draft_), std::move(sides_), std::move(extra_)};
+  Reading read(bool whole_network, std::string_view extra_column = {}) && {
+    context_.whole_network = whole_network && edges_.size() == 1;
+    context_.extra_column = extra_column;
+    // The node tables come first, and need the types that the edge tables' headers name.
+    plan_edge_inputs();
+    for (const Input& nodes : nodes_) read_nodes(nodes);
+    listed_nodes_ = draft_.ids.size();
+    read_edge_inputs();
+    if (draft_.links.empty() && context_.known == nullptr) {
+      throw InputError(
+          fmt::format("{}: there are no edges in it; give a file with one link a row", listed(names_)));
+    }
+    if (!nodes_.empty()) draft_.report.missing_nodes = draft_.ids.size() - listed_nodes_;
+    for (const auto& [node, error] : header_doubts_) {
+      if (!is_linked(node)) std::rethrow_exception(error);
+    }
+    if (listed_nodes_ > 0 && context_.known == nullptr) refuse_other_spelling();
+    drop_repeats(draft_.report.guesses);
+    drop_repeats(draft_.report.unused_columns);
+    return {std::move(draft_), std::move(sides_), std::move(context_.extra)};
   }
 
  private:
-  InputError no_edges() const {
-    return InputError{
-        fmt::format("{}: there are no edges in it; give a file with one link a row", edges_.name())};
+  void plan_edge_inputs() {
+    // A process may have only so many files open.
+    constexpr std::size_t kMaxOpen = 64;
+    for (const Input& input : edges_) {
+      auto& source = sources_.emplace_back(std::make_unique<EdgeSource>(input, context_));
+      names_.push_back(source->name());
+      sides_.push_back(source->plan().sides);
+      draft_.rules.directed |= source->plan().directed && !options_.directed;
+      draft_.report.id_columns.push_back(source->plan().source);
+      draft_.report.id_columns.push_back(source->plan().target);
+      if (sources_.size() > kMaxOpen && can_reopen(input)) source.reset();
+    }
+  }
+
+  void read_nodes(const Input& nodes) {
+    OpenedInput input(nodes, options_, TableKind::kNodes, context_.control);
+    input.blaming_damage([&] {
+      const auto table = input.table(TableKind::kNodes);
+      // A change whose links come with their prefixes has them in its node tables too.
+      const bool bare =
+          edges_.empty() || std::ranges::any_of(sides_, [](const auto& sides) { return !sides.empty(); });
+      const AddedNodes added = read_node_table(
+          *table, bare ? context_.sides.names() : std::span<const std::string>(), draft_, context_.control);
+      draft_.report.id_columns.push_back(added.id_column);
+      if (table->layout().header_in_doubt)
+        header_doubts_.emplace_back(added.first, std::make_exception_ptr(header_in_doubt(*table)));
+    });
+  }
+
+  void read_edge_inputs() {
+    // The first input with links that is undirected, and the first that is directed.
+    std::array<std::optional<std::size_t>, 2> first;
+    for (std::size_t index = 0; index < edges_.size(); ++index) {
+      auto source = sources_[index] ? std::move(sources_[index])
+                                    : std::make_unique<EdgeSource>(edges_[index], context_);
+      const std::size_t blocks = draft_.links.size();
+      auto& kind = first.at(source->read() ? 1 : 0);
+      if (!kind && draft_.links.size() > blocks) kind = index;
+    }
+    if (options_.directed) return;
+    if (first[0] && first[1]) {
+      throw InputError(compose("{} and {}: {}", names_[*first[0]], names_[*first[1]], mixed_directions()));
+    }
+    draft_.rules.directed = first[1].has_value();
+    if (!first[1]) return;
+    draft_.report.guesses.push_back(
+        compose("the file says that links are directed; {} overrides it", mention("directed", false)));
   }
 
   bool is_linked(NodeIndex node) const {
@@ -98,166 +165,94 @@ class NetworkReader {
     throw InputError(
         fmt::format("{}: no link names a node of the node table, which has {} where the links have {}; "
                     "ids are text, so spell them alike",
-                    edges_.name(), shown(ids[alike[0]]), shown(ids[other])));
+                    listed(names_), shown(ids[alike[0]]), shown(ids[other])));
   }
 
-  void set_direction(bool file_says_directed) {
-    draft_.rules.directed = options_.directed.value_or(file_says_directed);
-    if (file_says_directed && !options_.directed) {
-      draft_.report.guesses.emplace_back("the file says that links are directed; --no-directed overrides it");
-    }
-  }
-
-  void read_nodes() {
-    if (nodes_ == nullptr) return;
-    node_header_error_ = read_node_input(*nodes_, sides_, options_, draft_, control_);
-    listed_nodes_ = draft_.ids.size();
-  }
-
-  void refuse_table_options(std::string_view extra_column, std::string_view format) const {
-    if (extra_column.empty() && !options_.columns && options_.header != true) return;
-    throw InputError(
-        fmt::format("{}: {} has no columns to name; leave out the options that name them, or give "
-                    "--format table",
-                    edges_.name(), format));
-  }
-
-  void read_matrix(std::string_view extra_column) {
-    refuse_table_options(extra_column, "a matrix");
-    MatrixMarket matrix(edges_.rows(), options_);
-    sides_ = matrix.sides();
-    // A symmetric matrix stores half of its entries, so there is no direction to follow.
-    if (!matrix.symmetric()) set_direction(sides_.empty());
-    read_nodes();
-    matrix.read(draft_, control_);
-  }
-
-  void read_adjacency(std::string_view extra_column) {
-    refuse_table_options(extra_column, "an adjacency list");
-    if (options_.bipartite == true) {
-      throw InputError(
-          fmt::format("{}: --bipartite needs an edge table; give one link a row", edges_.name()));
-    }
-    set_direction(false);
-    read_nodes();
-    read_adjacency_list(edges_.rows(), edges_.delimiter(), options_, draft_, control_);
-  }
-
-  void read_table(std::string_view extra_column) {
-    const auto table = edges_.table(TableKind::kEdges);
-    if (table->layout().sample.empty() && table->layout().names.size() < 2) {
-      // Reports the row that could not be sampled, if there is one.
-      if (Row row; edges_.is_text_table()) edges_.rows().next(row);
-      throw no_edges();
-    }
-    draft_.report.guesses = table->layout().guesses;
-    EdgePlan plan = known_ != nullptr ? plan_change(*table, *known_, options_, draft_.report)
-                                      : plan_edges(*table, options_, extra_column, draft_.report);
-    if (known_ != nullptr && edges_.is_text_table()) judge_first_row(*table, *known_, plan);
-    if (edges_.format() == Format::kCites && !options_.columns) {
-      std::swap(plan.source, plan.target);
-      draft_.report.guesses.emplace_back("as in every .cites file, the second paper cites the first");
-    }
-    const bool graphml = edges_.format() == Format::kGraphml;
-    if (graphml && !edges_.graphml().directed() && !options_.directed) {
-      throw InputError(
-          fmt::format("{}: some links are directed and some not; choose with --directed or "
-                      "--no-directed",
-                      edges_.name()));
-    }
-    set_direction(plan.directed || (graphml && edges_.graphml().directed() == true));
-    sides_ = plan.sides;
-    draft_.report.id_columns = {plan.source, plan.target, 0};
-    read_nodes();
-    if (graphml && sides_.empty()) {
-      if (const auto nodes = edges_.table(TableKind::kNodes, nodes_ == nullptr);
-          !nodes->layout().sample.empty()) {
-        read_node_table(*nodes, sides_, draft_, control_);
-      }
-    }
-    read_edge_table(*table, plan, options_, draft_, extra_, control_);
-  }
-
+  const Inputs& edges_;
+  const Inputs& nodes_;
   const ReadOptions& options_;
-  const Control& control_;
-  OpenedInput edges_;
-  const Input* nodes_;
-  const Graph* known_;
-  Draft draft_;
-  std::vector<std::string> sides_;
-  StringList extra_;
+  EdgeContext context_;
+  Draft& draft_;
+  /// These three have an item for each edge input.
+  std::vector<std::unique_ptr<EdgeSource>> sources_;
+  std::vector<std::string> names_;
+  std::vector<std::vector<std::string>> sides_;
   std::size_t listed_nodes_ = 0;
-  /// Set when the node table's first row may be a header, which it is not if a link names it.
-  std::exception_ptr node_header_error_;
+  /// A node table's first row that may be a header, and the error unless a link names it.
+  std::vector<std::pair<NodeIndex, std::exception_ptr>> header_doubts_;
 };
 
-Reading read_inputs(const Input& edges, const Input* nodes, const ReadOptions& given,
-                    std::string_view extra_column, const Control& control) {
-  const ReadOptions options = checked(given);
-  Reading reading;
-  with_threads(control, [&] { reading = NetworkReader(edges, nodes, options, control).read(extra_column); });
-  return reading;
+Inputs node_inputs(const Inputs& nodes, const ReadOptions& options) {
+  return nodes.empty() && options.nodes ? Inputs(std::filesystem::path(*options.nodes)) : nodes;
 }
 
-Network read_network(const Input& edges, const Input* nodes, const ReadOptions& options,
-                     const Control& control) {
-  Network network = finish(read_inputs(edges, nodes, options, {}, control).draft, control);
-  if (network.graph->arc_count() == 0) {
-    throw InputError("no edges are left, as each weighs 0 or less than --min-weight; check the weights");
-  }
-  return network;
+Reading read_inputs(const Inputs& edges, const Inputs& nodes, const ReadOptions& given, bool whole_network,
+                    std::string_view extra_column, const Control& control) {
+  const ReadOptions options = checked(given);
+  if (edges.empty()) throw InputError("there are no edges to read; give a file or a table");
+  Reading reading;
+  with_threads(control, [&] {
+    reading = NetworkReader(edges, nodes, options, control).read(whole_network, extra_column);
+  });
+  return reading;
 }
 
 }  // namespace
 
-Network read_graph(const Input& edges, const ReadOptions& options, const Control& control) {
-  if (!options.nodes) return read_network(edges, nullptr, options, control);
-  return read_graph(edges, std::filesystem::path(*options.nodes), options, control);
+Network read_graph(const Inputs& edges, const ReadOptions& options, const Control& control) {
+  return read_graph(edges, Inputs(), options, control);
 }
 
-Network read_graph(const Input& edges, const Input& nodes, const ReadOptions& options,
+Network read_graph(const Inputs& edges, const Inputs& nodes, const ReadOptions& options,
                    const Control& control) {
-  return read_network(edges, &nodes, options, control);
+  Network network =
+      finish(read_inputs(edges, node_inputs(nodes, options), options, true, {}, control).draft, control);
+  if (network.graph->arc_count() == 0) {
+    throw InputError(
+        compose("no edges are left, as each is marked 0 or weighs less than {}; check the weights",
+                mention("min_weight")));
+  }
+  return network;
 }
 
-Network read_change(const Graph& known, const std::optional<Input>& edges, const std::optional<Input>& nodes,
-                    const ReadOptions& options, const Control& control) {
+Network read_change(const Graph& known, const Inputs& edges, const Inputs& nodes, const ReadOptions& options,
+                    const Control& control) {
   ReadOptions settled = checked(options);
   settled.directed = settled.directed.value_or(known.directed);
-  const std::optional<Input> listed =
-      nodes || !options.nodes ? nodes : Input(std::filesystem::path(*options.nodes));
-  if (!edges && !listed) throw InputError("there is nothing to add; give new links, --nodes, or both");
+  const Inputs listed = node_inputs(nodes, options);
+  if (edges.empty() && listed.empty()) {
+    throw InputError(compose("there is nothing to add; give new links, {}, or both", mention("nodes")));
+  }
   Draft draft;
-  with_threads(control, [&] {
-    if (edges) {
-      draft = NetworkReader(*edges, listed ? &*listed : nullptr, settled, control, &known).read({}).draft;
-    } else if (const auto doubt = read_node_input(*listed, sides_of(known), settled, draft, control)) {
-      std::rethrow_exception(doubt);
-    }
-  });
+  with_threads(control,
+               [&] { draft = NetworkReader(edges, listed, settled, control, &known).read(false).draft; });
   return finish(std::move(draft), control);
 }
 
-Labels read_labels(const Input& nodes, const ReadOptions& options, const Control& control) {
+Labels read_labels(const Inputs& nodes, const ReadOptions& options, const Control& control) {
   const ReadOptions settled = checked(options);
-  Labels labels;
+  LabelReader reader(settled.bipartite == true);
   with_threads(control, [&] {
-    OpenedInput input(nodes, settled, TableKind::kNodes, control);
-    input.blaming_damage([&] {
-      labels = read_label_table(*input.table(TableKind::kNodes), settled.bipartite == true, control);
-    });
+    for (const Input& table : nodes) {
+      OpenedInput input(table, settled, TableKind::kNodes, control);
+      input.blaming_damage([&] { reader.read(*input.table(TableKind::kNodes), control); });
+    }
   });
-  return labels;
+  return std::move(reader).finish();
 }
 
-EdgeRows read_edge_rows(const Input& edges, const ReadOptions& options, std::string_view extra_column,
+EdgeRows read_edge_rows(const Inputs& edges, const ReadOptions& options, std::string_view extra_column,
                         const Control& control) {
-  auto [draft, sides, extra] = read_inputs(edges, nullptr, options, extra_column, control);
+  auto [draft, sides, extra] = read_inputs(edges, {}, options, false, extra_column, control);
+  if (std::ranges::count(sides, sides[0]) != std::ssize(sides)) {
+    throw InputError(
+        "the edge tables link different types, so their rows cannot be one table; give them one at a time");
+  }
   EdgeRows rows{.ids = draft.ids.release(),
                 .relation_names = draft.relation_names.to_vector(),
                 .extra = std::move(extra),
                 .directed = draft.rules.directed,
-                .sides = std::move(sides),
+                .sides = std::move(sides[0]),
                 .guesses = std::move(draft.report.guesses)};
   if (rows.sides.empty() && draft.type_names.size() > 0) {
     draft.node_types.resize(rows.ids.size(), kNoType);

@@ -7,11 +7,11 @@ std::vector<Option> options_of(ReadOptions& options) {
   return {
       {options.nodes, "nodes", "A table of nodes, with their types, texts or labels"},
       {options.directed, "directed", "Whether links run only from source to target; by default only if the file says so"},
-      {options.bipartite, "bipartite", "Whether each end has its own ids, so that user 1 is not item 1"},
+      {options.bipartite, "bipartite", "Whether each end has its own ids, so that user 1 is not item 1; each header names its two types"},
       {options.symmetric, "symmetric", "A relation that is its own inverse; may be repeated"},
       {options.min_weight, "min_weight", "Drop rows that weigh less, and keep their nodes"},
       {options.header, "header", "Whether the edge table's first row names its columns"},
-      {options.delimiter, "delimiter", "What separates cells: one character, tab, comma, semicolon, or space for runs of blanks"},
+      {options.delimiter, "delimiter", "What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks"},
       {options.columns, "columns", "The edge table's columns in order, as source,target,-,relation, or some of them, as weight=NAME"},
       {options.node_header, "node_header", "Whether the node table's first row names its columns"},
       {options.node_columns, "node_columns", "The node table's columns in order, as node,type,-,text, or some of them, as label=NAME"},
@@ -19,7 +19,7 @@ std::vector<Option> options_of(ReadOptions& options) {
       {options.decimal, "decimal", "The weights' decimal mark", {.choices = {"point", "comma"}}},
       {options.encoding, "encoding", "The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8"},
       {options.format, "format", "The edge file's format; by default its first line or its extension decides",
-       {.choices = {"auto", "table", "adjlist", "cites", "mtx", "graphml"}}},
+       {.choices = {"auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"}}},
   };
   // clang-format on
 }

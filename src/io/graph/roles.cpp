@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include "base/compose.h"
+#include "io/graph/column_profile.h"
 
 namespace amble {
 namespace {
@@ -33,10 +35,10 @@ Roles::Roles(const TableSource& table)
 
 InputError Roles::option_error(std::string_view problem) const {
   const bool edges = table_.options().kind == TableKind::kEdges;
-  return InputError{fmt::format("{}: {} {}; list the columns in order, as {}, or pick some, as {}",
-                                table_.name(), table_.options().flag("columns"), problem,
-                                edges ? "source,target,-,weight" : "node,type,-,text",
-                                edges ? "weight=NAME,relation=4" : "label=NAME,text=3")};
+  return table_.error(compose("{} {}; list the columns in order, as {}, or pick some, as {}",
+                              table_.options().mention("columns"), problem,
+                              edges ? "source,target,-,weight" : "node,type,-,text",
+                              edges ? "weight=NAME,relation=4" : "label=NAME,text=3"));
 }
 
 void Roles::assign_pair(const std::string& entry) {
@@ -65,7 +67,10 @@ void Roles::assign_list(const std::vector<std::string>& entries) {
     const std::string& entry = entries[index];
     if (is_skipped(entry)) continue;
     const std::size_t column = selects ? column_called(entry) : index;
-    const Role role = known_name(entry, table_.options().kind).role;
+    Role role = known_name(entry, table_.options().kind).role;
+    // In "node,label" the label is an end.
+    if (role == Role::kLabel && table_.options().kind == TableKind::kEdges && entries.size() == 2)
+      role = Role::kNone;
     if (table_.layout().names.empty() && !selects) {
       names_[column] = entry;
     } else if (role == Role::kNone && column_called(entry) != column) {
@@ -107,6 +112,7 @@ std::string Roles::describe(std::size_t column) const {
 std::optional<std::size_t> Roles::header_column(std::string_view name) const {
   auto found = std::ranges::find(names_, name);
   if (found == names_.end()) found = std::ranges::find(names_, plain_name(name), plain_name);
+  if (found == names_.end()) found = std::ranges::find(names_, plain_name(name), bare_name);
   if (found == names_.end() || name.empty()) return std::nullopt;
   return static_cast<std::size_t>(found - names_.begin());
 }
@@ -146,9 +152,9 @@ void Roles::assign_by_name(Role role) {
   // A title and an abstract are both text.
   if (role != Role::kText && ranked.size() > 1) {
     if (ranked[0].first == ranked[1].first) {
-      throw InputError(fmt::format("{}: two columns are called {}; pick one with {} {}={}", table_.name(),
-                                   describe(ranked[0].second), table_.options().flag("columns"),
-                                   name_of(role), ranked[0].second + 1));
+      const std::string choice = fmt::format("{}={}", name_of(role), ranked[0].second + 1);
+      throw table_.error(compose("two columns are called {}; pick one with {}", describe(ranked[0].second),
+                                 table_.options().mention("columns", choice)));
     }
     ranked.resize(1);
   }
@@ -160,7 +166,10 @@ std::vector<std::size_t> Roles::free_columns() const {
   const Layout& layout = table_.layout();
   std::erase_if(columns, [&](std::size_t column) {
     if (names_[column].empty() && all_empty(layout.sample, column)) return true;
-    return !layout.names.empty() && column == 0 && is_index_name(names_[column]);
+    if (layout.names.empty() || column > 0 || !suggests(names_[column], Topic::kIndex)) return false;
+    // An index of words that repeat holds ids.
+    const ColumnProfile index(layout.sample, column);
+    return index.numeric || index.filled == index.distinct();
   });
   return columns;
 }

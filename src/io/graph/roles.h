@@ -12,9 +12,10 @@ namespace amble {
 /// Which column of a table is what.
 class Roles {
  public:
-  /// Starts with what --columns or --node-columns says.
+  /// Starts with what the option `columns` or `node_columns` says.
   explicit Roles(const TableSource& table);
 
+  const TableSource& table() const { return table_; }
   /// Whether the user listed the columns, so that no other is to be used.
   bool listed_by_user() const { return listed_; }
   /// From the header or the option; empty if it has none.
@@ -27,6 +28,7 @@ class Roles {
 
   std::optional<std::size_t> find(Role role) const;
   std::vector<std::size_t> find_all(Role role) const;
+  bool is_free(std::size_t column) const { return roles_[column] == Role::kNone; }
   void assign(std::size_t column, Role role) { roles_[column] = role; }
   /// Gives the role, unless a column has it, to the free column with the best name for it, if any.
   void assign_by_name(Role role);

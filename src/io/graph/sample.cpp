@@ -3,8 +3,10 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
+#include "base/compose.h"
 
 namespace amble {
 
@@ -40,14 +42,29 @@ bool is_marked(std::string_view row_text) {
 
 InputError comment_in_doubt(std::string_view file_name, const Row& row) {
   return error_at(file_name, row.line,
-                  shown(row.text) + " may be a comment or data; say which with --comments or --no-comments");
+                  compose("{} may be a comment or data; say which with {} or {}", shown(row.text),
+                          mention("comments", true), mention("comments", false)));
+}
+
+std::optional<double> numeric_value(std::string_view cell) {
+  if (cell.empty() || !absl::ascii_isdigit(cell.back())) return std::nullopt;
+  const std::optional<double> number =
+      parse_number(cell, cell.find(',') == std::string_view::npos ? '.' : ',');
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 bool is_numeric(std::string_view cell) {
-  if (cell.empty() || !absl::ascii_isdigit(cell.back())) return false;
-  const std::optional<double> number =
-      parse_number(cell, cell.find(',') == std::string_view::npos ? '.' : ',');
-  return number && std::isfinite(*number);
+  return numeric_value(cell).has_value();
+}
+
+bool is_missing_number(std::string_view cell) {
+  constexpr std::array<std::string_view, 9> kWords = {"",    "NA",   "N/A",  "#N/A", "NaN",
+                                                      "nan", "NULL", "null", "\\N"};
+  return std::ranges::find(kWords, cell) != kWords.end();
+}
+
+bool is_attribute_dictionary(std::string_view cell) {
+  return cell == "{}" || cell.starts_with("{'");
 }
 
 std::size_t usual_width(Sample rows) {
@@ -67,13 +84,6 @@ bool all_numeric(Sample rows, std::size_t column) {
 bool all_empty(Sample rows, std::size_t column) {
   return std::ranges::all_of(rows,
                              [&](const SampleRow& row) { return row.cell(column).empty() || row.marked; });
-}
-
-bool counts_rows(Sample rows, std::size_t column) {
-  std::size_t next = !rows.empty() && rows.front().cell(column) == "0" ? 0 : 1;
-  return !rows.empty() && std::ranges::all_of(rows, [&](const SampleRow& row) {
-    return row.cell(column) == std::to_string(next++);
-  });
 }
 
 }  // namespace amble

@@ -37,13 +37,16 @@ bool is_marked(std::string_view row_text);
 /// The error for a marked row that may be data.
 InputError comment_in_doubt(std::string_view file_name, const Row& row);
 /// A finite number, with either decimal mark.
+std::optional<double> numeric_value(std::string_view cell);
 bool is_numeric(std::string_view cell);
+/// What R, pandas, spreadsheets and databases write for a number that is missing.
+bool is_missing_number(std::string_view cell);
+/// What NetworkX writes after the ends: "{'weight': 2}".
+bool is_attribute_dictionary(std::string_view cell);
 /// The commonest number of cells; the larger on a tie. Rows that look like comments do not count.
 std::size_t usual_width(Sample rows);
 /// Whether the column holds something, and only numbers.
 bool all_numeric(Sample rows, std::size_t column);
 bool all_empty(Sample rows, std::size_t column);
-/// Whether the column counts the rows, from 0 or from 1.
-bool counts_rows(Sample rows, std::size_t column);
 
 }  // namespace amble

@@ -14,57 +14,37 @@ namespace amble {
 namespace {
 
 constexpr std::size_t kBatchRows = 4096;
+constexpr std::size_t kBatchCells = std::size_t{1} << 18U;
 
 /// Enough work to keep every thread busy between two commits.
 std::size_t round_scale() {
   return std::clamp<std::size_t>(worker_count(), 2, 32);
 }
 
-class FileTable : public TableSource {
+class FileTable : public TextTable {
  public:
-  FileTable(RowReader& rows, Layout layout, TableOptions options)
-      : TableSource(rows.name(), std::move(layout), std::move(options)), rows_(rows) {
-    rows_.set_dialect(this->layout().dialect);
-    rows_.skip_to(this->layout().first_line);
-  }
-
-  InputError error_at(std::uint64_t place, const Message& problem) const override {
-    return amble::error_at(name(), place, problem);
-  }
+  FileTable(TextParts text, Layout layout, TableOptions options)
+      : TextTable(std::move(text), std::move(layout), std::move(options)) {}
 
  private:
-  std::size_t next_round() override {
-    if (!ahead_) read_ahead();
-    pieces_ = std::move(*ahead_);
-    ahead_.reset();
-    return pieces_.size();
-  }
-
-  void read_ahead() override {
-    ahead_ = rows_.next_pieces(round_bytes_);
-    // The first rounds are small, as most of their ids are new and must be added one by one.
-    round_bytes_ = std::min(2 * round_bytes_, round_scale() << 20U);
-  }
-
   void fill(std::size_t index, std::span<const std::size_t> columns, Batch& batch) const override {
     const Layout& shape = layout();
     const std::size_t fewest = fewest_cells(columns);
-    for (std::vector<Cell>& cells : batch.columns) cells.clear();
-    batch.splitters.clear();
-    RowSplitter& splitter = batch.splitters.emplace_back(pieces_[index], shape.dialect, name());
+    RowSplitter& splitter = start_batch(index, batch);
     std::vector<std::string_view> plain_cells;
     for (Row row;;) {
       add_plain_rows(splitter, columns, plain_cells, batch);
       if (!splitter.next(row)) return;
       const bool marked = is_marked(row.text);
       if (marked && shape.has_comments != false) {
-        if (!shape.has_comments) refuse_if_like_data(row, shape, name());
+        if (!shape.has_comments) refuse_if_like_data(row, shape, file_name());
         continue;
       }
       if (row.cells.size() > shape.width && shape.dialect.delimiter == '\t' &&
           row.text.find('"') != std::string_view::npos) {
         batch.splitters
-            .emplace_back(Piece{row.text, row.line}, Dialect{.delimiter = '\t', .quoted_tabs = true}, name())
+            .emplace_back(Piece{row.text, row.line}, Dialect{.delimiter = '\t', .quoted_tabs = true},
+                          file_name())
             .next(row);
       }
       if (row.cells.size() != shape.width) check_width(row, marked ? shape.width : fewest);
@@ -115,21 +95,14 @@ class FileTable : public TableSource {
     const std::size_t size = row.cells.size();
     row.cells.resize(width);
     if (size >= fewest && size <= width) return;
-    const bool may_be_adjacency = layout().names.empty() && layout().dialect.delimiter == kBlanks &&
-                                  options().kind == TableKind::kEdges;
-    const std::string_view remedy =
-        is_marked(row.text) ? "if it is a comment, give --comments"
-        : may_be_adjacency  ? "mend the row or, if this is an adjacency list, give --format adjlist"
-        : size < width      ? "complete the row or remove it"
-                       : "put quotes around a cell that holds the delimiter, or name that with --delimiter";
-    throw error_at(row.line, fmt::format("{} has {} {} where the table has {}; {}", shown(row.text), size,
-                                         size == 1 ? "cell" : "cells", width, remedy));
+    const Message remedy =
+        is_marked(row.text) ? compose("if it is a comment, give {}", mention("comments", true))
+        : size < width      ? Message("complete the row or remove it")
+                       : compose("put quotes around a cell that holds the delimiter, or name that with {}",
+                                 mention("delimiter"));
+    throw error_at(row.line, compose("{} has {} {} where the table has {}; {}", shown(row.text), size,
+                                     size == 1 ? "cell" : "cells", width, remedy));
   }
-
-  RowReader& rows_;
-  std::vector<Piece> pieces_;
-  std::optional<std::vector<Piece>> ahead_;
-  std::size_t round_bytes_ = std::size_t{128} << 10U;
 };
 
 Layout layout_of(const Table& table) {
@@ -162,15 +135,15 @@ class MemoryTable : public TableSource {
 
  private:
   std::size_t next_round() override {
+    const std::uint64_t rows = std::clamp(end_row_, batch_rows_, 16 * round_scale() * batch_rows_);
     first_row_ = end_row_;
-    end_row_ = std::min(table_.rows,
-                        first_row_ + std::clamp(first_row_, kBatchRows, 16 * round_scale() * kBatchRows));
-    return (end_row_ - first_row_ + kBatchRows - 1) / kBatchRows;
+    end_row_ = std::min(table_.rows, first_row_ + rows);
+    return (end_row_ - first_row_ + batch_rows_ - 1) / batch_rows_;
   }
 
   void fill(std::size_t index, std::span<const std::size_t> columns, Batch& batch) const override {
-    const std::uint64_t first = first_row_ + index * kBatchRows;
-    const std::size_t rows = std::min(kBatchRows, end_row_ - first);
+    const std::uint64_t first = first_row_ + index * batch_rows_;
+    const std::size_t rows = std::min(batch_rows_, end_row_ - first);
     for (std::size_t wanted = 0; wanted < columns.size(); ++wanted) {
       batch.columns[wanted].resize(rows);
       table_.columns[columns[wanted]].fill(first, batch.columns[wanted]);
@@ -181,6 +154,7 @@ class MemoryTable : public TableSource {
 
   Table table_;
   std::function<std::uint64_t(std::uint64_t)> line_of_;
+  std::uint64_t batch_rows_ = std::min(kBatchRows, 1 + kBatchCells / (layout().width + 1));
   std::uint64_t first_row_ = 0;
   std::uint64_t end_row_ = 0;
 };
@@ -200,6 +174,10 @@ std::exception_ptr caught(Work work) {
 
 TableSource::TableSource(std::string name, Layout layout, TableOptions options)
     : name_(std::move(name)), layout_(std::move(layout)), options_(std::move(options)) {}
+
+InputError TableSource::error(const Message& problem) const {
+  return InputError{compose("{}: {}", name_, problem)};
+}
 
 void TableSource::read_rounds(std::span<const std::size_t> columns, const Control& control,
                               absl::FunctionRef<void(std::size_t)> start,
@@ -234,8 +212,48 @@ void TableSource::read_rounds(std::span<const std::size_t> columns, const Contro
   }
 }
 
-std::unique_ptr<TableSource> file_table(RowReader& rows, Layout layout, TableOptions options) {
-  return std::make_unique<FileTable>(rows, std::move(layout), std::move(options));
+TextTable::TextTable(TextParts text, Layout layout, TableOptions options)
+    : TableSource(text.rows.name(), std::move(layout), std::move(options)), text_(std::move(text)) {
+  text_.rows.set_dialect(this->layout().dialect);
+  text_.rows.skip_to(this->layout().first_line);
+}
+
+InputError TextTable::error_at(std::uint64_t place, const Message& problem) const {
+  return amble::error_at(file_name(), place, problem);
+}
+
+RowSplitter& TextTable::start_batch(std::size_t index, Batch& batch) const {
+  for (std::vector<Cell>& cells : batch.columns) cells.clear();
+  batch.splitters.clear();
+  return batch.splitters.emplace_back(pieces_[index], layout().dialect, file_name());
+}
+
+std::size_t TextTable::next_round() {
+  if (!ahead_) read_ahead();
+  while (ahead_->empty() && text_.open_next && text_.open_next(layout())) {
+    text_.rows.set_dialect(layout().dialect);
+    read_ahead();
+  }
+  pieces_ = std::move(*ahead_);
+  ahead_.reset();
+  return pieces_.size();
+}
+
+void TextTable::read_ahead() {
+  ahead_ = text_.rows.next_pieces(round_bytes_);
+  // The first rounds are small, as most of their ids are new and must be added one by one.
+  round_bytes_ = std::min(2 * round_bytes_, round_scale() << 20U);
+}
+
+std::unique_ptr<TableSource> file_table(TextParts text, Layout layout, TableOptions options) {
+  return std::make_unique<FileTable>(std::move(text), std::move(layout), std::move(options));
+}
+
+InputError header_in_doubt(const TableSource& table) {
+  const SampleRow& first = table.layout().sample.front();
+  return error_at(table.name(), first.line,
+                  compose("{} may be a header or data; say which with {} or {}", shown(first.text),
+                          table.options().mention("header", true), table.options().mention("header", false)));
 }
 
 std::unique_ptr<TableSource> memory_table(Table table, TableOptions options,

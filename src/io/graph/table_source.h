@@ -35,6 +35,8 @@ class TableSource {
   const std::string& name() const { return name_; }
   const Layout& layout() const { return layout_; }
   const TableOptions& options() const { return options_; }
+  /// "NAME: PROBLEM"
+  InputError error(const Message& problem) const;
   virtual InputError error_at(std::uint64_t place, const Message& problem) const = 0;
 
   /// Reads the table once. `parse` turns each batch into a Parsed, on any thread; `commit` takes these in
@@ -79,8 +81,40 @@ class TableSource {
   TableOptions options_;
 };
 
-/// The rest of `rows`, which must outlive the table, from layout.first_line on.
-std::unique_ptr<TableSource> file_table(RowReader& rows, Layout layout, TableOptions options);
+/// Text, or the parts of a folder one after another.
+struct TextParts {
+  /// It must outlive the table.
+  RowReader& rows;
+  /// Makes `rows` the next part, less its header; false if there is none. May be empty.
+  std::function<bool(const Layout&)> open_next;
+};
+
+/// Streams the text from layout.first_line on, in pieces that a subclass splits into rows.
+class TextTable : public TableSource {
+ public:
+  InputError error_at(std::uint64_t place, const Message& problem) const override;
+
+ protected:
+  TextTable(TextParts text, Layout layout, TableOptions options);
+  /// A splitter of one of the round's pieces, which the batch owns. Empties the batch.
+  RowSplitter& start_batch(std::size_t index, Batch& batch) const;
+  /// Of the part that is being read.
+  const std::string& file_name() const { return text_.rows.name(); }
+
+ private:
+  std::size_t next_round() override;
+  void read_ahead() override;
+
+  TextParts text_;
+  std::vector<Piece> pieces_;
+  std::optional<std::vector<Piece>> ahead_;
+  std::size_t round_bytes_ = std::size_t{128} << 10U;
+};
+
+/// A table with one row of cells on each line.
+std::unique_ptr<TableSource> file_table(TextParts text, Layout layout, TableOptions options);
+/// The error for a first row that nothing shows to be data.
+InputError header_in_doubt(const TableSource& table);
 /// `line_of` gives the line in a file that a row came from, if any.
 std::unique_ptr<TableSource> memory_table(Table table, TableOptions options,
                                           std::function<std::uint64_t(std::uint64_t row)> line_of = {});

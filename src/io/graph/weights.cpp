@@ -5,8 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
+#include "base/compose.h"
 
 namespace amble {
 namespace {
@@ -72,7 +71,8 @@ double WeightParser::parse(const Cell& cell) const {
   }
   if (const auto* whole = std::get_if<std::int64_t>(&cell)) return static_cast<double>(*whole);
   if (const auto* number = std::get_if<double>(&cell)) return *number;
-  throw InputError("the weight is missing; fill it in, or leave the column out with --columns");
+  throw InputError(
+      compose("the weight is missing; fill it in, or leave the column out with {}", mention("columns")));
 }
 
 double WeightParser::parse_text(std::string_view text) const {
@@ -84,8 +84,8 @@ double WeightParser::parse_text(std::string_view text) const {
   const std::optional<double> with_comma = parse_with(text, ',');
   if (!with_point && !with_comma) {
     throw InputError(
-        fmt::format("the weight {} is not a number; write it as one, or leave the column out with --columns",
-                    shown(text)));
+        compose("the weight {} is not a number; write it as one, or leave the column out with {}",
+                shown(text), mention("columns")));
   }
   if (mark_) {
     if (const auto& number = mark_ == '.' ? with_point : with_comma) return *number;
@@ -93,35 +93,11 @@ double WeightParser::parse_text(std::string_view text) const {
                                  shown(text), *mark_));
   }
   if (with_point && with_comma && *with_point != *with_comma) {
-    throw InputError(fmt::format("the weight {} may be {} or {}; say which with --decimal point or comma",
-                                 shown(text), *with_point, *with_comma));
+    throw InputError(compose("the weight {} may be {} or {}; say which with {} or {}", shown(text),
+                             *with_point, *with_comma, mention("decimal", "point"),
+                             mention("decimal", "comma")));
   }
   return with_point ? *with_point : *with_comma;
-}
-
-void WeightProfile::add(double number) {
-  least_ = std::min(least_, number);
-  most_ = std::max(most_, number);
-  all_whole_ = all_whole_ && std::trunc(number) == number;
-  has_zero_ |= number == 0;
-}
-
-void WeightProfile::add(const WeightProfile& other) {
-  least_ = std::min(least_, other.least_);
-  most_ = std::max(most_, other.most_);
-  all_whole_ &= other.all_whole_;
-  has_zero_ |= other.has_zero_;
-}
-
-std::string_view WeightProfile::looks_like() const {
-  const auto within = [&](double least, double most) { return least_ >= least && most_ <= most; };
-  if (all_whole_ && has_zero_) return "codes (whole numbers that include 0)";
-  if (all_whole_ && (within(1800, 2100) || within(1900'01'01, 2100'12'31))) return "dates";
-  // From 1973 to 2100 in seconds, milliseconds, microseconds and nanoseconds.
-  for (const double unit : {1.0, 1e3, 1e6, 1e9}) {
-    if (within(1e8 * unit, 4.2e9 * unit)) return "time stamps";
-  }
-  return {};
 }
 
 }  // namespace amble

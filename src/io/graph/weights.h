@@ -1,6 +1,5 @@
 #pragma once
 
-#include <limits>
 #include <optional>
 #include <string>
 
@@ -24,21 +23,6 @@ class WeightParser {
 
   /// Unset until the option or a number that can be read only one way settles it.
   std::optional<char> mark_;
-};
-
-/// Tells whether a column without a name holds something other than weights.
-class WeightProfile {
- public:
-  void add(double number);
-  void add(const WeightProfile& other);
-  /// "codes", "time stamps", or nothing.
-  std::string_view looks_like() const;
-
- private:
-  double least_ = std::numeric_limits<double>::infinity();
-  double most_ = -std::numeric_limits<double>::infinity();
-  bool all_whole_ = true;
-  bool has_zero_ = false;
 };
 
 }  // namespace amble

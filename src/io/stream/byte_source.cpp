@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <unistd.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -154,12 +155,18 @@ class GzipStream : public Unpacker {
 
  private:
   Step unpack(std::span<const char> packed, std::span<char> bytes) override {
+    // Tapes and some archivers fill a block with zeros after the last member.
+    if (between_members_ && !packed.empty() && packed.front() == 0) {
+      const auto rest = std::ranges::find_if(packed, [](char byte) { return byte != 0; });
+      return {.read = static_cast<std::size_t>(rest - packed.begin()), .frame_ended = true};
+    }
     state_.next_in = reinterpret_cast<const Bytef*>(packed.data());
     state_.avail_in = static_cast<uInt>(packed.size());
     state_.next_out = reinterpret_cast<Bytef*>(bytes.data());
     state_.avail_out = static_cast<uInt>(bytes.size());
     const int status = inflate(&state_, Z_NO_FLUSH);
     Step step{packed.size() - state_.avail_in, bytes.size() - state_.avail_out, status == Z_STREAM_END};
+    between_members_ = step.frame_ended;
     if (step.frame_ended) {
       inflateReset(&state_);
     } else if (status != Z_OK && status != Z_BUF_ERROR) {
@@ -169,18 +176,25 @@ class GzipStream : public Unpacker {
   }
 
   z_stream state_{};
+  bool between_members_ = false;
 };
 
 class ZstdStream : public Unpacker {
  public:
-  using Unpacker::Unpacker;
+  ZstdStream(std::unique_ptr<Stream> packed, std::string name)
+      : Unpacker(std::move(packed), std::move(name)) {
+    if (!state_) throw std::bad_alloc();
+    // By default the window of "zstd --long" is refused.
+    ZSTD_DCtx_setParameter(state_.get(), ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  }
 
  private:
   Step unpack(std::span<const char> packed, std::span<char> bytes) override {
-    if (!state_) throw std::bad_alloc();
     ZSTD_inBuffer in{packed.data(), packed.size(), 0};
     ZSTD_outBuffer out{bytes.data(), bytes.size(), 0};
     const std::size_t status = ZSTD_decompressStream(state_.get(), &out, &in);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) throw std::bad_alloc();
     return {in.pos, out.pos, status == 0, ZSTD_isError(status) != 0 ? ZSTD_getErrorName(status) : nullptr};
   }
 
@@ -194,8 +208,9 @@ ByteSource::ByteSource(const std::filesystem::path& path, std::function<bool()> 
       stream_(std::make_unique<FileStream>(path, name_, std::move(cancelled))) {
   const std::string_view magic = peek(4);
   const bool gzip = magic.starts_with("\x1f\x8b");
-  // The second is the skippable frame with which pzstd starts.
-  compressed_ = gzip || magic == "\x28\xb5\x2f\xfd" || magic == "\x50\x2a\x4d\x18";
+  // A zstd stream may start with any of 16 kinds of skippable frame.
+  const bool skippable = magic.size() == 4 && magic.ends_with("\x2a\x4d\x18") && (magic[0] & 0xF0) == 0x50;
+  compressed_ = gzip || magic == "\x28\xb5\x2f\xfd" || skippable;
   if (gzip) {
     stream_ = std::make_unique<GzipStream>(std::move(stream_), name_);
   } else if (compressed_) {

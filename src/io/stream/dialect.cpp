@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kHeaderRows = 12;
 
 /// How well one delimiter explains the rows.
-struct Fit {
+struct DelimiterFit {
   char delimiter = kNoDelimiter;
   std::vector<SampleRow> rows;
   std::size_t width = 0;
@@ -24,12 +24,13 @@ bool names_columns(const SampleRow& row) {
   const auto known = std::ranges::count_if(row.cells, [](const std::string& cell) {
     return known_name(cell, TableKind::kNodes).role != Role::kNone;
   });
-  return known >= 2 || named_ends(row.cells);
+  return known >= 2 || !named_ends(row.cells).empty();
 }
 
-Fit fit_of(std::string_view head, char delimiter, bool may_have_comments) {
-  Fit fit{delimiter};
-  if (delimiter != kBlanks && head.find(delimiter) == std::string_view::npos) return fit;
+DelimiterFit fit_of(std::string_view head, char delimiter, bool may_have_comments) {
+  DelimiterFit fit{delimiter};
+  const std::size_t first = delimiter == kDoubleColon ? head.find("::") : head.find(delimiter);
+  if (delimiter != kBlanks && first == std::string_view::npos) return fit;
   fit.rows = take_sample({head}, {delimiter}, may_have_comments);
   std::erase_if(fit.rows, [](const SampleRow& row) { return row.marked; });
   const std::size_t rows = fit.rows.size();
@@ -47,14 +48,20 @@ Fit fit_of(std::string_view head, char delimiter, bool may_have_comments) {
   return fit;
 }
 
-double score_of(const Fit& fit) {
-  // Blanks and bars also occur inside ids, so they must explain twice as many rows as a comma.
-  const double trust = fit.delimiter == kBlanks ? 0.49 : fit.delimiter == '|' ? 0.48 : 1;
-  return (fit.share + (fit.has_header ? 1 : 0)) * trust;
+/// Blanks, bars and colons also occur inside ids, so they must explain twice as many rows as a comma.
+double prior_of(const DelimiterFit& fit) {
+  if (fit.delimiter != kDoubleColon) return fit.delimiter == kBlanks ? 0.49 : fit.delimiter == '|' ? 0.48 : 1;
+  // "1::Toy Story" is two cells, and "Gene::1" one.
+  if (fit.has_header || all_numeric(fit.rows, 0)) return 0.99;
+  return fit.width > 2 ? 0.485 : 0;
+}
+
+double score_of(const DelimiterFit& fit) {
+  return (fit.share + (fit.has_header ? 1 : 0)) * prior_of(fit);
 }
 
 /// Whether the other delimiter is an accident: a tab among the blanks between numbers, or a decimal comma.
-bool blanks_explain_more(const Fit& blanks, const Fit& other) {
+bool blanks_explain_more(const DelimiterFit& blanks, const DelimiterFit& other) {
   if (blanks.share < 1 || blanks.width < 3 || other.has_header) return false;
   if (blanks.width <= other.width && other.delimiter != ',') return false;
   return std::ranges::all_of(blanks.rows, [&](const SampleRow& row) {
@@ -75,11 +82,11 @@ Dialect guess_dialect(std::string_view head, bool may_have_comments) {
   }
   if (first.starts_with("sep=") && first.size() <= 5) return {first.size() == 5 ? first.back() : '\t'};
 
-  std::vector<Fit> fits;
-  for (const char delimiter : {'\t', ';', ',', '|', kBlanks})
+  std::vector<DelimiterFit> fits;
+  for (const char delimiter : {'\t', ';', ',', '|', kDoubleColon, kBlanks})
     fits.push_back(fit_of(head, delimiter, may_have_comments));
-  const Fit& best = *std::ranges::max_element(fits, {}, score_of);
-  const Fit& blanks = fits.back();
+  const DelimiterFit& best = *std::ranges::max_element(fits, {}, score_of);
+  const DelimiterFit& blanks = fits.back();
   const bool names_one_column = known_name(first, TableKind::kNodes).role == Role::kNode &&
                                 !best.has_header && first.find_first_of("\t;,|") == std::string_view::npos;
   if (best.share == 0 || names_one_column) return {kNoDelimiter};

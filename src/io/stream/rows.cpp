@@ -52,23 +52,27 @@ inline std::size_t trailing_blank(std::string_view text, char delimiter) {
   return 0;
 }
 
+bool has_quotes(Dialect dialect) {
+  return dialect.quotes && dialect.delimiter != kDoubleColon;
+}
+
 bool ends_cell(char character, char delimiter) {
   return character == delimiter || character == '\n' || (delimiter == kBlanks && character == '\t');
 }
 
-constexpr std::uint8_t kOddFirst = 1;
-constexpr std::uint8_t kOddLast = 2;
+constexpr std::uint8_t kCheckIfFirst = 1;
+constexpr std::uint8_t kCheckIfLast = 2;
 
 /// For each byte, whether a cell that starts or ends with it needs a closer look.
-constexpr auto kOddness = [] {
-  std::array<std::uint8_t, 256> odd{};
-  odd[' '] = kOddFirst | kOddLast;
-  for (const unsigned char mark : std::string_view("\"'{#%`")) odd[mark] = kOddFirst;
+constexpr auto kByteClass = [] {
+  std::array<std::uint8_t, 256> classes{};
+  classes[' '] = kCheckIfFirst | kCheckIfLast;
+  for (const unsigned char mark : std::string_view("\"'{#%`")) classes[mark] = kCheckIfFirst;
   for (const std::string_view blank : kWideBlanks) {
-    odd[static_cast<unsigned char>(blank.front())] |= kOddFirst;
-    odd[static_cast<unsigned char>(blank.back())] |= kOddLast;
+    classes[static_cast<unsigned char>(blank.front())] |= kCheckIfFirst;
+    classes[static_cast<unsigned char>(blank.back())] |= kCheckIfLast;
   }
-  return odd;
+  return classes;
 }();
 
 /// The first delimiter or control character from `at` on, looking at eight bytes at a time; kNone near the
@@ -128,7 +132,7 @@ std::vector<std::size_t> row_ends(std::string_view text, Dialect dialect) {
   std::vector<std::size_t> ends;
   std::size_t last_end = 0;
   for (std::size_t at = 0; at < text.size();) {
-    const std::size_t quote = std::min(dialect.quotes ? text.find('"', at) : kNone, text.size());
+    const std::size_t quote = std::min(has_quotes(dialect) ? text.find('"', at) : kNone, text.size());
     // No cell is quoted from `at` to `quote`, so each line end there is the end of a row.
     const std::string_view plain = text.substr(0, quote);
     for (std::size_t end = 0; end != kNone;) {
@@ -165,19 +169,19 @@ std::size_t RowSplitter::next_plain(std::size_t width, std::size_t most, std::st
                                     std::vector<std::string_view>& cells) {
   const std::string_view text = text_;
   const char delimiter = dialect_.delimiter;
-  const auto oddness = [&](std::size_t at) { return kOddness[static_cast<unsigned char>(text[at])]; };
+  const auto class_at = [&](std::size_t at) { return kByteClass[static_cast<unsigned char>(text[at])]; };
   std::size_t at = at_;
   const auto take_row = [&](std::string_view* row) {
     for (std::size_t column = 0; column < width; ++column) {
       const std::size_t end = next_stop(text, at, delimiter);
       if (end == kNone || end == at || text[end] != (column + 1 < width ? delimiter : '\n')) return false;
-      if (((oddness(at) & kOddFirst) | (oddness(end - 1) & kOddLast)) != 0) return false;
+      if (((class_at(at) & kCheckIfFirst) | (class_at(end - 1) & kCheckIfLast)) != 0) return false;
       row[column] = {text.data() + at, end - at};
       at = end + 1;
     }
     return header.empty() || row[0][0] != header[0] || row[0] != header;
   };
-  if (width == 0 || (delimiter == kNoDelimiter && width > 1)) return 0;
+  if (width == 0 || (delimiter == kNoDelimiter && width > 1) || delimiter == kDoubleColon) return 0;
   cells.resize(width * most);
   std::size_t rows = 0;
   for (; rows < most && take_row(&cells[rows * width]); ++rows) at_ = at;
@@ -195,12 +199,13 @@ void RowSplitter::split(Row& row) {
     if (dialect_.delimiter == kBlanks && at_line_end()) break;
     const char first = at_ < text_.size() ? text_[at_] : '\n';
     std::optional<std::string_view> cell;
-    if (first == '"' && dialect_.quotes) cell = quoted_cell();
+    if (first == '"' && has_quotes(dialect_)) cell = quoted_cell();
     if (first == '{' && row.cells.size() == 2) cell = dictionary_cell();
     row.cells.push_back(cell ? *cell : plain_cell());
     if (dialect_.quotes && dialect_.delimiter != kBlanks)
       row.cells.back() = without_added_apostrophe(row.cells.back());
     if (at_line_end()) break;
+    if (dialect_.delimiter == kDoubleColon) ++at_;
   }
   row.text = text_.substr(start, at_ - start);
   at_ = std::min(at_ + 1, text_.size());
@@ -221,7 +226,8 @@ inline std::string_view RowSplitter::plain_cell() {
   if (end == kNone) end = at_;
   while (end < text_.size() && !ends_cell(text_[end], delimiter)) ++end;
   std::string_view cell(text_.data() + at_, end - at_);
-  at_ = end;
+  if (delimiter == kDoubleColon) cell = cell.substr(0, cell.find("::"));
+  at_ += cell.size();
   while (const std::size_t blank = trailing_blank(cell, delimiter)) cell.remove_suffix(blank);
   return cell;
 }

@@ -17,6 +17,9 @@ inline constexpr char kBlanks = ' ';
 /// As a delimiter, none: each line is one cell.
 inline constexpr char kNoDelimiter = '\n';
 
+/// As a delimiter, "::". Text never holds this character.
+inline constexpr char kDoubleColon = '\0';
+
 struct Dialect {
   char delimiter = kBlanks;
   /// Whether "..." encloses a cell. Between tabs or blanks, a quote that encloses no cell is a character.

@@ -1,5 +1,6 @@
 #include "io/stream/text_source.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 #include <unicode/ucnv.h>
 
@@ -44,13 +45,42 @@ void refuse_foreign_format(ByteSource& bytes) {
   }
 }
 
+/// ICU's name for an encoding, where it lacks Python's or means IBM's table by it.
+std::string icu_name(const std::string& encoding) {
+  constexpr std::array<std::pair<std::string_view, const char*>, 16> kNames = {{
+      {" utf8sig utf u8 cp65001 ", "UTF-8"},
+      {" u16 ", "UTF-16"},
+      {" u32 ", "UTF-32"},
+      {" latin 8859 iso8859 ", "ISO-8859-1"},
+      {" latin7 l7 ", "ISO-8859-13"},
+      {" thai ", "ISO-8859-11"},
+      {" cp874 ", "windows-874"},
+      {" 932 ", "windows-932"},
+      {" 936 ", "GBK"},
+      {" cp949 949 uhc ksx1001 euckr ", "windows-949"},
+      {" cp950 950 big5tw ", "windows-950"},
+      {" hkscs ", "Big5-HKSCS"},
+      {" gb180302000 ", "GB18030"},
+      {" macgreek ", "x-mac-greek"},
+      {" macturkish ", "x-mac-turkish"},
+      {" maclatin2 maccenteuro maccentraleurope ", "x-mac-centraleurroman"},
+  }};
+  std::string plain = absl::AsciiStrToLower(encoding);
+  std::erase_if(plain, [](char character) { return !absl::ascii_isalnum(character); });
+  for (const auto& [python_names, name] : kNames) {
+    if (python_names.find(' ' + plain + ' ') != std::string_view::npos) return name;
+  }
+  return plain.size() == 4 && plain.starts_with("125") ? "windows-" + plain : encoding;
+}
+
 UConverter* open_converter(const std::string& encoding) {
   UErrorCode status = U_ZERO_ERROR;
-  UConverter* converter = ucnv_open(encoding.c_str(), &status);
+  UConverter* converter = ucnv_open(icu_name(encoding).c_str(), &status);
   ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
   if (U_SUCCESS(status) != 0) return converter;
-  throw InputError(fmt::format(
-      "--encoding {} is not known; try utf-8, utf-16le, windows-1252, gbk or shift_jis", shown(encoding)));
+  throw InputError(compose(
+      "the encoding {} is not known; give {} one like utf-8, utf-16le, windows-1252, gbk or shift_jis",
+      shown(encoding), mention("encoding")));
 }
 
 /// Reads the byte order mark, if there is one.
@@ -126,9 +156,9 @@ void TextSource::convert(std::string_view raw, std::string& text) {
   if (U_SUCCESS(status) != 0 && zero == std::string::npos) return;
   verify();
   throw error_at(name(), line_,
-                 fmt::format("this is not {} text; save it as UTF-8, or name its encoding with --encoding, "
-                             "such as windows-1252, gbk or utf-16le",
-                             encoding_));
+                 compose("this is not {} text; save it as UTF-8, or name its encoding with {}, "
+                         "such as windows-1252, gbk or utf-16le",
+                         printable(encoding_), mention("encoding")));
 }
 
 void TextSource::unify_line_ends(std::string& text, std::size_t from) {
