@@ -8,6 +8,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include "io/graph/column_profile.h"
+#include "io/graph/dialect.h"
 #include "io/graph/header.h"
 
 namespace amble {

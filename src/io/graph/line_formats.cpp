@@ -1,4 +1,5 @@
 #include "io/graph/line_formats.h"
+#include "io/graph/dialect.h"
 
 #include <algorithm>
 #include <array>

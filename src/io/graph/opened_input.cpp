@@ -8,6 +8,7 @@
 
 #include "base/compose.h"
 #include "io/graph/column_profile.h"
+#include "io/graph/dialect.h"
 #include "io/graph/line_formats.h"
 
 namespace amble {

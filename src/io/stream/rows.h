@@ -111,9 +111,6 @@ class RowReader {
   std::optional<RowSplitter> splitter_;
 };
 
-/// The dialect that splits the lines of `head` most evenly.
-Dialect guess_dialect(std::string_view head, bool may_have_comments = true);
-
 /// The whole of `text` as a number with the given decimal mark. "nan" and "inf" are numbers.
 std::optional<double> parse_number(std::string_view text, char decimal_mark = '.');
 

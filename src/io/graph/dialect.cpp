@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "io/graph/column_names.h"
+#include "io/graph/dialect.h"
 #include "io/graph/sample.h"
 #include "io/stream/rows.h"
 
