@@ -40,6 +40,7 @@ target_link_libraries(amble PRIVATE ${amble_dependencies})
 amble_precompile(amble <fmt/format.h>)
 
 include(cmake/install.cmake)
+add_subdirectory(frontend)
 add_subdirectory(cli)
 if(AMBLE_MPI)
   add_subdirectory(mpi)

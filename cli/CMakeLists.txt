@@ -3,10 +3,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 add_library(amble_cli STATIC ${sources})
 target_include_directories(amble_cli PUBLIC .)
-target_compile_definitions(amble_cli PUBLIC AMBLE_VERSION="${PROJECT_VERSION}")
 # Its time is spent in the library; optimising it further would only slow the build.
 target_compile_options(amble_cli PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(amble_cli PUBLIC amble absl::strings fmt::fmt PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(amble_cli PUBLIC amble_frontend PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 amble_precompile(amble_cli <fmt/format.h>)
 
 add_executable(amble_command main.cpp)

@@ -13,7 +13,7 @@
 #include "flags.h"
 #include "help.h"
 #include "interrupts.h"
-#include "text.h"
+#include "option_sets.h"
 
 namespace amble::cli {
 namespace {

@@ -13,7 +13,7 @@ namespace amble::cli {
 /// The whole `amble` command, given the words after the program's name. Returns the exit status. It handles
 /// SIGINT and SIGTERM while it runs, and so is for one thread at a time. Without a `job`, it refuses to be
 /// one of several ranks.
-int run(std::span<const std::string> words, const Storage& storage = Storage(),
-        const std::optional<ReportPage>& report_page = {}, Job* job = nullptr);
+int run(std::span<const std::string> words, const frontend::Storage& storage = frontend::Storage(),
+        const std::optional<frontend::ReportPage>& report_page = {}, Job* job = nullptr);
 
 }  // namespace amble::cli

@@ -6,23 +6,6 @@
 #include "interrupts.h"
 
 namespace amble::cli {
-namespace {
-
-std::vector<Option> without(std::vector<Option> options, std::initializer_list<std::string_view> names) {
-  std::erase_if(options, [&](const Option& option) { return std::ranges::count(names, option.name()) > 0; });
-  return options;
-}
-
-}  // namespace
-
-std::vector<Option> label_options_of(ReadOptions& options) {
-  return without(options_of(options),
-                 {"nodes", "directed", "symmetric", "min_weight", "header", "columns", "decimal"});
-}
-
-std::vector<Option> row_options_of(ReadOptions& options) {
-  return without(options_of(options), {"nodes", "node_header", "node_columns"});
-}
 
 namespace {
 

@@ -6,6 +6,7 @@
 
 #include "amble/read.h"
 #include "context.h"
+#include "option_sets.h"
 
 namespace amble::cli {
 
@@ -29,9 +30,5 @@ struct EdgeInput {
 /// The files or folders that a user named, in any format that the context reads.
 Inputs inputs_of(const std::vector<std::string>& paths, const Context& context);
 
-/// The reading options that bear on read_labels(), without the node table's name.
-std::vector<Option> label_options_of(ReadOptions& options);
-/// The reading options that bear on read_edge_rows().
-std::vector<Option> row_options_of(ReadOptions& options);
 
 }  // namespace amble::cli

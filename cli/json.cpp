@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "flags.h"
 #include "amble/wording.h"
-#include "record.h"
+#include "flags.h"
+#include "printing.h"
 
 namespace amble::cli {
 namespace {

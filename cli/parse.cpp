@@ -7,7 +7,7 @@
 
 #include "amble/error.h"
 #include "flags.h"
-#include "text.h"
+#include "option_sets.h"
 #include "usage.h"
 
 namespace amble::cli {
@@ -55,7 +55,8 @@ std::vector<std::string> arguments_in(const std::vector<std::string>& rest, cons
   const auto unknown = std::ranges::find_if(rest, looks_like_option);
   if (unknown == rest.end()) return rest;
   const std::string name = unknown->substr(0, unknown->find('='));
-  throw misuse(usage, fmt::format("{} has no option {}.{}", usage.name, name, suggestion(name, known)));
+  throw misuse(usage,
+               fmt::format("{} has no option {}.{}", usage.name, name, frontend::suggestion(name, known)));
 }
 
 void assign(const Usage& usage, const std::vector<std::string>& words) {

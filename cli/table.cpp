@@ -4,7 +4,7 @@
 
 #include "amble/wording.h"
 #include "flags.h"
-#include "record.h"
+#include "printing.h"
 
 namespace amble::cli {
 namespace {

@@ -3,11 +3,13 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 AMBLE = (ROOT / os.environ.get("AMBLE", "build/amble")).resolve()
+PYTHON = Path(sys.executable)
 
 
 def run(

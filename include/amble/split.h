@@ -44,6 +44,12 @@ struct Split {
 /// since a graph has no times.
 Split split(const Graph& graph, const SplitOptions& options = {}, const Control& control = {});
 
+/// The same for a graph and the rows that it was read from, whose extra column is that of options.time. Then
+/// the latest pairs are held out, and no row from their time on is trained on, even if it is a node's only
+/// link.
+Split split(const Graph& graph, const EdgeRows& rows, const SplitOptions& options,
+            const Control& control = {});
+
 /// The rows of each file that split_to_files() wrote.
 struct SplitCounts {
   std::uint64_t train = 0;

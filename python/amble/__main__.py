@@ -3,13 +3,13 @@
 import signal
 import sys
 
-from amble import _core
+from amble import _command
 
 
 def main() -> int:
     # Python ignores SIGPIPE, and `amble walk ... | head` should end quietly.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    return _core.run_command(sys.argv[1:])
+    return _command.run(sys.argv[1:])
 
 
 if __name__ == "__main__":

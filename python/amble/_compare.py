@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from amble import _core
 from amble._call import calling, with_options
 from amble._graph import as_graph
-from amble._tables import Source
+from amble._sources import natives, sources_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -23,4 +23,4 @@ def compare(
     """
     with calling("CompareOptions", options, quiet=quiet) as call:
         graph = as_graph(edges, nodes, call, options)
-        return _core.compare(call, graph._network, None if nodes is None else Source(nodes, "node").native)
+        return _core.compare(call, graph._network, natives(sources_of(nodes, "node")))

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from amble import _core
 from amble._call import DECLARED, calling, with_options
+from amble._containers import is_directed_view
 from amble._errors import InputError
 from amble._ids import Ids
 from amble._indexed import Indexed
-from amble._libraries import as_indexed, from_networkx, from_scipy
-from amble._tables import Source, ids_of
+from amble._libraries import as_indexed, from_networkx, from_scipy, is_matrix
+from amble._sources import ids_of, natives, sources_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -34,8 +35,10 @@ class Graph:
 
         Args:
             edges: A path; a pandas, Polars or Arrow table; a dict of columns; a NumPy array or a list with a
-                row for each link; a SciPy sparse matrix; a NetworkX graph; or PyTorch Geometric data.
-            nodes: A path or a table with the column node and any of type, text and label.
+                row for each link; a list of paths or tables; a dict from relations to tables; a dict of
+                neighbours; a SciPy sparse matrix; a NetworkX graph or its edges; or PyTorch Geometric data.
+            nodes: A path or a table with the column node and any of type, text and label; a list of them; or
+                a dict from types to tables.
             quiet: Shows no progress.
         """
         with calling("ReadOptions", options, quiet=quiet) as call:
@@ -133,15 +136,19 @@ def as_graph(edges: object, nodes: object, call: _core.Call, options: Mapping[st
             raise InputError("nodes does not apply to a Graph, which is already read. Give it to Graph().")
         _refuse_reading(options, "a Graph, which is already read. Give it to Graph().")
         return edges
-    indexed = as_indexed(edges, bipartite=options.get("bipartite"))
+    indexed = as_indexed(edges, options)
     if indexed is not None:
         if nodes is not None:
             raise InputError(
                 "nodes goes with a table of edges. Give a graph's nodes the attributes type and text, "
                 "or use Graph.from_scipy(matrix, ids=..., types=..., texts=...)."
             )
-        return _built(indexed, call, options, *(["bipartite"] if hasattr(edges, "tocoo") else []))
-    edge_source = Source(edges, "edge", threads=int(options.get("threads") or 0))
-    node_source = None if nodes is None else Source(nodes, "node")
-    network = _core.read_graph(call, edge_source.native, node_source.native if node_source else None)
-    return wrap_graph(network, ids_of(network, edge_source, node_source))
+        return _built(indexed, call, options, *(["bipartite"] if is_matrix(edges) else []))
+    if edges is None:
+        raise TypeError("the edges are missing. Give a path, a table or a graph.")
+    if is_directed_view(edges):
+        call.assume("directed", True)
+    links = sources_of(edges, "edge", threads=int(options.get("threads") or 0))
+    listed = sources_of(nodes, "node")
+    network = _core.read_graph(call, natives(links), natives(listed))
+    return wrap_graph(network, ids_of(network, links, listed))

@@ -4,16 +4,34 @@ import ast
 import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from amble import _core
 from amble._errors import InputError
 
 # How an id's text becomes an object again. Model files hold these numbers, and never pickled code.
 TEXT, NUMBER, LITERAL, TYPED = range(4)
+
+
+def unwrapped(node: Any) -> Any:
+    """A tensor or an array of one number, as that number; also inside a tuple."""
+    if type(node) is tuple:
+        return tuple(map(unwrapped, node))
+    return node.item() if getattr(node, "ndim", None) == 0 and not isinstance(node, np.generic) else node
+
+
+def check_exact(ids: NDArray[Any], where: str) -> None:
+    """Refuses floats so large that their type cannot tell one whole number from the next."""
+    if len(rounded := ids[np.abs(ids) >= 2.0 ** (np.finfo(ids.dtype).nmant + 1)]):
+        raise InputError(
+            f"{where} holds {ids.dtype} ids, and {rounded[0]:.0f} is too large for that type to keep its "
+            "digits. Read the ids again as integers or text."
+        )
 
 
 def _literal(node: object) -> object:
@@ -37,6 +55,12 @@ def spell(node: object) -> tuple[str, int]:
         return str(int(node)), NUMBER
     if isinstance(node, float | np.floating):
         return "" if math.isnan(node) else repr(float(node)).removesuffix(".0"), NUMBER
+    if isinstance(node, Decimal):
+        text = "" if node.is_nan() else f"{node:f}"
+        return text.rstrip("0").rstrip(".") if "." in text else text, NUMBER
+    node = unwrapped(node)
+    if type(node) in (int, float):
+        return spell(node)
     try:
         return repr(_literal(node)), LITERAL
     except TypeError:
@@ -132,6 +156,7 @@ class Ids:
 
     def row(self, node: object) -> int | None:
         """Also by the id's text, so that 7 finds the "7" of a file."""
+        node = unwrapped(node)
         row = self._rows.get(node) if isinstance(node, Hashable) else None
         return self._rows_by_text.get(spell(node)[0]) if row is None else row
 

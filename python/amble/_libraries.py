@@ -1,18 +1,50 @@
-"""The graphs of SciPy, NetworkX and PyTorch Geometric, read without importing them."""
+"""The graphs of SciPy and NetworkX, read without importing them, and dicts of neighbours."""
 
-from collections import Counter
+from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from amble._containers import is_adjacency, is_collection, is_weighted_neighbour
 from amble._errors import InputError
+from amble._geometric import from_geometric, from_hetero
 from amble._indexed import Indexed, Links
-from amble._tables import as_array, is_instance
+from amble._sources import is_tables
+from amble._tables import is_instance
+
+# A few times the precision of the float32 in which amble holds weights.
+_ROUNDING = 1e-6
+
+
+def is_matrix(data: object) -> bool:
+    return hasattr(data, "tocoo")
+
+
+def _canonical(matrix: Any) -> Any:
+    """As compressed rows that store each entry once and no zero. The caller's matrix is not changed."""
+    rows = matrix.tocsr()
+    if not rows.has_canonical_format or not rows.data.all():
+        rows = rows.copy()
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+    return rows
+
+
+def _square_links(matrix: Any, entries: Any) -> Links:
+    """Mirrored entries that differ only by rounding, as those of np.corrcoef do, become equal."""
+    links = Links(entries.row, entries.col, entries.data)
+    if matrix.dtype.kind != "f" or links.is_symmetric() or not Links(entries.row, entries.col).is_symmetric():
+        return links
+    mirrored = matrix.T.tocsr().data
+    if not np.allclose(entries.data, mirrored, rtol=_ROUNDING, atol=0):
+        return links
+    return Links(entries.row, entries.col, np.maximum(entries.data, mirrored))
 
 
 def from_scipy(matrix: Any, *, bipartite: bool | None = None) -> Indexed:
+    matrix = _canonical(matrix)
     entries = matrix.tocoo(copy=False)
     rows, columns = entries.shape
     if np.iscomplexobj(entries.data):
@@ -20,7 +52,7 @@ def from_scipy(matrix: Any, *, bipartite: bool | None = None) -> Indexed:
     if rows != columns and bipartite is False:
         raise InputError(f"a matrix of shape {entries.shape} is bipartite")
     if rows == columns and not bipartite:
-        return Indexed([Links(entries.row, entries.col, entries.data)], counts={"": rows})
+        return Indexed([_square_links(matrix, entries)], counts={"": rows})
     links = Links(entries.row, entries.col.astype(np.int64) + rows, entries.data)
     return Indexed([links], directed=False, counts={"row": rows, "column": columns})
 
@@ -84,65 +116,52 @@ def from_networkx(
     )
 
 
-def _store_links(store: Any, counts: tuple[int, int], firsts: tuple[int, int] = (0, 0)) -> Links:
-    ends = as_array(store.edge_index)
-    for end, count in zip(ends, counts, strict=True):
-        if len(outside := np.flatnonzero((end < 0) | (end >= count))):
-            raise InputError(
-                f"edge_index, link {outside[0]}: there is no node {end[outside[0]]} among {count}"
+def _weight_of(link: Any) -> float:
+    """Of a number, of a link's attributes, or of a multigraph's dict of those."""
+    if not isinstance(link, Mapping):
+        return _number(link)
+    if link and all(isinstance(parallel, Mapping) for parallel in link.values()):
+        return sum(map(_weight_of, link.values()))
+    return _number(link.get("weight", 1))
+
+
+def from_adjacency(data: Mapping[Any, Any], *, directed: bool) -> Indexed:
+    """Of a dict from each node to its neighbours. As in NetworkX, a link may be listed from both ends."""
+    rows = {node: row for row, node in enumerate(data)}
+    weights: dict[tuple[int, int], Any] = {}
+    for source, (node, items) in enumerate(data.items()):
+        if not is_collection(items) and not isinstance(items, tuple | frozenset):
+            raise InputError(f"the neighbours of {node!r} must be a list, not {items!r}")
+        pairs = (
+            items.items()
+            if isinstance(items, Mapping)
+            else (
+                item if is_weighted_neighbour(item, data) else (item, 1)
+                for item in (items.tolist() if hasattr(items, "tolist") else items)
             )
-    weights = getattr(store, "edge_weight", None)
-    if weights is not None and len(weights := as_array(weights).reshape(-1)) != ends.shape[1]:
-        raise InputError(f"edge_weight has {len(weights)} values for {ends.shape[1]} links")
-    return Links(ends[0] + firsts[0], ends[1] + firsts[1], weights)
-
-
-def _attribute(store: Any, name: str) -> list[Any] | None:
-    values = getattr(store, name, None)
-    return values if values is None or isinstance(values, list) else as_array(values).tolist()
-
-
-def from_geometric(data: Any) -> Indexed:
-    """Of a Data."""
-    links = _store_links(data, (data.num_nodes, data.num_nodes))
-    relations = _attribute(data, "edge_type")
+        )
+        for neighbour, value in pairs:
+            target = rows.setdefault(neighbour, len(rows))
+            weight = _weight_of(value)
+            if not directed and target < source and weights.get((target, source)) == weight:
+                continue
+            weights[source, target] = weight
+    ends = np.array(list(weights), np.int64).reshape(-1, 2)
     return Indexed(
-        [links] if relations is None else links.by_relation(relations),
-        directed=None if relations is None else False,
-        counts={"": data.num_nodes},
-        types=_attribute(data, "node_type"),
-        texts=_attribute(data, "text"),
+        [Links(ends[:, 0], ends[:, 1], _numbers(list(weights.values())))], directed=False, nodes=list(rows)
     )
 
 
-def from_hetero(data: Any) -> Indexed:
-    """Of a HeteroData. The library finds the reversed copies of relations that such graphs store."""
-    counts = {name: data[name].num_nodes for name in data.node_types}
-    for name in [*counts, *(end for kind in data.edge_types for end in (kind[0], kind[2]))]:
-        if counts.get(name) is None:
-            raise InputError(f"the number of {name!r} nodes is unknown. Set data[{name!r}].num_nodes.")
-    firsts = dict(zip(counts, np.cumsum([0, *counts.values()]).tolist(), strict=False))
-    uses = Counter(name for _, name, _ in data.edge_types)
-    graph = Indexed([], directed=False, counts=counts)
-    for source, name, target in data.edge_types:
-        links = _store_links(
-            data[source, name, target], (counts[source], counts[target]), (firsts[source], firsts[target])
-        )
-        links.relation = name if uses[name] == 1 else f"{source}-{name}-{target}"
-        graph.links.append(links)
-    texts = {name: _attribute(data[name], "text") for name in counts}
-    if any(texts.values()):
-        graph.types = [name for name, count in counts.items() for _ in range(count)]
-        graph.texts = [text for name, count in counts.items() for text in texts[name] or [""] * count]
-    return graph
-
-
-def as_indexed(data: object, *, bipartite: bool | None) -> Indexed | None:
+def as_indexed(data: Any, options: Mapping[str, Any]) -> Indexed | None:
     """None for anything that is read as a table."""
-    if hasattr(data, "tocoo"):
-        return from_scipy(data, bipartite=bipartite)
+    if is_matrix(data):
+        return from_scipy(data, bipartite=options.get("bipartite"))
     if is_instance(data, "networkx", "Graph"):
         return from_networkx(data)
     if hasattr(type(data), "edge_types"):
         return from_hetero(data)
-    return from_geometric(data) if hasattr(data, "edge_index") and hasattr(data, "num_nodes") else None
+    if hasattr(type(data), "edge_index") and hasattr(type(data), "num_nodes"):
+        return from_geometric(data)
+    if not is_tables(data, "edge") and is_adjacency(data):
+        return from_adjacency(data, directed=bool(options.get("directed")))
+    return None

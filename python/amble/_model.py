@@ -12,9 +12,11 @@ from amble import _core
 from amble._call import calling, with_options
 from amble._errors import InputError
 from amble._graph import Graph, as_graph, wrap_graph
-from amble._ids import Ids, spell_all
+from amble._ids import Ids, spell_all, unwrapped
+from amble._labels import labels_input
 from amble._libraries import as_indexed
-from amble._tables import Source, as_array, existing, ids_of
+from amble._sources import ids_of, natives, paths_in, sources_of
+from amble._tables import as_array, existing, is_instance
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -37,7 +39,7 @@ class Model:
 
     def __init__(self, ids: Sequence[Hashable], vectors: ArrayLike) -> None:
         """Takes a copy of vectors from elsewhere, to score, search or save them."""
-        nodes = ids.tolist() if hasattr(ids, "tolist") else list(ids)
+        nodes = ids.tolist() if hasattr(ids, "tolist") else list(map(unwrapped, ids))
         array = np.ascontiguousarray(as_array(vectors), np.float32)
         if array.ndim != 2 or len(array) != len(nodes) or array.size == 0:
             raise InputError(
@@ -85,7 +87,11 @@ class Model:
         return self._ids.row(node) is not None
 
     def __getitem__(self, nodes: object) -> NDArray[np.float32]:
-        """A node's vector, or a row for each node of a list or an array. An unknown node is a KeyError."""
+        """A node's vector, or a row for each node of a list or an array. An unknown node is a KeyError.
+
+        Booleans, one for each of `ids`, select rows.
+        """
+        nodes = unwrapped(nodes)
         if isinstance(nodes, Iterable) and not isinstance(nodes, str | bytes | tuple | frozenset):
             return self.vectors[self._rows(nodes)]
         vector: NDArray[np.float32] = self.vectors[self._row(nodes)]
@@ -103,7 +109,19 @@ class Model:
             return list(range(len(self)))
         if isinstance(nodes, str):
             raise TypeError(f"nodes is a list. For one node, give [{nodes!r}].")
-        return list(map(self._row, nodes.tolist() if hasattr(nodes, "tolist") else nodes))
+        items = nodes.tolist() if hasattr(nodes, "tolist") else list(map(unwrapped, nodes))
+        is_mask = items and all(isinstance(item, bool | np.bool_) for item in items)
+        if not is_mask or any(isinstance(node, bool) for node in self):
+            return list(map(self._row, items))
+        if len(items) != len(self):
+            raise IndexError(f"the mask has {len(items)} values for {len(self)} nodes")
+        # As in pandas, a Series whose index is the nodes selects by them, in whatever order it has them.
+        index: Any = getattr(nodes, "index", None)
+        if is_instance(index, "pandas", "Index") and not is_instance(index, "pandas", "RangeIndex"):
+            rows = list(map(self._ids.row, index))
+            if None not in rows:
+                return sorted(row for row, kept in zip(rows, items, strict=True) if kept and row is not None)
+        return [row for row, kept in enumerate(items) if kept]
 
     def _similar(self, call: _core.Call, rows: list[int]) -> list[list[tuple[Any, float]]]:
         self._searches += 1
@@ -193,14 +211,12 @@ class Model:
             quiet: Shows no notes.
         """
         with calling("UpdateOptions", options, quiet=quiet) as call:
-            if isinstance(edges, Graph) or as_indexed(edges, bipartite=options.get("bipartite")) is not None:
+            if isinstance(edges, Graph) or as_indexed(edges, options) is not None:
                 change = as_graph(edges, nodes, call, options)
             else:
-                links = None if edges is None else Source(edges, "edge", ids=self._ids)
-                listed = None if nodes is None else Source(nodes, "node", ids=self._ids)
-                network = _core.read_change(
-                    call, self._model, links.native if links else None, listed.native if listed else None
-                )
+                links = sources_of(edges, "edge", ids=self._ids)
+                listed = sources_of(nodes, "node", ids=self._ids)
+                network = _core.read_change(call, self._model, natives(links), natives(listed))
                 change = wrap_graph(network, ids_of(network, links, listed))
             kinds, given = self._ids.joined(change._ids)
             return wrap_model(_core.update(call, self._model, change._network, kinds), given)
@@ -228,11 +244,10 @@ class Model:
             quiet: Shows no progress or notes.
         """
         from amble import _report
-        from amble.eval import labels_input
 
         output = Path(path).expanduser()
-        labels = None if nodes is None else labels_input(nodes, self)
-        _core.check_report_path(output, [labels] if isinstance(labels, str) else [])
+        labels = labels_input(nodes, self._ids)
+        _core.check_report_path(output, paths_in(labels))
         _report.check_installed()
         with calling(
             "ReportOptions", {**options, "title": options.get("title") or output.stem}, quiet=quiet

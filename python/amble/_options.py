@@ -2,7 +2,14 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import Literal, TypedDict
+from typing import Any, Literal, Protocol, TypedDict
+
+
+class HasVectors(Protocol):
+    """An amble.Model."""
+
+    @property
+    def vectors(self) -> Any: ...
 
 
 class FileOptions(TypedDict, total=False):
@@ -37,9 +44,9 @@ class ReportOptions(FileOptions, total=False):
     seed: int | None
     """Decides the sample, the layout and the clusters. Default: 1."""
     bipartite: bool | None
-    """Whether each end has its own ids, so that user 1 is not item 1."""
+    """Whether each end has its own ids, so that user 1 is not item 1; each header names its two types."""
     delimiter: str | None
-    """What separates cells: one character, tab, comma, semicolon, or space for runs of blanks."""
+    """What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks."""
     node_header: bool | None
     """Whether the node table's first row names its columns."""
     node_columns: str | Sequence[str] | None
@@ -48,9 +55,9 @@ class ReportOptions(FileOptions, total=False):
     """Whether rows that start with # or % are comments."""
     encoding: str | None
     """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
-    format: Literal["auto", "table", "adjlist", "cites", "mtx", "graphml"] | None
+    format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
     """The edge file's format; by default its first line or its extension decides. One of auto, table,
-    adjlist, cites, mtx, graphml."""
+    adjlist, sif, nt, cites, matrix, mtx, graphml."""
 
 
 class ClassifyOptions(FileOptions, total=False):
@@ -66,9 +73,9 @@ class ClassifyOptions(FileOptions, total=False):
     seed: int | None
     """The same seed gives the same result. Default: 1."""
     bipartite: bool | None
-    """Whether each end has its own ids, so that user 1 is not item 1."""
+    """Whether each end has its own ids, so that user 1 is not item 1; each header names its two types."""
     delimiter: str | None
-    """What separates cells: one character, tab, comma, semicolon, or space for runs of blanks."""
+    """What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks."""
     node_header: bool | None
     """Whether the node table's first row names its columns."""
     node_columns: str | Sequence[str] | None
@@ -77,9 +84,9 @@ class ClassifyOptions(FileOptions, total=False):
     """Whether rows that start with # or % are comments."""
     encoding: str | None
     """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
-    format: Literal["auto", "table", "adjlist", "cites", "mtx", "graphml"] | None
+    format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
     """The edge file's format; by default its first line or its extension decides. One of auto, table,
-    adjlist, cites, mtx, graphml."""
+    adjlist, sif, nt, cites, matrix, mtx, graphml."""
 
 
 class ClusterOptions(FileOptions, total=False):
@@ -94,9 +101,9 @@ class ClusterOptions(FileOptions, total=False):
     seed: int | None
     """The same seed gives the same result. Default: 1."""
     bipartite: bool | None
-    """Whether each end has its own ids, so that user 1 is not item 1."""
+    """Whether each end has its own ids, so that user 1 is not item 1; each header names its two types."""
     delimiter: str | None
-    """What separates cells: one character, tab, comma, semicolon, or space for runs of blanks."""
+    """What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks."""
     node_header: bool | None
     """Whether the node table's first row names its columns."""
     node_columns: str | Sequence[str] | None
@@ -105,9 +112,9 @@ class ClusterOptions(FileOptions, total=False):
     """Whether rows that start with # or % are comments."""
     encoding: str | None
     """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
-    format: Literal["auto", "table", "adjlist", "cites", "mtx", "graphml"] | None
+    format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
     """The edge file's format; by default its first line or its extension decides. One of auto, table,
-    adjlist, cites, mtx, graphml."""
+    adjlist, sif, nt, cites, matrix, mtx, graphml."""
 
 
 class LinkOptions(FileOptions, total=False):
@@ -119,7 +126,7 @@ class LinkOptions(FileOptions, total=False):
     directed: bool | None
     """Whether links run only from source to target; by default only if the file says so."""
     bipartite: bool | None
-    """Whether each end has its own ids, so that user 1 is not item 1."""
+    """Whether each end has its own ids, so that user 1 is not item 1; each header names its two types."""
     symmetric: str | Sequence[str] | None
     """A relation that is its own inverse; may be repeated."""
     min_weight: float | None
@@ -127,7 +134,7 @@ class LinkOptions(FileOptions, total=False):
     header: bool | None
     """Whether the edge table's first row names its columns."""
     delimiter: str | None
-    """What separates cells: one character, tab, comma, semicolon, or space for runs of blanks."""
+    """What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks."""
     columns: str | Sequence[str] | None
     """The edge table's columns in order, as source,target,-,relation, or some of them, as weight=NAME."""
     comments: bool | None
@@ -136,16 +143,16 @@ class LinkOptions(FileOptions, total=False):
     """The weights' decimal mark. One of point, comma."""
     encoding: str | None
     """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
-    format: Literal["auto", "table", "adjlist", "cites", "mtx", "graphml"] | None
+    format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
     """The edge file's format; by default its first line or its extension decides. One of auto, table,
-    adjlist, cites, mtx, graphml."""
+    adjlist, sif, nt, cites, matrix, mtx, graphml."""
 
 
 class ReadOptions(FileOptions, total=False):
     directed: bool | None
     """Whether links run only from source to target; by default only if the file says so."""
     bipartite: bool | None
-    """Whether each end has its own ids, so that user 1 is not item 1."""
+    """Whether each end has its own ids, so that user 1 is not item 1; each header names its two types."""
     symmetric: str | Sequence[str] | None
     """A relation that is its own inverse; may be repeated."""
     min_weight: float | None
@@ -153,7 +160,7 @@ class ReadOptions(FileOptions, total=False):
     header: bool | None
     """Whether the edge table's first row names its columns."""
     delimiter: str | None
-    """What separates cells: one character, tab, comma, semicolon, or space for runs of blanks."""
+    """What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks."""
     columns: str | Sequence[str] | None
     """The edge table's columns in order, as source,target,-,relation, or some of them, as weight=NAME."""
     node_header: bool | None
@@ -166,9 +173,9 @@ class ReadOptions(FileOptions, total=False):
     """The weights' decimal mark. One of point, comma."""
     encoding: str | None
     """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
-    format: Literal["auto", "table", "adjlist", "cites", "mtx", "graphml"] | None
+    format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
     """The edge file's format; by default its first line or its extension decides. One of auto, table,
-    adjlist, cites, mtx, graphml."""
+    adjlist, sif, nt, cites, matrix, mtx, graphml."""
 
 
 class UpdateOptions(ReadOptions, total=False):
@@ -271,7 +278,7 @@ class TrainOptions(WalkOptions, total=False):
     precision: Literal["full", "half"] | None
     """half: train with 16 bits a number, in half the memory; the vectors are still float32. One of full,
     half."""
-    init: str | PathLike[str] | None
+    init: str | PathLike[str] | HasVectors | tuple[Any, Any] | None
     """A file of vectors to start from."""
     checkpoint: str | PathLike[str] | None
     """A file in which to save progress, at intervals and on interruption."""

@@ -1,16 +1,14 @@
-"""Parquet, through pyarrow. The bindings call arrow, read_table, load and save."""
+"""Parquet files as Arrow tables, through pyarrow."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from amble import _core
 from amble._errors import InputError
-from amble._ids import NUMBER
-from amble._model import Model, wrap_model
-from amble._tables import Source
+from amble._pandas_index import level_names
 
 
 def arrow() -> Any:
@@ -22,6 +20,11 @@ def arrow() -> Any:
     return pyarrow
 
 
+def is_parquet(path: str) -> bool:
+    """Also of a folder of parts."""
+    return path.lower().rstrip("/").endswith(".parquet") or any(Path(path).glob("*.parquet"))
+
+
 def read(path: str | os.PathLike[str]) -> Any:
     """A file, or a folder of parts."""
     pa = arrow()
@@ -29,54 +32,41 @@ def read(path: str | os.PathLike[str]) -> Any:
         raise InputError(f"{path}: no such file")
     try:
         # An absolute path cannot be taken for an address, such as s3://.
-        table = pa.parquet.read_table(Path(path).absolute(), page_checksum_verification=True)
+        return pa.parquet.read_table(Path(path).absolute(), page_checksum_verification=True)
     except (OSError, pa.ArrowException) as error:
         raise InputError(f"{path}: cannot be read as Parquet: {error}") from error
-    return table.drop_columns([name for name in table.column_names if name.startswith("__index_level_")])
 
 
-def read_table(path: Path) -> str | _core.Table:
-    return Source(read(path), "edge", str(path)).native
+def is_text(column: Any) -> bool:
+    types = arrow().types
+    kind = column.type.value_type if types.is_dictionary(column.type) else column.type
+    return bool(types.is_string(kind) or types.is_large_string(kind) or str(kind) == "string_view")
 
 
-def _vectors(pa: Any, columns: list[Any]) -> Any:
-    """Of one column of lists, or of a column for each dimension."""
-    if len(columns) == 1 and hasattr(columns[0].type, "value_type"):
-        lengths = pa.compute.list_value_length(columns[0]).fill_null(0).to_numpy()
-        if len(odd := np.flatnonzero(lengths != lengths[0])):
-            raise InputError(
-                f"row {odd[0]}: the vector has {lengths[odd[0]]} numbers, and the first {lengths[0]}"
-            )
-        return (
-            pa.compute.list_flatten(columns[0])
-            .cast("float32", safe=False)
-            .to_numpy()
-            .reshape(len(lengths), -1)
-        )
-    return np.column_stack([column.cast("float32", safe=False).to_numpy() for column in columns])
+def split_index(table: Any) -> tuple[list[tuple[str | None, Any]], Any]:
+    """The levels of the index that pandas stored in an Arrow table, each with its name, and the rest."""
+    levels: list[tuple[str | None, Any]] = []
+    for level in (table.schema.pandas_metadata or {}).get("index_columns", []):
+        if isinstance(level, dict):  # A RangeIndex, which no longer fits a table that was cut or joined
+            numbers = np.arange(level["start"], level["stop"], level["step"])
+            if len(numbers) == table.num_rows:
+                levels.append((level["name"], arrow().chunked_array([numbers])))
+        elif level in table.column_names:
+            levels.append((None if re.fullmatch(r"__index_level_\d+__", level) else level, table[level]))
+            table = table.drop_columns([level])
+    # Tools that rewrite the file keep these columns, and lose the metadata.
+    for name in [name for name in table.column_names if name.startswith("__index_level_")]:
+        levels.append((None, table[name]))
+        table = table.drop_columns([name])
+    return levels, table
 
 
-def load(path: Path) -> _core.Model:
-    pa, table = arrow(), read(path)
-    if table.num_columns < 2 or table.num_rows == 0:
-        raise InputError(f"{path}: needs rows with the columns node and vector")
-    names = [name.lower() for name in table.column_names]
-    columns = list(table.columns)
-    ids = columns.pop(names.index("node") if "node" in names else 0).to_pylist()
-    if "vector" in names:
-        columns = [table.column(names.index("vector"))]
-    try:
-        return Model(ids, _vectors(pa, columns))._model
-    except (InputError, pa.ArrowException) as error:
-        raise InputError(f"{path}: {error}") from error
-
-
-def save(native: _core.Model, path: Path) -> None:
-    pa, model = arrow(), wrap_model(native)
-    whole = model._ids.kinds == [NUMBER] and all(type(node) is int and abs(node) < 2**63 for node in model)
-    vectors = pa.FixedSizeListArray.from_arrays(pa.array(model.vectors.reshape(-1)), model.vectors.shape[1])
-    table = pa.table({"node": model.ids if whole else model._ids.texts, "vector": vectors})
-    # Encoded in memory, so that the library writes the file whole or not at all.
-    sink = pa.BufferOutputStream()
-    pa.parquet.write_table(table, sink, compression="none", use_dictionary=False, write_page_checksum=True)
-    _core.save_bytes(np.frombuffer(sink.getvalue(), np.uint8), path)
+def with_index_first(table: Any) -> Any:
+    """An Arrow table in the columns that its DataFrame would be read in."""
+    levels, table = split_index(table)
+    holds_text = any(is_text(column) for _, column in levels)
+    names = level_names([name for name, _ in levels], table.column_names, holds_text=holds_text)
+    for name, (_, column) in zip(reversed(names), reversed(levels), strict=True):
+        if name is not None:
+            table = table.add_column(0, str(name), column)
+    return table

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from amble import _core
 from amble._call import calling, with_options
+from amble._containers import is_directed_view
 from amble._graph import Graph, as_graph, wrap_graph
-from amble._tables import Source
+from amble._libraries import as_indexed
+from amble._sources import natives, sources_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -26,11 +28,18 @@ class Split(NamedTuple):
 def split(edges: object, nodes: object = None, **options: Unpack[SplitOptions]) -> Split:
     """Holds out links at random, and draws as many non-links, for amble.eval.link.
 
-    A pair leaves in both directions, and no node loses its last link. To cut by time, use split_to_files.
+    A pair leaves in both directions, and no node loses its last link. With `time`, which names a
+    column of a table, the latest pairs are held out, and nothing from their time on is trained on.
     """
     with calling("SplitOptions", options) as call:
         graph = as_graph(edges, nodes, call, options)
-        train, *held = _core.split(call, graph._network)
+        timed = (
+            options.get("time") is not None
+            and not isinstance(edges, Graph)
+            and not as_indexed(edges, options)
+        )
+        tables = sources_of(edges, "edge", ids=graph._ids) if timed else []
+        train, *held = _core.split(call, graph._network, natives(tables))
     ids = graph._ids.objects
     test, negative = (
         [(ids[a], ids[b], name) if name else (ids[a], ids[b]) for a, b, name in links] for links in held
@@ -42,9 +51,12 @@ def split(edges: object, nodes: object = None, **options: Unpack[SplitOptions]) 
 def split_to_files(
     edges: object,
     folder: str | os.PathLike[str],
-    nodes: str | os.PathLike[str] | None = None,
+    nodes: object = None,
     **options: Unpack[SplitOptions],
 ) -> dict[str, int]:
     """Splits a file or a table as `amble split` does, and returns how many rows each file has."""
     with calling("SplitOptions", options) as call:
-        return _core.split_to_files(call, Source(edges, "edge").native, folder, nodes)
+        if is_directed_view(edges):
+            call.assume("directed", True)
+        links, listed = sources_of(edges, "edge"), sources_of(nodes, "node")
+        return _core.split_to_files(call, natives(links), folder, natives(listed))

@@ -3,16 +3,17 @@
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from amble import _core
+from amble._containers import Columns, Role, dict_columns, is_view, row_columns, view_columns
 from amble._errors import InputError
-from amble._ids import NUMBER, Ids, spell
-
-Role = Literal["edge", "node"]
+from amble._ids import Ids, spell, unwrapped
+from amble._pandas_index import level_names
+from amble._parquet import is_parquet, read, with_index_first
 
 
 def is_instance(value: object, module: str, name: str) -> bool:
@@ -38,34 +39,50 @@ class Source:
         self.columns: list[_core.Column] = []
         # The cells that were neither plain text nor numbers, by their text.
         self.objects: dict[str, object] = {}
-        # The columns of dates and times, which the library gets as numbers.
-        self.times: list[_core.Column] = []
         self._ids = ids
         self._threads = threads
+        self._name = name or f"the {role} table"
         self.native: str | _core.Table
         if isinstance(data, str | os.PathLike):
             self.native = existing(data)
-            if not self.native.lower().endswith(".parquet"):
+            if not is_parquet(self.native):
                 return
-            from amble import _parquet
-
-            name, data = self.native, _parquet.read(self.native)
+            self._name, data = self.native, read(self.native)
         self.columns = self._columns(data, role)
-        self.native = _core.make_table(name or f"the {role} table", self.columns)
+        self.native = _core.make_table(self._name, self.columns)
+
+    def add_constant(self, name: str, value: object) -> None:
+        """Adds a column that is the same in every row, unless the table has one of that name."""
+        if not self.columns or not isinstance(value, str):
+            raise InputError(
+                f"{self._name}: a dict must go from the name of a {name} to a table in memory. "
+                "Give files as a list."
+            )
+        if not any(column.name for column in self.columns):
+            for column, role in zip(self.columns, ("source", "target", "weight"), strict=False):
+                column.name = role
+        if all(column.name.lower() != name for column in self.columns):
+            self.columns.append(self._column(np.full(len(self.columns[0]), value, object)))
+            self.columns[-1].name = name
+        self.native = _core.make_table(self._name, self.columns)
 
     def _columns(self, data: Any, role: Role) -> list[_core.Column]:
         if is_instance(data, "pandas", "Series"):
             data = data.to_frame("weight") if role == "edge" else data.to_frame("label").rename_axis("node")
         if is_instance(data, "pandas", "DataFrame"):
             return self._named(_pandas_columns(data, role))
+        if is_instance(data, "pyarrow", "Table"):
+            data = with_index_first(data)
         if hasattr(data, "__arrow_c_stream__"):
             return _core.arrow_columns(data.__arrow_c_stream__())
+        if is_view(data):
+            return self._named(view_columns(data, role))
         if isinstance(data, Mapping):
-            return self._named(list(data.items()))
+            return self._named(dict_columns(data, role))
         if hasattr(data, "__array__"):
             return self._named(_array_columns(as_array(data), role))
         if isinstance(data, Iterable) and not isinstance(data, bytes):
-            return self._named(_row_columns(list(data), role))
+            return self._named(row_columns(list(data), role))
         raise TypeError(
             f"amble cannot read {role}s from a {type(data).__name__}. Give it a path, a table or a graph."
         )
@@ -78,22 +95,30 @@ class Source:
         return columns
 
     def _column(self, values: Any) -> _core.Column:
+        if is_instance(values, "pandas", "Series"):
+            values = _with_ranges_as_text(values)
         if hasattr(values, "__arrow_c_stream__") and not isinstance(getattr(values, "dtype", None), np.dtype):
             try:
                 return _core.arrow_columns(values.__arrow_c_stream__())[0]
             except (ImportError, TypeError, ValueError):
                 values = values.to_numpy(object)  # pandas without pyarrow, or categories of mixed types
         array = as_array(values) if hasattr(values, "__array__") else np.fromiter(values, object)
+        if array.ndim != 1:
+            raise InputError(f"{self._name}: a column has the shape {array.shape}, and not one dimension")
         if array.dtype.kind in "Mm":
-            self.times.append(_core.number_column(np.where(np.isnat(array), np.nan, array.astype(np.int64))))
-            return self.times[-1]
+            column = _core.number_column(np.where(np.isnat(array), np.nan, array.astype(np.int64)))
+            column.origin = "times"
+            return column
         if array.dtype.kind in "iufb":
-            return _core.number_column(_widened(array))
+            column = _core.number_column(_widened(array))
+            column.origin = array.dtype.name if array.dtype in (np.float16, np.float32) else ""
+            return column
         if array.dtype.kind == "S":
             array = np.char.decode(array)
         return _core.object_column(np.asarray(array, object), self._spell, self._threads)
 
     def _spell(self, cell: object) -> str:
+        cell = unwrapped(cell)
         if isinstance(cell, list | set | np.ndarray):  # A node's labels
             return ",".join(spell(item)[0] for item in cell)
         text = spell(cell)[0] if self._ids is None else self._ids.text_of(cell)
@@ -103,7 +128,19 @@ class Source:
 
 def as_array(values: Any) -> NDArray[Any]:
     """Also of a tensor that is on a GPU or has a gradient."""
-    return np.asarray(values.detach().cpu() if hasattr(values, "detach") else values)
+    if not hasattr(values, "detach"):
+        return np.asarray(values)
+    tensor = values.detach().cpu()
+    return np.asarray(tensor.float() if str(tensor.dtype) == "torch.bfloat16" else tensor)
+
+
+def _with_ranges_as_text(series: Any) -> Any:
+    """pandas' intervals, as of pd.cut, and periods would reach Arrow as structs and bare numbers."""
+    categories = getattr(series.dtype, "categories", None)
+    if not str((series if categories is None else categories).dtype).startswith(("interval", "period")):
+        return series
+    # A comma would make two labels of an interval.
+    return series.astype("category").cat.rename_categories(lambda span: str(span).replace(", ", ".."))
 
 
 def _widened(array: NDArray[Any]) -> NDArray[Any]:
@@ -112,8 +149,7 @@ def _widened(array: NDArray[Any]) -> NDArray[Any]:
     return array.astype(np.float64 if array.dtype.kind == "f" else np.int64)
 
 
-def _pandas_columns(frame: Any, role: Role) -> list[tuple[object, Any]]:
-    """The index counts where it can hold the ids: named, and with a level for each end of a link."""
+def _pandas_columns(frame: Any, role: Role) -> Columns:
     numbered = len(frame) <= 3 and is_instance(frame.columns, "pandas", "RangeIndex")
     if (
         role == "edge"
@@ -125,13 +161,17 @@ def _pandas_columns(frame: Any, role: Role) -> list[tuple[object, Any]]:
             "the table is an adjacency matrix, not a list of links. "
             "Pass Graph.from_scipy(scipy.sparse.csr_array(table), ids=table.index)."
         )
-    names = list(frame.index.names)
-    holds_ids = None not in names and (role == "node" or len(names) > 1)
-    levels = [(name, frame.index.get_level_values(name)) for name in names if holds_ids and name not in frame]
+    holds_text = frame.index.nlevels == 1 and len(frame) > 0 and isinstance(frame.index[0], str)
+    names = level_names(frame.index.names, list(frame.columns), holds_text=holds_text)
+    levels: Columns = [
+        (name, frame.index.get_level_values(level).to_series())
+        for level, name in enumerate(names)
+        if name is not None
+    ]
     return levels + list(frame.items())
 
 
-def _array_columns(array: NDArray[Any], role: Role) -> list[tuple[object, Any]]:
+def _array_columns(array: NDArray[Any], role: Role) -> Columns:
     if array.dtype.names:
         return [(name, array[name]) for name in array.dtype.names]
     if role == "node" and array.ndim == 1:
@@ -144,38 +184,3 @@ def _array_columns(array: NDArray[Any], role: Role) -> list[tuple[object, Any]]:
         f"an array of shape {array.shape} is not a list of {role}s, which has 2 or 3 columns. "
         "Pass an adjacency matrix as scipy.sparse.csr_array(matrix)."
     )
-
-
-def _row_columns(rows: list[Any], role: Role) -> list[tuple[object, Any]]:
-    if rows and isinstance(rows[0], Mapping):
-        return [
-            (name, [row.get(name) for row in rows]) for name in dict.fromkeys(k for row in rows for k in row)
-        ]
-    if role == "node":
-        return [("node", rows)]
-    for number, row in enumerate(rows):
-        if not isinstance(row, tuple | list | np.ndarray) or len(row) < 2 or len(row) != len(rows[0]):
-            raise InputError(f"the edge table, row {number}: {row!r} is not a link like the others")
-    return list(enumerate(zip(*rows, strict=True)))
-
-
-def ids_of(network: _core.Network, edges: Source | None, nodes: Source | None) -> Ids:
-    """The graph's ids as the objects that its tables held."""
-    sources = [source for source in (edges, edges, nodes) if source is not None]
-    places = zip(sources, network.id_columns(), strict=False)
-    columns = [source.columns[index] for source, index in places if source.columns]
-    for column in columns:
-        if any(source and column in source.times for source in (edges, nodes)):
-            raise InputError(
-                f"the column {column.name!r} holds times, not ids. Use columns=, or cast it to text."
-            )
-    objects = (edges.objects if edges else {}) | (nodes.objects if nodes else {})
-    if not objects and not any(column.holds_numbers for column in columns):
-        return Ids(network)
-    if not objects and not any(column.holds_text for column in columns):
-        return Ids(network, [NUMBER])
-    for column in columns:
-        if column.holds_numbers:
-            objects.update((spell(number)[0], number) for number in column.distinct_numbers())
-    given = [objects.get(text, text) for text in network.ids()]
-    return Ids(network, [spell(node)[1] for node in given], given)

@@ -7,6 +7,7 @@ from amble import _core
 from amble._call import calling, with_options
 from amble._graph import Graph, as_graph
 from amble._model import Model, wrap_model
+from amble._sources import paths_in
 
 if TYPE_CHECKING:
     import numpy as np
@@ -14,6 +15,16 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from amble._options import TrainOptions, WalkOptions
+
+
+def _start_in_memory(init: object) -> _core.Model | None:
+    if init is None or isinstance(init, str | os.PathLike):
+        return None
+    if isinstance(init, tuple) and len(init) == 2:
+        init = Model(*init)
+    if not isinstance(init, Model):
+        raise TypeError(f"init is a path, a Model or a pair (ids, vectors), not a {type(init).__name__}")
+    return init._model
 
 
 @with_options
@@ -26,13 +37,16 @@ def train(
         edges: A Graph, or anything that Graph takes: a path, a table, a matrix, a NetworkX graph.
         nodes: A path or a table with the column node and any of type, text and label.
         quiet: Shows no summary, progress or notes.
+
+    `init` is a path, a Model, or a pair of ids and an array with a row for each.
     """
-    with calling("TrainOptions", options, quiet=quiet) as call:
+    start = _start_in_memory(options.get("init"))
+    keywords = options if start is None else {**options, "init": None}
+    with calling("TrainOptions", keywords, quiet=quiet) as call:
         if checkpoint := options.get("checkpoint"):
-            inputs = (edges, nodes, options.get("init"))
-            _core.check_output(checkpoint, [path for path in inputs if isinstance(path, str | os.PathLike)])
+            _core.check_output(checkpoint, paths_in(edges, nodes, keywords.get("init")))
         graph = as_graph(edges, nodes, call, options)
-        return wrap_model(_core.train(call, graph._network, graph._ids.kinds), graph._ids.given)
+        return wrap_model(_core.train(call, graph._network, graph._ids.kinds, start), graph._ids.given)
 
 
 @with_options

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from amble import _core
 from amble._call import calling, with_options
+from amble._labels import labels_input
 from amble._model import Model, as_model
-from amble._tables import Source, is_instance
+from amble._sources import natives, sources_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -19,22 +19,11 @@ if TYPE_CHECKING:
 __all__ = ["classify", "cluster", "link"]
 
 
-def labels_input(nodes: Any, model: Model) -> str | _core.Table:
-    if is_instance(nodes, "networkx", "Graph"):
-        nodes = dict(nodes.nodes("label"))
-    if isinstance(nodes, Mapping) and "label" not in nodes:
-        nodes = {"node": map(model._ids.text_of, nodes), "label": nodes.values()}
-    elif isinstance(nodes, list) or (
-        getattr(nodes, "ndim", 0) == 1 and not is_instance(nodes, "pandas", "Series")
-    ):
-        nodes = {"node": model._ids.texts, "label": nodes}
-    return Source(nodes, "node", "the labels", model._ids).native
-
-
-def _pairs(pairs: Any, model: Model, name: str) -> str | _core.Table:
-    if isinstance(pairs, list) and pairs and len(pairs[0]) == 3 and isinstance(pairs[0][2], str):
+def _pairs(pairs: Any, model: Model, name: str) -> list[str | _core.Table]:
+    first = pairs[0] if isinstance(pairs, list) and pairs else None
+    if isinstance(first, tuple | list) and len(first) == 3 and isinstance(first[2], str):
         pairs = dict(zip(("source", "target", "relation"), zip(*pairs, strict=True), strict=True))
-    return Source(pairs, "edge", name, model._ids).native
+    return natives(sources_of(pairs, "edge", name, model._ids))
 
 
 @with_options
@@ -55,7 +44,7 @@ def classify(
     """
     model = as_model(model)
     with calling("ClassifyOptions", options, quiet=quiet) as call:
-        return _core.classify(call, model._model, labels_input(nodes, model))
+        return _core.classify(call, model._model, labels_input(nodes, model._ids))
 
 
 @with_options
@@ -69,7 +58,7 @@ def cluster(
     """Runs k-means on the labelled nodes' vectors, and scores it by NMI. Arguments as for classify."""
     model = as_model(model)
     with calling("ClusterOptions", options, quiet=quiet) as call:
-        return _core.cluster(call, model._model, labels_input(nodes, model))
+        return _core.cluster(call, model._model, labels_input(nodes, model._ids))
 
 
 @with_options
@@ -91,5 +80,5 @@ def link(
     """
     model = as_model(model)
     with calling("LinkOptions", options, quiet=quiet) as call:
-        non_links = None if negative is None else _pairs(negative, model, "the non-links")
+        non_links = _pairs(negative, model, "the non-links")
         return _core.evaluate_links(call, model._model, _pairs(test, model, "the test links"), non_links)

@@ -12,5 +12,7 @@ namespace amble::python {
 Fill arrow_fill(const ArrowSchema& schema, const ArrowArray& array, std::string_view column_name);
 
 bool is_arrow_text(const ArrowSchema& schema);
+/// HeldColumn::origin of this type.
+std::string arrow_kind(const ArrowSchema& schema);
 
 }  // namespace amble::python

@@ -2,6 +2,7 @@
 
 #include "amble/error.h"
 #include "arrow_cells.h"
+#include "shutdown.h"
 
 namespace amble::python {
 namespace {
@@ -47,7 +48,7 @@ Fill joined(std::vector<Chunk> parts) {
 std::vector<HeldColumn> arrow_columns(const nb::capsule& capsule) {
   auto* stream = static_cast<ArrowArrayStream*>(PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream"));
   if (stream == nullptr) throw nb::python_error();
-  const nb::gil_scoped_release release;
+  const WithoutGil released;
   const auto schema = released_later<ArrowSchema>();
   check(*stream, stream->get_schema(stream, schema.get()));
   std::vector<std::shared_ptr<ArrowArray>> batches;
@@ -72,7 +73,11 @@ std::vector<HeldColumn> arrow_columns(const nb::capsule& capsule) {
       rows += batch->length;
     }
     const bool text = is_arrow_text(field);
-    columns.push_back({{name, joined(std::move(chunks))}, static_cast<std::uint64_t>(rows), text, !text});
+    columns.push_back({{name, joined(std::move(chunks))},
+                       static_cast<std::uint64_t>(rows),
+                       text,
+                       !text,
+                       arrow_kind(field)});
   }
   return columns;
 }

@@ -9,9 +9,13 @@ Call::Call(std::string_view keyword_set, nb::dict keywords, nb::object reporter)
   check_keywords(keyword_set, keywords_);
 }
 
-Control Call::make_control() {
+void Call::assume(const nb::str& name, nb::handle value) {
+  if (!keywords_.contains(name) || keywords_[name].is_none()) keywords_[name] = value;
+}
+
+Control Call::make_control(const NativeWork& native) {
   auto control = get<Control>();
-  control.cancelled = [this] { return cancelled(); };
+  control.cancelled = [this, &native] { return native.must_stop() || cancelled(); };
   if (reporter_.is_none()) return control;
   control.on_progress = [this](const Progress& at) {
     in_python([&] { reporter_.attr("progress")(at.stage, at.unit, at.done, at.total, at.loss); });
@@ -51,7 +55,8 @@ void Call::raise_pending() {
 
 void bind_call(nb::module_& module) {
   nb::class_<Call>(module, "Call")
-      .def(nb::init<std::string_view, nb::dict, nb::object>(), nb::arg(), nb::arg(), nb::arg().none());
+      .def(nb::init<std::string_view, nb::dict, nb::object>(), nb::arg(), nb::arg(), nb::arg().none())
+      .def("assume", &Call::assume);
   module.def("declared_keywords", &declared_keywords);
 }
 

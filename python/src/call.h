@@ -9,6 +9,7 @@
 #include "amble/error.h"
 #include "bindings.h"
 #include "keywords.h"
+#include "shutdown.h"
 
 namespace amble::python {
 
@@ -18,6 +19,9 @@ class Call {
  public:
   /// `reporter` is None, or has the methods progress(stage, unit, done, total, loss) and note(text).
   Call(std::string_view keyword_set, nb::dict keywords, nb::object reporter);
+
+  /// Gives an option this value, unless the caller gave it one.
+  void assume(const nb::str& name, nb::handle value);
 
   /// An options struct with what the keywords say of it. Needs the GIL.
   template <class Options>
@@ -31,11 +35,13 @@ class Call {
   /// cancels the work and is raised here.
   template <class Work>
   auto run(const Work& work) {
-    const Control control = make_control();
+    const NativeWork native;
+    const Control control = make_control(native);
     try {
       return checked_run(work, control);
     } catch (const Cancelled&) {
       raise_pending();
+      native.raise_if_stopped();
       throw;
     }
   }
@@ -57,7 +63,7 @@ class Call {
     }
   }
 
-  Control make_control();
+  Control make_control(const NativeWork& native);
   bool cancelled();
   void in_python(const std::function<void()>& action);
   void raise_pending();

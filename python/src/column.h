@@ -19,6 +19,9 @@ struct HeldColumn {
   std::uint64_t rows = 0;
   bool holds_text = false;
   bool holds_numbers = false;
+  /// What its cells were before they became text or numbers, where that bears on their use as ids: "times",
+  /// "lists", "float32" or "float16".
+  std::string origin;
 };
 
 /// The columns of an Arrow C stream: a table's, or the one of a chunked array. Consumes the stream.

@@ -55,6 +55,8 @@ void bind_columns(nb::module_& module) {
           [](HeldColumn& held, std::string name) { held.column.name = std::move(name); })
       .def_ro("holds_text", &HeldColumn::holds_text)
       .def_ro("holds_numbers", &HeldColumn::holds_numbers)
+      .def("__len__", [](const HeldColumn& held) { return held.rows; })
+      .def_rw("origin", &HeldColumn::origin)
       .def("distinct_numbers", &distinct_numbers);
   module.def("number_column", &number_column<std::int64_t>, nb::arg().noconvert());
   module.def("number_column", &number_column<std::int32_t>, nb::arg().noconvert());

@@ -6,25 +6,25 @@ namespace amble::python {
 namespace {
 
 template <class Options, auto score>
-nb::dict score_labels(Call& call, const Model& model, nb::handle nodes) {
+nb::dict score_labels(Call& call, const Model& model, const nb::list& nodes) {
   const auto options = call.get<Options>();
   const auto read_options = call.get<ReadOptions>();
-  const Input input = to_input(nodes);
-  return to_python(cli::to_record(call.run([&](const Control& control) {
+  const Inputs input = to_inputs(nodes);
+  return to_python(frontend::to_record(call.run([&](const Control& control) {
     return score(model, read_labels(input, read_options, control), options, control);
   })));
 }
 
-nb::dict score_links(Call& call, const Model& model, nb::handle test, nb::handle negative) {
+nb::dict score_links(Call& call, const Model& model, const nb::list& test, const nb::list& negative) {
   const auto options = call.get<LinkOptions>();
   const auto read_options = call.get<ReadOptions>();
-  const Input test_input = to_input(test);
-  const auto negative_input = negative.is_none() ? std::nullopt : std::optional(to_input(negative));
-  return to_python(cli::to_record(call.run([&](const Control& control) {
-    const auto read = [&](const Input& input) { return read_edge_rows(input, read_options, {}, control); };
+  const Inputs test_input = to_inputs(test);
+  const Inputs negative_input = to_inputs(negative);
+  return to_python(frontend::to_record(call.run([&](const Control& control) {
+    const auto read = [&](const Inputs& input) { return read_edge_rows(input, read_options, {}, control); };
     return evaluate_links(model, read(test_input),
-                          negative_input ? std::optional(read(*negative_input)) : std::nullopt, options,
-                          control);
+                          negative_input.empty() ? std::nullopt : std::optional(read(negative_input)),
+                          options, control);
   })));
 }
 
@@ -39,32 +39,39 @@ nb::list link_list(const std::vector<Link>& links, const Graph& graph) {
   return list;
 }
 
-nb::tuple split_network(Call& call, const Network& network) {
+/// `timed_edges` are the network's own tables, for a split by time; else there are none.
+nb::tuple split_network(Call& call, const Network& network, const nb::list& timed_edges) {
+  const auto read_options = call.get<ReadOptions>();
+  const Inputs tables = to_inputs(timed_edges);
   const auto options = call.get<SplitOptions>();
   const Graph& graph = *network.graph;
-  const Split parts = call.run([&](const Control& control) { return split(graph, options, control); });
+  const Split parts = call.run([&](const Control& control) {
+    if (tables.empty()) return split(graph, options, control);
+    return split(graph, read_edge_rows(tables, read_options, options.time.value(), control), options,
+                 control);
+  });
   return nb::make_tuple(Network{parts.train}, link_list(parts.test, graph),
                         link_list(parts.negatives, graph));
 }
 
-nb::dict split_table(Call& call, nb::handle edges, const std::filesystem::path& folder,
-                     const std::optional<std::filesystem::path>& nodes) {
+nb::dict split_table(Call& call, const nb::list& edges, const std::filesystem::path& folder,
+                     const nb::list& nodes) {
   const auto options = call.get<SplitOptions>();
-  auto read_options = call.get<ReadOptions>();
-  read_options.nodes = nodes;
-  const Input input = to_input(edges);
-  return to_python(cli::to_record(call.run([&](const Control& control) {
-    return split_to_files(input, folder, options, read_options, control);
+  const auto read_options = call.get<ReadOptions>();
+  const Inputs listed = to_inputs(nodes);
+  const Inputs input = to_inputs(edges);
+  return to_python(frontend::to_record(call.run([&](const Control& control) {
+    return split_to_files(input, listed, folder, options, read_options, control);
   })));
 }
 
-nb::list compare_methods(Call& call, const Network& network, nb::handle nodes) {
+nb::list compare_methods(Call& call, const Network& network, const nb::list& nodes) {
   const auto options = call.get<CompareOptions>();
   const auto read_options = call.get<ReadOptions>();
-  const auto input = nodes.is_none() ? std::nullopt : std::optional(to_input(nodes));
+  const Inputs input = to_inputs(nodes);
   nb::list rows;
-  for (const cli::Record& row : cli::to_records(call.run([&](const Control& control) {
-         return compare(network.graph, input ? &*input : nullptr, read_options, options, control);
+  for (const frontend::Record& row : frontend::to_records(call.run([&](const Control& control) {
+         return compare(network.graph, input, read_options, options, control);
        }))) {
     rows.append(to_python(row));
   }
@@ -76,10 +83,10 @@ nb::list compare_methods(Call& call, const Network& network, nb::handle nodes) {
 void bind_evaluation(nb::module_& module) {
   module.def("classify", &score_labels<ClassifyOptions, classify>);
   module.def("cluster", &score_labels<ClusterOptions, cluster>);
-  module.def("evaluate_links", &score_links, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
-  module.def("compare", &compare_methods, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("evaluate_links", &score_links);
+  module.def("compare", &compare_methods);
   module.def("split", &split_network);
-  module.def("split_to_files", &split_table, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("split_to_files", &split_table);
 }
 
 }  // namespace amble::python

@@ -15,14 +15,11 @@ template <class T>
 using Vector = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Weights = std::optional<Vector<double>>;
 
-Network read(Call& call, nb::handle edges, nb::handle nodes) {
+Network read(Call& call, const nb::list& edges, const nb::list& nodes) {
   const auto options = call.get<ReadOptions>();
-  const Input edge_input = to_input(edges);
-  const auto node_input = nodes.is_none() ? std::nullopt : std::optional(to_input(nodes));
-  return call.run([&](const Control& control) {
-    return node_input ? read_graph(edge_input, *node_input, options, control)
-                      : read_graph(edge_input, options, control);
-  });
+  const Inputs links = to_inputs(edges);
+  const Inputs listed = to_inputs(nodes);
+  return call.run([&](const Control& control) { return read_graph(links, listed, options, control); });
 }
 
 void start_builder(GraphBuilder* builder, const Call& call, bool directed) {
@@ -139,7 +136,7 @@ nb::object walk_array(const Network& network, Call& call) {
 template <class Index>
 void bind_indexed(nb::module_& module, nb::class_<GraphBuilder>& builder) {
   const auto exact = nb::arg().noconvert();
-  const auto released = nb::call_guard<nb::gil_scoped_release>();
+  const auto released = nb::call_guard<WithoutGil>();
   module.def("is_symmetric", &is_symmetric<Index>, exact, exact, nb::arg().none(), released);
   builder.def("add_links", &add_links<Index>, exact, exact, nb::arg().none(), nb::arg(), nb::arg(), released);
 }
@@ -152,7 +149,7 @@ void bind_graph(nb::module_& module) {
       .def("ids", [](const Network& network) { return to_python(network.graph->ids); })
       .def("summary",
            [](const Network& network) {
-             return to_python(cli::to_record(summarize(*network.graph, network.report)));
+             return to_python(frontend::to_record(summarize(*network.graph, network.report)));
            })
       .def("describe",
            [](const Network& network) {
@@ -165,7 +162,7 @@ void bind_graph(nb::module_& module) {
       .def_static("from_bytes", [](const nb::bytes& bytes) {
         return Network{from_bytes({bytes.c_str(), bytes.size()}).graph};
       });
-  module.def("read_graph", &read, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("read_graph", &read);
 
   nb::class_<GraphBuilder> builder(module, "GraphBuilder");
   builder.def("__init__", &start_builder)

@@ -12,10 +12,8 @@
 #include "amble/split.h"
 #include "amble/train.h"
 #include "amble/update.h"
-#include "edge_input.h"
-#include "flags.h"
+#include "option_sets.h"
 #include "report.h"
-#include "text.h"
 
 namespace amble::python {
 namespace {
@@ -34,7 +32,7 @@ struct Structs {
   ClassifyOptions classify;
   ClusterOptions cluster;
   LinkOptions link;
-  cli::ReportOptions report;
+  frontend::ReportOptions report;
 };
 
 using KeywordSets = std::map<std::string, std::vector<Option>, std::less<>>;
@@ -59,10 +57,10 @@ KeywordSets keyword_sets(Structs& all) {
           {"PredictOptions", joined({options_of(all.predict)})},
           {"UpdateOptions", joined({options_of(all.update), read})},
           {"SplitOptions", joined({options_of(all.split), read})},
-          {"ClassifyOptions", joined({options_of(all.classify), cli::label_options_of(all.read)})},
-          {"ClusterOptions", joined({options_of(all.cluster), cli::label_options_of(all.read)})},
-          {"ReportOptions", joined({options_of(all.report), cli::label_options_of(all.read)})},
-          {"LinkOptions", joined({options_of(all.link), cli::row_options_of(all.read)})}};
+          {"ClassifyOptions", joined({options_of(all.classify), frontend::label_options_of(all.read)})},
+          {"ClusterOptions", joined({options_of(all.cluster), frontend::label_options_of(all.read)})},
+          {"ReportOptions", joined({options_of(all.report), frontend::label_options_of(all.read)})},
+          {"LinkOptions", joined({options_of(all.link), frontend::row_options_of(all.read)})}};
 }
 
 void set_option(const Option& option, nb::handle value) {
@@ -78,29 +76,6 @@ void set_option(const Option& option, nb::handle value) {
   // An integer may be too large, or stand for a word, as in order=2.
   if (nb::isinstance<nb::int_>(value)) return option.parse(nb::str(value).c_str());
   throw nb::type_error(fmt::format("{} cannot be {}", option.name(), nb::repr(value).c_str()).c_str());
-}
-
-std::string as_keyword(const Mention& mention) {
-  if (mention.value.index() == 0) return mention.option;
-  if (const bool* on = std::get_if<bool>(&mention.value)) return mention.option + (*on ? "=True" : "=False");
-  const bool is_list = std::holds_alternative<std::vector<std::string>>(mention.value) ||
-                       std::holds_alternative<std::vector<double>>(mention.value);
-  const std::string literal = to_literal(mention.value);
-  return fmt::format("{}={}", mention.option, is_list ? '[' + literal + ']' : literal);
-}
-
-std::map<std::string, std::string, std::less<>> python_spellings() {
-  Structs all;
-  std::map<std::string, std::string, std::less<>> spellings = {{"--nodes", "nodes"}};
-  for (const auto& [set, options] : keyword_sets(all)) {
-    for (const Option& option : options) {
-      const bool flag = option.kind() == OptionKind::kFlag;
-      spellings[cli::flag(option.name())] = fmt::format("{}{}", option.name(), flag ? "=True" : "");
-      if (flag)
-        spellings["--no" + cli::flag(option.name()).substr(1)] = fmt::format("{}=False", option.name());
-    }
-  }
-  return spellings;
 }
 
 }  // namespace
@@ -122,7 +97,7 @@ void check_keywords(std::string_view set, const nb::dict& keywords) {
     const auto name = nb::cast<std::string>(key);
     if (std::ranges::find(names, name) != names.end()) continue;
     throw nb::type_error(
-        fmt::format("there is no option '{}' here.{}", name, cli::suggestion(name, names)).c_str());
+        fmt::format("there is no option '{}' here.{}", name, frontend::suggestion(name, names)).c_str());
   }
   set_options(options, keywords);
 }
@@ -141,26 +116,6 @@ nb::dict declared_keywords() {
     sets[set.c_str()] = declarations;
   }
   return sets;
-}
-
-nb::str in_python_terms(const Message& whole) {
-  const std::string spelled = whole.spelled(as_keyword);
-  std::string_view message = spelled;
-  static const auto kSpellings = python_spellings();
-  std::string text;
-  for (std::size_t start = message.find("--"); start != std::string_view::npos; start = message.find("--")) {
-    const std::size_t end =
-        std::min(message.find_first_not_of("-abcdefghijklmnopqrstuvwxyz", start), message.size());
-    const auto spelling = kSpellings.find(message.substr(start, end - start));
-    const bool starts_word = start == 0 || message[start - 1] == ' ' || message[start - 1] == '(';
-    text += spelling != kSpellings.end() && starts_word
-                ? std::string(message.substr(0, start)) + spelling->second
-                : std::string(message.substr(0, end));
-    message.remove_prefix(end);
-  }
-  text += message;
-  // A message may quote a file name or a line that is not UTF-8.
-  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
 }
 
 }  // namespace amble::python

@@ -19,7 +19,4 @@ void check_keywords(std::string_view set, const nb::dict& keywords);
 /// For each set of keywords, a list of tuples: name, kind, help, default, choices.
 nb::dict declared_keywords();
 
-/// A message of the library, with "--walk-length" as "walk_length" and "--no-header" as "header=False".
-nb::str in_python_terms(const Message& message);
-
 }  // namespace amble::python

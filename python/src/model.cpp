@@ -7,6 +7,7 @@
 #include "amble/update.h"
 #include "call.h"
 #include "results.h"
+#include "shared/providers.h"
 
 namespace amble::python {
 namespace {
@@ -28,9 +29,10 @@ Kinds id_kinds(const Model& model) {
   return found == model.metadata.end() ? Kinds() : Kinds(found->second.begin(), found->second.end());
 }
 
-Model train_model(Call& call, const Network& network, const Kinds& kinds) {
+Model train_model(Call& call, const Network& network, const Kinds& kinds, const Model* start) {
   const auto options = call.get<TrainOptions>();
-  const auto files = call.get<TrainFiles>();
+  auto files = call.get<TrainFiles>();
+  files.init_model = start;
   Model model = call.run([&](const Control& control) {
     if (control.on_note) control.note(to_text(summarize(*network.graph, network.report)));
     return storage().train(network.graph, options, control, files, Keep::kEverything);
@@ -47,12 +49,9 @@ Model make_model(const nb::list& ids, const Vectors& vectors, const Kinds& kinds
   return with_kinds(std::move(model), kinds);
 }
 
-Network read_model_change(Call& call, const Model& model, nb::handle edges, nb::handle nodes) {
-  const auto input = [](nb::handle source) {
-    return source.is_none() ? std::nullopt : std::optional(to_input(source));
-  };
-  const auto edge_input = input(edges);
-  const auto node_input = input(nodes);
+Network read_model_change(Call& call, const Model& model, const nb::list& edges, const nb::list& nodes) {
+  const Inputs edge_input = to_inputs(edges);
+  const Inputs node_input = to_inputs(nodes);
   const auto options = call.get<ReadOptions>();
   return call.run([&](const Control& control) {
     return read_change(*model.graph, edge_input, node_input, options, control);
@@ -71,7 +70,7 @@ Model update_model(Call& call, const Model& model, const Network& change, const 
 
 nb::list history(const Model& model) {
   nb::list records;
-  for (const LossRecord& loss : model.history) records.append(to_python(cli::to_record(loss)));
+  for (const LossRecord& loss : model.history) records.append(to_python(frontend::to_record(loss)));
   return records;
 }
 
@@ -91,7 +90,7 @@ void bind_model(nb::module_& module) {
           },
           nb::rv_policy::reference_internal)
       .def("network", [](const Model& model) { return Network{model.graph}; })
-      .def("options", [](const Model& model) { return to_python(cli::to_record(model.options)); })
+      .def("options", [](const Model& model) { return to_python(frontend::to_record(model.options)); })
       .def("history", &history)
       .def("id_kinds", &id_kinds)
       .def("find", [](const Model& model,
@@ -104,8 +103,8 @@ void bind_model(nb::module_& module) {
       .def_static("from_bytes", [](const nb::bytes& bytes) {
         return from_bytes({bytes.c_str(), bytes.size()});
       });
-  module.def("train", &train_model);
-  module.def("read_change", &read_model_change, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none());
+  module.def("train", &train_model, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("read_change", &read_model_change);
   module.def("update", &update_model);
   module.def("make_model", &make_model);
   module.def("load", [](Call& call, const Path& path) {
@@ -118,7 +117,7 @@ void bind_model(nb::module_& module) {
       [](const nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig>& bytes, const Path& path) {
         save_text({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, path);
       },
-      nb::call_guard<nb::gil_scoped_release>());
+      nb::call_guard<WithoutGil>());
 }
 
 }  // namespace amble::python

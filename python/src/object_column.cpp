@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "column.h"
+#include "shutdown.h"
 
 namespace amble::python {
 namespace {
@@ -98,6 +99,7 @@ std::size_t part_count(std::size_t rows, std::size_t threads) {
 }  // namespace
 
 HeldColumn object_column(nb::handle array, const nb::callable& spell, std::size_t threads) {
+  const NativeWork native;
   Py_buffer view;
   if (PyObject_GetBuffer(array.ptr(), &view, PyBUF_STRIDES | PyBUF_FORMAT) != 0) throw nb::python_error();
   const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> release(&view, PyBuffer_Release);

@@ -9,7 +9,14 @@ HEADER = '''\
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import Literal, TypedDict
+from typing import Any, Literal, Protocol, TypedDict
+
+
+class HasVectors(Protocol):
+    """An amble.Model."""
+
+    @property
+    def vectors(self) -> Any: ...
 '''
 BY_KIND = {
     "flag": "bool",
@@ -21,7 +28,7 @@ BY_KIND = {
 }
 BY_NAME = {
     "checkpoint": "str | PathLike[str]",
-    "init": "str | PathLike[str]",
+    "init": "str | PathLike[str] | HasVectors | tuple[Any, Any]",
     "columns": "str | Sequence[str]",
     "node_columns": "str | Sequence[str]",
     "metapath": "str | Sequence[str] | Sequence[Sequence[str]]",

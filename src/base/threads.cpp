@@ -6,11 +6,27 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <optional>
 
+#include "kernels/simd.h"
+
 namespace amble {
+namespace {
+
+// Other threads wait for the first, so no kernel runs meanwhile. A bad setting is refused by every call.
+void obey_simd_setting() {
+  [[maybe_unused]] static const bool obeyed = [] {
+    const char* name = std::getenv("AMBLE_SIMD");  // NOLINT(concurrency-mt-unsafe): amble never sets one
+    if (name != nullptr && *name != '\0') kernels::force_simd_target(name);
+    return true;
+  }();
+}
+
+}  // namespace
 
 void with_threads(const Control& control, absl::FunctionRef<void()> work) {
+  obey_simd_setting();
   const int cores = tbb::info::default_concurrency();
   const int threads = control.threads > 0 ? static_cast<int>(control.threads) : cores;
   // TBB starts no more threads than there are cores unless told to.

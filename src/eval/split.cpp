@@ -1,7 +1,11 @@
 #include "amble/split.h"
 
+#include <ranges>
+
 #include "amble/error.h"
+#include "amble/validation.h"
 #include "eval/pairs.h"
+#include "eval/row_split.h"
 #include "eval/seeded.h"
 
 namespace amble {
@@ -21,6 +25,54 @@ bool stands_for_its_link(const Graph& graph, const Link& arc) {
   return (arc.source < arc.target) == (Random::mix(pair_of(arc.source, arc.target)) % 2 == 0);
 }
 
+Link link_of(const Graph& graph, NodeIndex source, ArcIndex arc) {
+  return {source, graph.targets[arc], graph.relations.empty() ? kNoRelation : graph.relation(arc)};
+}
+
+/// The graph with each arc's weight times share_of(source, arc), and without the arcs whose share is 0.
+std::shared_ptr<const Graph> part_of(const Graph& graph, const auto& share_of) {
+  Graph part{.ids = graph.ids,
+             .directed = graph.directed,
+             .type_names = graph.type_names,
+             .node_types = graph.node_types,
+             .relations = graph.relations,
+             .texts = graph.texts};
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
+      const double share = share_of(node, arc);
+      if (share == 0) continue;
+      part.targets.push_back(graph.targets[arc]);
+      if (!graph.weights.empty()) part.weights.push_back(static_cast<float>(graph.weights[arc] * share));
+      if (!graph.relations.empty()) part.arc_relations.push_back(graph.relation(arc));
+    }
+    part.offsets.push_back(part.targets.size());
+  }
+  if (std::ranges::all_of(part.weights, [](float weight) { return weight == 1; })) part.weights = {};
+  return std::make_shared<const Graph>(std::move(part));
+}
+
+/// For each arc, the sum of the weights of those `chosen` rows that it stands for.
+std::vector<double> arc_weights(const Graph& graph, const EdgeRows& rows, std::span<const Link> links,
+                                const auto& chosen) {
+  std::vector<double> weights(graph.arc_count());
+  const auto add = [&](const Link& link, double weight) {
+    const auto neighbours = graph.neighbours(link.source);
+    for (const NodeIndex& target : std::ranges::equal_range(neighbours, link.target)) {
+      const auto arc = static_cast<ArcIndex>(&target - graph.targets.data());
+      // A row without a relation has the one of its ends' types.
+      if (link.relation == kNoRelation || graph.relation(arc) == link.relation) weights[arc] += weight;
+    }
+  };
+  for (const std::size_t row : chosen) {
+    const auto [source, target, relation] = links[row];
+    const double weight = rows.weights.empty() ? 1 : rows.weights[row];
+    add(links[row], weight);
+    if (!graph.directed)
+      add({target, source, relation == kNoRelation ? relation : graph.relations[relation].inverse}, weight);
+  }
+  return weights;
+}
+
 }  // namespace
 
 std::vector<Option> options_of(SplitOptions& options) {
@@ -33,32 +85,36 @@ std::vector<Option> options_of(SplitOptions& options) {
 Split split(const Graph& graph, const SplitOptions& options, const Control& control) {
   if (checked(options).time)
     throw InputError(mention("time") + " needs an edge table: a graph keeps no times");
+  validate(graph, control);
   const PairSet held = hold_out_at_random(graph, options, control);
-  Graph train{.ids = graph.ids,
-              .directed = graph.directed,
-              .type_names = graph.type_names,
-              .node_types = graph.node_types,
-              .relations = graph.relations,
-              .texts = graph.texts};
   Split result;
   std::vector<bool> linked(graph.node_count());
-  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
-    for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
-      const Link link{node, graph.targets[arc], graph.relations.empty() ? kNoRelation : graph.relation(arc)};
-      if (held.contains(pair_of(node, link.target))) {
-        if (stands_for_its_link(graph, link)) result.test.push_back(link);
-        continue;
-      }
-      linked[node] = linked[link.target] = true;
-      train.targets.push_back(link.target);
-      if (!graph.weights.empty()) train.weights.push_back(graph.weights[arc]);
-      if (!graph.relations.empty()) train.arc_relations.push_back(link.relation);
+  result.train = part_of(graph, [&](NodeIndex node, ArcIndex arc) {
+    const Link link = link_of(graph, node, arc);
+    if (held.contains(pair_of(node, link.target))) {
+      if (stands_for_its_link(graph, link)) result.test.push_back(link);
+      return 0.0;
     }
-    train.offsets.push_back(train.targets.size());
-  }
-  result.train = std::make_shared<const Graph>(std::move(train));
+    linked[node] = linked[link.target] = true;
+    return 1.0;
+  });
   result.negatives = draw_non_links(graph, result.test, linked, options.seed, control);
   return result;
+}
+
+Split split(const Graph& graph, const EdgeRows& rows, const SplitOptions& options, const Control& control) {
+  validate(graph, control);
+  const std::vector<Link> links = links_in(graph, rows);
+  const auto is_foreign = [](const Link& link) { return link.source == kNoNode || link.target == kNoNode; };
+  if (std::ranges::any_of(links, is_foreign) || (options.time && rows.extra.size() != links.size()))
+    throw InputError("the rows must be those that the graph was read from, with the column of times");
+  RowSplit parts = split_rows(graph, rows, checked(options), control);
+  const std::vector<double> all =
+      arc_weights(graph, rows, links, std::views::iota(std::size_t{0}, links.size()));
+  const std::vector<double> kept = arc_weights(graph, rows, links, parts.train_rows);
+  return {part_of(graph, [&](NodeIndex /*source*/,
+                             ArcIndex arc) { return kept[arc] == 0 ? 0 : kept[arc] / all[arc]; }),
+          std::move(parts.test), std::move(parts.negatives)};
 }
 
 }  // namespace amble

@@ -1,6 +1,5 @@
 // Splits an edge table by its rows, so that train.tsv holds the links as the user gave them.
 
-#include <absl/container/flat_hash_map.h>
 #include <fmt/format.h>
 
 #include <array>
@@ -10,8 +9,7 @@
 #include "amble/files.h"
 #include "amble/split.h"
 #include "base/threads.h"
-#include "eval/pairs.h"
-#include "eval/times.h"
+#include "eval/row_split.h"
 #include "io/model/formats.h"
 #include "io/stream/text_writer.h"
 
@@ -22,17 +20,6 @@ namespace fs = std::filesystem;
 
 constexpr std::array kFileNames = {"train.tsv", "test.tsv", "test_neg.tsv"};
 constexpr std::size_t kUsualRowBytes = 24;
-
-bool is_dropped(const EdgeRows& rows, std::size_t row) {
-  return !rows.weights.empty() && rows.weights[row] == 0;
-}
-
-/// Whether no node is both a source and a target, as in a table of users and items.
-bool has_two_sides(const EdgeRows& rows) {
-  std::vector<bool> is_source(rows.ids.size());
-  for (const NodeIndex source : rows.sources) is_source[source] = true;
-  return std::ranges::none_of(rows.targets, [&](NodeIndex target) { return is_source[target]; });
-}
 
 void add_column(Table& table, std::string name, auto cell_of) {
   table.columns.push_back({std::move(name), [cell_of](std::uint64_t row, std::span<Cell> cells) {
@@ -82,83 +69,6 @@ std::shared_ptr<const Graph> graph_of(const EdgeRows& rows, const Inputs& node_t
   add_column(nodes, "node", [&rows](std::size_t row) { return rows.ids[row]; });
   add_column(nodes, "type", [&rows](std::size_t row) { return rows.types[row]; });
   return read_graph(table_of(rows), nodes, options, silent).graph;
-}
-
-struct Division {
-  PairSet held;
-  /// For each row; empty in a split by chance.
-  std::vector<double> times;
-  double cut = 0;
-
-  bool is_late(std::size_t row) const { return !times.empty() && times[row] >= cut; }
-};
-
-/// A pair's time is that of its first row. Pairs of the same time stay together.
-Division divide_by_time(const Graph& graph, const EdgeRows& rows, std::span<const Link> links,
-                        const SplitOptions& options) {
-  Division division{.times = parse_times(rows.extra, *options.time)};
-  absl::flat_hash_map<Pair, double> first_times;
-  for (const Pair pair : linked_pairs(graph, options.relation))
-    first_times[pair] = std::numeric_limits<double>::max();
-  for (std::size_t row = 0; row < links.size(); ++row) {
-    const auto found = first_times.find(pair_of(links[row].source, links[row].target));
-    if (found == first_times.end() || is_dropped(rows, row)) continue;
-    found->second = std::min(found->second, division.times[row]);
-  }
-  std::vector<double> sorted;
-  sorted.reserve(first_times.size());
-  for (const auto& timed : first_times) sorted.push_back(timed.second);
-  std::ranges::sort(sorted);
-  const auto wanted = static_cast<std::ptrdiff_t>(wanted_pairs(sorted.size(), options.test_share));
-  const auto cut = std::upper_bound(sorted.end() - wanted, sorted.end(), sorted.front());
-  if (cut == sorted.end())
-    throw InputError("every pair is first linked at the same time, so " + mention("time") +
-                     " cannot cut them");
-  division.cut = *cut;
-  for (const auto& [pair, time] : first_times) {
-    if (time >= division.cut) division.held.insert(pair);
-  }
-  return division;
-}
-
-struct Parts {
-  std::vector<std::size_t> train_rows;
-  std::vector<Link> test;
-  std::vector<Link> negatives;
-};
-
-Parts parts_of(const Graph& graph, const EdgeRows& rows, const SplitOptions& options,
-               const Control& control) {
-  const std::vector<Link> links = links_in(graph, rows);
-  const Division division = options.time ? divide_by_time(graph, rows, links, options)
-                                         : Division{hold_out_at_random(graph, options, control)};
-  const bool two_sides = graph.relations.empty() && has_two_sides(rows);
-  Parts parts;
-  std::vector<bool> usable(graph.node_count());
-  absl::flat_hash_set<std::tuple<Pair, RelationIndex, bool>> listed;
-  std::size_t late = 0;
-  for (std::size_t row = 0; row < links.size(); ++row) {
-    if (is_dropped(rows, row)) continue;
-    const Link& link = links[row];
-    const Pair pair = pair_of(link.source, link.target);
-    if (division.held.contains(pair)) {
-      if (listed.emplace(pair, link.relation, graph.directed && link.source < link.target).second) {
-        parts.test.push_back(link);
-      }
-    } else if (division.is_late(row)) {
-      ++late;
-    } else {
-      parts.train_rows.push_back(row);
-      usable[link.target] = true;
-      if (!two_sides) usable[link.source] = true;
-    }
-  }
-  if (late > 0) {
-    control.note(
-        fmt::format("{} rows from after the cut are in no file, as they add no new pair to predict.", late));
-  }
-  parts.negatives = draw_non_links(graph, parts.test, usable, options.seed, control);
-  return parts;
 }
 
 void write_table_rows(AtomicFile& file, const Table& table, std::span<const std::size_t> rows,
@@ -233,9 +143,9 @@ SplitCounts split_to_files(const Inputs& edges, const Inputs& nodes, const fs::p
   refuse_ids_with("\t", rows.ids, folder / kFileNames[0], "tabs separate its cells. Rename the node.");
   for (const Message& guess : rows.guesses) control.note(guess);
   const std::shared_ptr<const Graph> graph = graph_of(rows, node_tables, read_options, control);
-  Parts parts;
+  RowSplit parts;
   with_threads(control, [&] {
-    parts = parts_of(*graph, rows, settings, control);
+    parts = split_rows(*graph, rows, settings, control);
     std::error_code error;
     fs::create_directories(folder, error);
     if (error)

@@ -19,17 +19,35 @@ bool is_too_large_for_half(float value) {
   return std::abs(value) > 65504;
 }
 
+void for_each_start(const TrainFiles& files, const Control& control, const VectorConsumer& consume) {
+  if (files.init_model == nullptr) return for_each_vector(files.init.value(), control, consume);
+  const Model& model = *files.init_model;
+  if (!model.graph || model.graph->ids.size() != model.vectors.rows() || !all_finite(model.vectors.values()))
+    throw InputError(start_name(files) + " must have one vector of finite numbers for each id");
+  for (std::size_t row = 0; row < model.vectors.rows(); ++row)
+    consume(model.graph->ids[row], model.vectors.row(row));
+}
+
 }  // namespace
 
-StartingVectors read_starting_vectors(const Graph& graph, const std::string& path,
+bool has_start(const TrainFiles& files) {
+  return files.init || files.init_model != nullptr;
+}
+
+std::string start_name(const TrainFiles& files) {
+  return files.init.value_or("the starting model");
+}
+
+StartingVectors read_starting_vectors(const Graph& graph, const TrainFiles& files,
                                       absl::FunctionRef<std::vector<VectorPart>(std::size_t)> tables_for,
                                       const Control& control) {
+  const std::string path = start_name(files);
   const IdIndex index(graph.ids);
   StartingVectors start = {.given = std::vector<bool>(graph.node_count())};
   std::vector<VectorPart> parts;
   std::vector<float> slice;
   std::vector<bool> seen(graph.node_count());
-  for_each_vector(path, control, [&](std::string_view id, std::span<const float> vector) {
+  for_each_start(files, control, [&](std::string_view id, std::span<const float> vector) {
     if (parts.empty()) {
       parts = tables_for(vector.size());
       for (const auto& [name, layout] : parts)

@@ -4,13 +4,19 @@
 
 #include <string>
 
+#include "amble/train.h"
+
 #include "methods/method.h"
 
 namespace amble {
 
-/// Reads the vectors of --init straight into the tables that they start, so that a rank holds no other rank's
-/// columns. `tables_for` is called once, with the file's dimensions, and says which those tables are.
-StartingVectors read_starting_vectors(const Graph& graph, const std::string& path,
+bool has_start(const TrainFiles& files);
+/// What a message calls the starting vectors.
+std::string start_name(const TrainFiles& files);
+
+/// Reads the starting vectors straight into the tables that they start, so that a rank holds no other rank's
+/// columns. `tables_for` is called once, with their dimensions, and says which those tables are.
+StartingVectors read_starting_vectors(const Graph& graph, const TrainFiles& files,
                                       absl::FunctionRef<std::vector<VectorPart>(std::size_t)> tables_for,
                                       const Control& control);
 

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
-#include <mutex>
 
 #include "amble/error.h"
 #include "amble/files.h"
@@ -21,14 +19,6 @@
 
 namespace amble {
 namespace {
-
-void obey_simd_setting() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    const char* name = std::getenv("AMBLE_SIMD");  // NOLINT(concurrency-mt-unsafe): amble never sets one
-    if (name != nullptr && *name != '\0') kernels::force_simd_target(name);
-  });
-}
 
 void check_files(const TrainFiles& files) {
   if (checked(files).checkpoint) return;
@@ -63,18 +53,17 @@ Matrix in_memory(const RowSource& source, const std::vector<Matrix*>& spent) {
 Training::Training(const Graph& graph, const TrainOptions& options, const Control& control,
                    const TrainFiles& files, Destination destination, Collective* ranks)
     : graph_(graph), control_(control), files_(files), destination_(destination), ranks_(ranks) {
-  obey_simd_setting();
   check_files(files);
   const TrainOptions given = checked(options);
   const Identity data = files.checkpoint || ranks != nullptr ? identity_of(graph) : Identity();
   Identity asked = identity_of(given);
   asked.insert(data.begin(), data.end());
-  asked["init"] = fmt::to_string(files.init.has_value());
+  asked["init"] = fmt::to_string(has_start(files));
   asked["checkpoint"] = fmt::to_string(files.checkpoint.has_value());
   asked["kind of output"] = fmt::to_string(destination.keep == Keep::kEverything);
   require_agreement(ranks, asked, entry_name);
 
-  files.init ? read_start(given) : choose(given);
+  has_start(files) ? read_start(given) : choose(given);
   Run::Hooks hooks = {.save_every = std::chrono::duration<double>(files.checkpoint_every),
                       .start = start_ ? &*start_ : nullptr,
                       .keep_parameters = destination.keep == Keep::kEverything,
@@ -85,7 +74,7 @@ Training::Training(const Graph& graph, const TrainOptions& options, const Contro
 }
 
 void Training::choose(const TrainOptions& given) {
-  choice_.emplace(choose_method(graph_, checked(given), files_.init.has_value(), control_, size_of(ranks_)));
+  choice_.emplace(choose_method(graph_, checked(given), has_start(files_), control_, size_of(ranks_)));
   require_training_memory(graph_, *choice_, destination_, ranks_);
 }
 
@@ -93,13 +82,13 @@ void Training::read_start(TrainOptions given) {
   const auto tables_for = [&](std::size_t columns) {
     const auto dimensions = static_cast<std::int64_t>(columns);
     if (given.dimensions.value_or(dimensions) != dimensions)
-      throw InputError(
-          compose("{} has {} dimensions; leave out {}", *files_.init, dimensions, mention("dimensions")));
+      throw InputError(compose("{} has {} dimensions; leave out {}", start_name(files_), dimensions,
+                               mention("dimensions")));
     given.dimensions = dimensions;
     choose(given);
     return vector_parts(*choice_, ranks_);
   };
-  start_ = read_starting_vectors(graph_, *files_.init, tables_for, control_);
+  start_ = read_starting_vectors(graph_, files_, tables_for, control_);
   require_agreement(ranks_, {{"init", fmt::to_string(start_->fingerprint)}}, entry_name);
 }
 

@@ -5,6 +5,7 @@
 
 #include "amble/error.h"
 #include "amble/train.h"
+#include "amble/validation.h"
 #include "base/compose.h"
 #include "base/threads.h"
 #include "methods/skip_gram.h"
@@ -63,6 +64,7 @@ std::vector<Option> walk_options_of(TrainOptions& options) {
 
 void walk(const Graph& graph, const TrainOptions& options, const Control& control,
           const std::function<void(const Walks&)>& consume) {
+  validate(graph, control);
   const Choice choice = choose_walking_method(graph, checked(options));
   with_threads(control, [&] {
     const std::unique_ptr<Walker> walker = choice.method.walker(graph, choice.options);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "amble/validation.h"
 #include "base/memory.h"
 #include "base/threads.h"
 #include "model/requirements.h"
@@ -200,6 +201,8 @@ Updated update(const Model& model, const Graph& change, const UpdateOptions& opt
                const Control& control) {
   require_links(model, "update");
   const Graph& old = *model.graph;
+  validate(old, control);
+  validate(change, control);
   const std::optional<RelationMatrices> matrices = relation_matrices(model);
   Merged merged = merge(old, change);
   Updated updated = {{.options = model.options, .history = model.history, .metadata = model.metadata},

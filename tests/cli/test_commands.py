@@ -85,3 +85,29 @@ def test_split_train_and_predict_links(edges: Path, tmp_path: Path) -> None:
         told = result("eval", "link", parts / "m.amble", "--test", parts / "test.tsv", *negative)
         assert told["links"] == told["non_links"] == rows["test"]
         assert told["scores"][0]["auc"] > 0.7
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "train {edges} -o {out}.csv",
+        "compare {edges}",
+        "walk {edges} -o {out}",
+        "info {edges}",
+        "info {model}",
+        "similar {model} 1",
+        "predict {model} 1",
+        "update {model} {edges} -o {out}.amble",
+        "export {model} -o {out}.csv",
+        "split {edges} -o {out}",
+        "eval classify {model} --nodes {nodes}",
+        "eval cluster {model} --nodes {nodes}",
+        "eval link {model} --test {edges}",
+    ],
+)
+def test_amble_simd_holds_for_every_command(words, model, edges, nodes, tmp_path, monkeypatch):
+    monkeypatch.setenv("AMBLE_SIMD", "none")
+    words = [
+        word.format(model=model, edges=edges, nodes=nodes, out=tmp_path / "out") for word in words.split()
+    ]
+    assert "AMBLE_SIMD is 'none'" in refusal(*words)

@@ -122,7 +122,14 @@ TEST(ModelFile, RefusesAGraphThatBreaksItsInvariants) {
     Graph graph = shop();
     fault.second(graph);
     EXPECT_NE(fingerprint(graph), fingerprint(shop())) << fault.first;
-    EXPECT_THAT([&] { from_bytes(to_bytes(shop_model(graph))); }, refuses_with("invalid " + fault.first));
+    // to_bytes() would refuse it.
+    const Model model = shop_model(graph);
+    std::string bytes;
+    write_model(model, ModelRows::of(model),
+                {.write = [&](std::string_view piece) { bytes += piece; },
+                 .rewrite = [&](std::uint64_t at,
+                                std::string_view piece) { bytes.replace(at, piece.size(), piece); }});
+    EXPECT_THAT([&] { from_bytes(bytes); }, refuses_with(fault.first + " must"));
   }
 }
 

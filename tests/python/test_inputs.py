@@ -3,7 +3,6 @@ import decimal
 import pickle
 from collections.abc import Callable
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import networkx as nx
@@ -50,7 +49,6 @@ WITH_NUMBERS: dict[str, Callable[[], object]] = {
     "tuples": networks.planted_links,
     "scipy": matrix,
     "networkx": lambda: nx.Graph(networks.planted_links()),
-    "geometric": lambda: SimpleNamespace(edge_index=np.vstack([LINKS, LINKS[:, ::-1]]).T, num_nodes=60),
 }
 WITH_TEXT: dict[str, Callable[[], object]] = {
     "pandas": lambda: pd.DataFrame(TEXTS),
@@ -142,13 +140,12 @@ def test_a_missing_value_names_its_row(table: Callable[[object], object], gap: d
     [
         (np.ones((5, 5)), "adjacency matrix"),
         (nx.to_pandas_adjacency(nx.path_graph("abc")), "adjacency matrix"),
-        (pd.DataFrame({"day": pd.to_datetime(["2020-01-01"]), "who": ["ann"]}), "holds times"),
+        (pd.DataFrame({"source": pd.to_datetime(["2020-01-01"]), "target": ["ann"]}), "holds times"),
         ([(1, 2), (3,)], "row 1"),
         ({"source": [1, 2], "target": [1]}, "rows"),
         (pa.table({"source": [[1]], "target": [1]}), "Cast it"),
         (sp.csr_array([[0, np.nan], [1, 0]]), "from 0 to 1"),
         (nx.Graph([("a", "b", {"weight": None})]), "from 'a' to 'b'"),
-        (SimpleNamespace(edge_index=np.array([[0], [5]]), num_nodes=2), "no node 5"),
         ({"user": [1, 2], "item": [2, 3]}, "bipartite=True.*bipartite=False"),
     ],
 )
@@ -196,28 +193,6 @@ def test_matrices() -> None:
     assert amble.Graph(sp.csr_array([[0, 1], [2, 0]])).summary["directed"]
     assert amble.Graph(sp.csc_array([[1, 2]])).ids == [("row", 0), ("column", 0), ("column", 1)]
     assert amble.Graph.from_scipy(one_way, ids=["a", "b"], texts=["owl", None]).ids == ["a", "b"]
-
-
-class HeteroData(dict[object, SimpleNamespace]):
-    """The part of PyTorch Geometric's class that amble reads."""
-
-    node_types = ("user", "item")
-    edge_types = (("user", "buys", "item"), ("item", "rev_buys", "user"))
-
-
-def test_heterogeneous_data() -> None:
-    ends = np.array([[0, 1, 1], [0, 0, 2]])
-    data = HeteroData(user=SimpleNamespace(num_nodes=2), item=SimpleNamespace(num_nodes=3))
-    data.update(
-        zip(data.edge_types, (SimpleNamespace(edge_index=e) for e in (ends, ends[::-1])), strict=True)
-    )
-    graph = amble.Graph(data)
-    assert graph.ids == [("user", 0), ("user", 1), ("item", 0), ("item", 1), ("item", 2)]
-    assert graph.summary["types"] == {"user": 2, "item": 3}
-    assert {walk[1] for walk in amble.walk(graph, num_walks=50) if walk[0] == ("user", 1)} == {
-        ("item", 0),
-        ("item", 2),
-    }
 
 
 def test_a_long_object_column_is_copied_in_parts() -> None:

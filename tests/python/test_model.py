@@ -1,13 +1,13 @@
 import gc
 import inspect
 import pickle
-import sys
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+import safetensors.numpy
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -16,10 +16,10 @@ import amble
 import command
 import networks
 from amble.sklearn import NodeVectors
+from command import PYTHON
 
 LINKS = networks.planted_links()
 LABELS = {node: networks.group_of(node) for node in range(60)}
-PYTHON = Path(sys.executable)
 
 
 @pytest.fixture(scope="module")
@@ -151,3 +151,54 @@ def test_compare_reads_labels_from_the_node_table() -> None:
     (row,) = amble.compare(LINKS, nodes, methods=["deepwalk"], dimensions=8, quiet=True)
     assert row["method"] == "deepwalk"
     assert min(row["link_auc"], row["micro_f1_50"]) > 0.8
+
+
+def test_a_mask_selects_rows():
+    model = amble.Model([1, 0, 2], np.arange(6).reshape(3, 2))
+    mask = [False, True, True]
+    for given in (
+        mask,
+        np.array(mask),
+        list(np.array(mask)),
+        pd.Series(mask),
+        pd.Series([True, True, False], [2, 0, 1]),
+    ):
+        assert model[given].tolist() == [[2, 3], [4, 5]]
+    assert list(model.similar_many(np.array(mask))) == [0, 2]
+    assert model[np.zeros(3, bool)].shape == (0, 2)
+    assert model[np.array(2)].tolist() == [4, 5]
+    with pytest.raises(IndexError, match="2 values for 3 nodes"):
+        model[mask[:2]]
+
+
+def test_init_takes_vectors_in_memory(tmp_path):
+    start = amble.Model(range(59, 9, -1), np.random.default_rng(1).normal(size=(50, 6)))
+    start.save(tmp_path / "start.npy")
+    trained = [
+        amble.train(LINKS, method="deepwalk", init=init, quiet=True).vectors.tobytes()
+        for init in (tmp_path / "start.npy", start, (start.ids, start.vectors))
+    ]
+    assert trained[0] == trained[1] == trained[2]
+    assert len(trained[0]) == 60 * 6 * 4
+
+
+def test_split_by_time(tmp_path):
+    days = pd.date_range("2024-01-01", periods=len(LINKS))
+    table = pd.DataFrame(LINKS, columns=["source", "target"]).assign(date=days)
+    # The first pair is linked again after the cut, which must not add to its weight.
+    table.loc[len(table)] = [*LINKS[0], days[-1]]
+    table.to_csv(tmp_path / "e.csv", index=False)
+    train, test, negative = amble.split(table, time="date")
+    assert test == LINKS[-len(test) :]
+    assert len(negative) == len(test) == round(len(LINKS) / 5)
+    assert (train.summary["links"], train.summary["weighted"]) == (len(LINKS) - len(test), False)
+    assert amble.eval.link(amble.train(train, quiet=True), test, negative, quiet=True)["links"] == len(test)
+    assert amble.split(tmp_path / "e.csv", time="date").test == [(str(a), str(b)) for a, b in test]
+    with pytest.raises(amble.InputError, match="needs an edge table"):
+        amble.split(train, time="date")
+
+
+def test_safetensors_opens_a_model(tmp_path):
+    model = amble.train(LINKS, dimensions=8, quiet=True)
+    model.save(tmp_path / "m.amble")
+    assert np.array_equal(safetensors.numpy.load_file(tmp_path / "m.amble")["vectors"], model.vectors)

@@ -89,3 +89,29 @@ def test_the_example_notebook_runs(tmp_path: Path) -> None:
     notebook = nbformat.read(command.ROOT / "examples/tour.ipynb", as_version=4)
     nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     assert amble.load(tmp_path / "characters.amble").similar("Cosette")
+
+
+@pytest.mark.parametrize(
+    "work", ["amble.train(links, num_walks=10**6)", "amble.walk(links)", "amble.Graph(matrix)"]
+)
+def test_exit_while_a_daemon_thread_works(work):
+    code = f"""
+import threading, time, amble, scipy.sparse
+links, matrix, started = {LINKS}, scipy.sparse.eye(10**6, k=1), threading.Event()
+def work():
+    while True:
+        started.set()
+        {work}
+threading.Thread(target=work, daemon=True).start()
+started.wait()
+time.sleep(0.3)
+"""
+    assert "Traceback" not in command.run("-c", code, program=command.PYTHON).stderr
+
+
+@pytest.mark.parametrize("call", ["amble.load(path)", "amble.Model([1], [[1]])", "amble.Graph([(1, 2)])"])
+def test_amble_simd_holds_from_the_first_call(call, tmp_path, monkeypatch):
+    amble.Model([1], [[1]]).save(tmp_path / "v.csv")
+    monkeypatch.setenv("AMBLE_SIMD", "none")
+    code = f"import amble; path = {str(tmp_path / 'v.csv')!r}; {call}"
+    assert "AMBLE_SIMD is 'none'" in command.run("-c", code, program=command.PYTHON, status=1).stderr

@@ -1,4 +1,4 @@
-"""The report's page, from the content that cli/report.cpp gathers. The bindings call both functions."""
+"""The report's page, from the content that frontend/report.cpp gathers. The bindings call both functions."""
 
 from importlib.util import find_spec
 from typing import Any

@@ -12,6 +12,11 @@
 namespace amble {
 namespace {
 
+/// "(0.5, 2]", as pandas and R write the bin that a number fell into.
+bool is_interval(std::string_view cell) {
+  return (cell.starts_with('(') && cell.ends_with(']')) || (cell.starts_with('[') && cell.ends_with(')'));
+}
+
 /// What the comments of SNAP's and KONECT's files declare.
 struct Declared {
   bool directed = false;
@@ -203,7 +208,8 @@ class EdgePlanner {
     }
   }
 
-  /// Whether the column tells of an end, a time or the row's origin, and so not of what the link is.
+  /// Whether the column tells of an end, a time, a number's bin or the row's origin, and so not of what the
+  /// link is.
   bool is_incidental(std::size_t column, Ends ends) const {
     const std::string& name = columns_.name(column);
     const auto describes = [&](std::size_t end) {
@@ -214,7 +220,8 @@ class EdgePlanner {
     const bool of_an_end = describes(ends.source) || describes(ends.target) ||
                            (names_one_of_two(name) && !stem_of(name).empty() &&
                             !name_same_thing(name, columns_.name(ends.source)));
-    return of_an_end || columns_.is_time(column) || columns_.profile(column).times() ||
+    return of_an_end || std::ranges::all_of(columns_.profile(column).values, is_interval) ||
+           columns_.is_time(column) || columns_.profile(column).times() ||
            std::ranges::any_of(std::array{Topic::kId, Topic::kRowKey, Topic::kNote, Topic::kMetadata},
                                [&](Topic topic) { return columns_.suggests(column, topic); });
   }

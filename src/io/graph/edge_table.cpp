@@ -9,6 +9,7 @@
 #include "base/compose.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "io/graph/number_ids.h"
 #include "io/graph/weights.h"
 
 namespace amble {
@@ -77,6 +78,7 @@ class EdgeReader {
       for (std::size_t end = 2 * row; end < 2 * row + 2; ++end) {
         if (block.ends[end] != kNoNode || (plan_.lists_nodes && end % 2 == 1 && ids[end].empty())) continue;
         check_id(ids[end]);
+        check_exact_id(batch.columns[end % 2][row]);
         parsed.new_ids.push_back(ids[end]);
         parsed.new_ends.push_back(static_cast<std::uint32_t>(end));
       }

@@ -9,6 +9,7 @@
 #include "base/compose.h"
 #include "graph/names.h"
 #include "io/graph/node_plan.h"
+#include "io/graph/number_ids.h"
 
 namespace amble {
 namespace {
@@ -66,6 +67,7 @@ void read_rows(TableSource& table, const NodePlan& plan, const Control& control,
     std::array<NumberText, 3> buffers{};
     std::string text;
     table.for_each_row(batch.places, [&](std::size_t row) {
+      check_exact_id(batch.columns[0][row]);
       std::size_t next = 0;
       const std::string_view id = text_of(batch.columns[next++][row], buffers[0]);
       const std::string_view type = plan.type ? text_of(batch.columns[next++][row], buffers[1]) : "";

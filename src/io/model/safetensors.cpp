@@ -14,6 +14,7 @@
 #include "base/compose.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "graph/validation.h"
 #include "io/stream/descriptor.h"
 
 namespace amble {
@@ -152,11 +153,6 @@ RandomAccess RandomAccess::of_memory(std::string name, std::string_view bytes) {
 bool starts_like_safetensors(std::string_view start) {
   // The upper half of the header's length, and the header's first character.
   return start.size() > kLengthBytes && start.substr(4, 5) == std::string_view("\0\0\0\0{", 5);
-}
-
-bool are_offsets(std::span<const std::uint64_t> offsets, std::uint64_t total) {
-  return !offsets.empty() && offsets.front() == 0 && offsets.back() == total &&
-         std::ranges::is_sorted(offsets);
 }
 
 TensorReader::TensorReader(RandomAccess source, FileKind kind, Checksums checksums)

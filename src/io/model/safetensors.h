@@ -154,7 +154,4 @@ class TensorReader {
   std::map<std::string, Entry> entries_;
 };
 
-/// Whether `offsets` rises from 0 to `total`, and so cuts an array of that length into ranges.
-bool are_offsets(std::span<const std::uint64_t> offsets, std::uint64_t total);
-
 }  // namespace amble

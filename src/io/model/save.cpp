@@ -6,6 +6,7 @@
 
 #include "amble/error.h"
 #include "amble/files.h"
+#include "amble/validation.h"
 #include "base/shown.h"
 #include "base/threads.h"
 #include "io/model/formats.h"
@@ -29,13 +30,14 @@ FileFormat output_format(const fs::path& path) {
       path.string()));
 }
 
-void check_vectors(const Model& model) {
+void check_model(const Model& model, const Control& control) {
   const Matrix& vectors = model.vectors;
   if (!model.graph || vectors.rows() != model.graph->node_count() || vectors.columns() == 0 ||
       vectors.columns() > kMaxDimensions) {
     throw InputError(
         fmt::format("a model needs one vector of 1 to {} numbers for each node", kMaxDimensions));
   }
+  validate(*model.graph, control);
   if (const std::size_t index = find_not_finite(vectors.values()); index < vectors.size()) {
     throw Error(fmt::format("the vector of {} holds a value that is not finite, so nothing was written",
                             shown(model.graph->ids[index / vectors.columns()])));
@@ -148,14 +150,14 @@ void check_ids(const fs::path& path, const StringList& ids) {
 
 void save(const Model& model, const fs::path& path, const Control& control) {
   with_threads(control, [&] {
-    check_vectors(model);
+    check_model(model, control);
     check_ids(path, model.graph->ids);
     save_rows(model, ModelRows::of(model), path, control);
   });
 }
 
 std::string to_bytes(const Model& model) {
-  check_vectors(model);
+  check_model(model, {});
   std::string bytes;
   write_model(model, ModelRows::of(model),
               {.write = [&](std::string_view piece) { bytes += piece; },

@@ -1,6 +1,7 @@
 #include <atomic>
 
 #include "amble/files.h"
+#include "amble/validation.h"
 #include "base/threads.h"
 #include "io/model/formats.h"
 #include "io/stream/atomic_file.h"
@@ -12,6 +13,7 @@ namespace amble {
 
 void save_walks(const Graph& graph, const TrainOptions& options, const std::filesystem::path& path,
                 const Control& control) {
+  validate(graph, control);
   refuse_ids_with("\t\n\r", graph.ids, path,
                   "tabs and line ends separate the ids of walks. Rename the node.");
   const std::size_t id_bytes = graph.ids.bytes.size() / (graph.ids.size() + 1) + 1;

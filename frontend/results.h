@@ -10,7 +10,7 @@
 
 // The library's results as records, so that tables, JSON and Python use the same names.
 
-namespace amble::cli {
+namespace amble::frontend {
 
 std::vector<Record> to_records(const std::vector<MethodScores>& table);
 Record to_record(const Summary& summary);
@@ -28,4 +28,4 @@ Record to_record(const LinkPrediction& result);
 Record to_record(const SplitCounts& rows);
 Record to_record(const UpdateCounts& counts);
 
-}  // namespace amble::cli
+}  // namespace amble::frontend

@@ -15,7 +15,7 @@
 
 // A report's facts are gathered here. The Python package lays out the map and makes the page.
 
-namespace amble::cli {
+namespace amble::frontend {
 
 struct ReportOptions {
   std::optional<std::string> title;
@@ -42,4 +42,4 @@ void check_report_path(const std::filesystem::path& path, std::span<const std::f
 Record report_content(const Model& model, const std::optional<Labels>& labels, const ReportOptions& options,
                       const Control& control);
 
-}  // namespace amble::cli
+}  // namespace amble::frontend

@@ -13,7 +13,7 @@
 #include "amble/search.h"
 #include "results.h"
 
-namespace amble::cli {
+namespace amble::frontend {
 namespace {
 
 using Numbers = std::vector<std::uint64_t>;
@@ -240,4 +240,4 @@ Record report_content(const Model& model, const std::optional<Labels>& labels, c
   return content;
 }
 
-}  // namespace amble::cli
+}  // namespace amble::frontend

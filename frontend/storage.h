@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -11,7 +10,7 @@
 #include "amble/files.h"
 #include "amble/read.h"
 
-namespace amble::cli {
+namespace amble::frontend {
 
 /// Parquet, as the Python package provides it.
 struct Parquet {
@@ -45,12 +44,11 @@ class Storage {
   void check_save(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs) const;
 
  private:
-  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
   bool provides(const std::filesystem::path& path) const;
-  File make_start_readable(TrainFiles& files) const;
+  /// Loads starting vectors that the library cannot read, and points `files` at them.
+  std::unique_ptr<Model> load_start(TrainFiles& files) const;
 
   std::optional<Parquet> parquet_;
 };
 
-}  // namespace amble::cli
+}  // namespace amble::frontend

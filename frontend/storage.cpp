@@ -2,11 +2,7 @@
 
 #include <absl/strings/match.h>
 
-#include <cstdio>
-
-#include "amble/error.h"
-
-namespace amble::cli {
+namespace amble::frontend {
 
 namespace fs = std::filesystem;
 
@@ -27,29 +23,23 @@ void Storage::save(const Model& model, const fs::path& path, const Control& cont
   provides(path) ? parquet_->save(model, path) : amble::save(model, path, control);
 }
 
-// The library reads its starting vectors from a path: here that of a file which vanishes when closed.
-Storage::File Storage::make_start_readable(TrainFiles& files) const {
-  if (!files.init || !provides(*files.init)) return {nullptr, std::fclose};
-  File file(std::tmpfile(), std::fclose);
-  const std::string bytes = to_bytes(parquet_->load(*files.init));
-  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) < bytes.size() ||
-      std::fflush(file.get()) != 0) {
-    throw Error(*files.init + ": cannot be copied to a temporary file. Convert it with amble export.");
-  }
-  files.init = "/dev/fd/" + std::to_string(fileno(file.get()));
-  return file;
+std::unique_ptr<Model> Storage::load_start(TrainFiles& files) const {
+  if (!files.init || !provides(*files.init)) return nullptr;
+  auto start = std::make_unique<Model>(parquet_->load(*files.init));
+  files.init_model = start.get();
+  return start;
 }
 
 Model Storage::train(std::shared_ptr<const Graph> graph, const TrainOptions& options, const Control& control,
                      TrainFiles files, Keep keep) const {
-  const File start = make_start_readable(files);
+  const auto start = load_start(files);
   return amble::train(std::move(graph), options, control, files, keep);
 }
 
 TrainOptions Storage::train_to_file(std::shared_ptr<const Graph> graph, const fs::path& path,
                                     const TrainOptions& options, const Control& control, TrainFiles files,
                                     Collective* ranks) const {
-  const File start = make_start_readable(files);
+  const auto start = load_start(files);
   if (!provides(path)) return amble::train_to_file(std::move(graph), path, options, control, files, ranks);
   const Model model = amble::train(std::move(graph), options, control, files, Keep::kVectorsOnly);
   save_or_rescue(path, [&](const fs::path& to) {
@@ -72,4 +62,4 @@ void Storage::check_save(const fs::path& path, std::span<const fs::path> inputs)
   check_output(path, inputs);
 }
 
-}  // namespace amble::cli
+}  // namespace amble::frontend

@@ -1,7 +1,7 @@
 #include "results.h"
 #include <algorithm>
 
-namespace amble::cli {
+namespace amble::frontend {
 namespace {
 
 OptionValue count(std::uint64_t value) {
@@ -142,4 +142,4 @@ Record to_record(const UpdateCounts& counts) {
           {"moved_nodes", count(counts.moved_nodes)}};
 }
 
-}  // namespace amble::cli
+}  // namespace amble::frontend

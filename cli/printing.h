@@ -3,20 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "amble/option.h"
+#include "record.h"
 
 namespace amble::cli {
 
-struct Field;
-
-/// Named results in order: one row of a table, one JSON object, one Python dict.
-using Record = std::vector<Field>;
-
-struct Field {
-  std::string name;
-  std::variant<OptionValue, std::vector<std::uint64_t>, Record, std::vector<Record>, std::vector<Message>>
-      value;
-};
+using namespace frontend;  // NOLINT(google-build-using-namespace): every command is written in its terms
 
 std::string to_json(const Record& record);
 std::string to_json(const std::vector<Record>& rows);

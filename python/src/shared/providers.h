@@ -1,0 +1,15 @@
+#pragma once
+
+#include "report.h"
+#include "storage.h"
+
+// What the package adds to the library, by calling its Python modules. For use without the GIL.
+
+namespace amble::python {
+
+/// Files of every format, with Parquet through amble._storage.
+const frontend::Storage& storage();
+/// Through amble._report.
+frontend::ReportPage report_page();
+
+}  // namespace amble::python
