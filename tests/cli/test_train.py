@@ -137,7 +137,8 @@ def test_ctrl_c_ends_a_wait_for_input(words: str, nodes: Path, monkeypatch: pyte
     with start(*words.split()) as process:
         assert process.stdin is not None
         # More than a pipe holds, so that the command is reading by the time that this returns.
-        process.stdin.write("source,target\n" + "a,1\n" * 30_000)
+        header = "node,label\n" if words.endswith("--nodes -") else "source,target\n"
+        process.stdin.write(header + "a,1\n" * 30_000)
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=60) == 130
