@@ -146,7 +146,7 @@ TEST_F(Files, TellAHeaderFromALinkByTheModelsIds) {
   start("source,target\nann,bo\nbo,cy\n");
   EXPECT_EQ(add("dee,ann\neve,cy\n"), add("source,target\ndee,ann\neve,cy\n"));
   EXPECT_EQ(add("source,target\n"), *model_.graph);
-  EXPECT_THAT([&] { add("buyer,seller\n"); }, refuses_with("may be a header"));
+  EXPECT_THAT([&] { add("wizard,spell\n"); }, refuses_with("may be a header"));
 }
 
 TEST_F(Files, TakeTypesAndRelationsFromTheModelOrSayWhatIsMissing) {

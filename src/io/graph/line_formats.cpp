@@ -32,6 +32,7 @@ Layout layout_of(Format format, Piece head, const TableOptions& options) {
     if (const std::string_view line = take_line(rest); !line.empty() && !is_marked(line)) break;
   }
   layout.first_line = head.line;
+  layout.sample = take_sample(head, layout.dialect);
   return layout;
 }
 

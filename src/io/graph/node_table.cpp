@@ -107,7 +107,9 @@ AddedNodes read_node_table(TableSource& table, std::span<const std::string> side
   const NodePlan plan = plan_nodes(table, NodeUse::kNetwork, draft.report);
   AddedNodes added{plan.id};
   const auto side = [&](std::string_view id, std::string_view type) {
-    return sides.empty() ? std::string() : side_of(sides, id, type, plan);
+    const bool has_own_prefix =
+        !type.empty() && id.starts_with(type) && id.substr(type.size()).starts_with(':');
+    return sides.empty() || has_own_prefix ? std::string() : side_of(sides, id, type, plan);
   };
   read_rows(table, plan, control, side, [&](const ParsedNodes& parsed) {
     const std::vector<NodeIndex> nodes = draft.ids.add_all(parsed.ids);
