@@ -83,12 +83,12 @@ void OpenedInput::open_first_part() {
   for (std::size_t tried = 0; tried < parts_.size() && parts_.size() > 1; ++tried) {
     open(parts_.front());
     if (count_lines(rows_->start()) >= 2) return;
-    std::ranges::rotate(parts_, parts_.begin() + 1);
+    std::rotate(parts_.begin(), parts_.begin() + 1, parts_.end());
   }
   if (parts_.size() > 1) {
     std::error_code ignored;
-    std::ranges::stable_partition(parts_,
-                                  [&](const fs::path& part) { return fs::file_size(part, ignored) > 0; });
+    std::stable_partition(parts_.begin(), parts_.end(),
+                          [&](const fs::path& part) { return fs::file_size(part, ignored) > 0; });
   }
   open(parts_.front());
 }
