@@ -89,7 +89,7 @@ def test_text_stays_text(browser: Browser, tmp_path: Path) -> None:
     links = {"source": texts, "target": texts[1:] + texts[:1], "relation": texts}
     nodes = {"node": texts, "type": texts, "label": texts}
     model = amble.train(links, nodes, dimensions=8, quiet=True)
-    model.report(page, nodes, title=texts[0], quiet=True)
+    model.report(page, nodes, title=texts[0], quiet=True, node_columns="node=node,label=label")
     browser.open(page)
     assert browser.texts("h1") == [browser.driver.title] == texts[:1]
     assert set(legend(browser)) == set(texts)
