@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(amble VERSION 0.1.0 DESCRIPTION "Turns a network's nodes into vectors" LANGUAGES CXX)
+project(amble VERSION 0.2.0 DESCRIPTION "Turns a network's nodes into vectors" LANGUAGES CXX)
 
 option(AMBLE_BUILD_PYTHON "Build the Python module" OFF)
 option(AMBLE_BUILD_TESTS "Build the tests" OFF)

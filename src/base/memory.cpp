@@ -14,6 +14,7 @@
 #include <string>
 
 #include "amble/error.h"
+#include "base/compose.h"
 
 namespace amble {
 namespace {
@@ -110,7 +111,7 @@ void require_memory(std::uint64_t bytes, std::string_view what) {
   require_shared_memory(bytes, what, "make the job smaller or give it more memory", nullptr);
 }
 
-void require_shared_memory(std::uint64_t bytes, std::string_view what, std::string_view remedy,
+void require_shared_memory(std::uint64_t bytes, std::string_view what, const Message& remedy,
                            Collective* ranks) {
   if (bytes <= kAlwaysFits && ranks == nullptr) return;
   std::vector<Pool> pools = memory_pools();
@@ -118,9 +119,9 @@ void require_shared_memory(std::uint64_t bytes, std::string_view what, std::stri
   const std::uint64_t available =
       std::min(left_in_address_space(), std::ranges::min(pools, {}, &Pool::left).left);
   if (bytes <= available) return;
-  throw InputError(fmt::format("{} would need {} of memory{}, and only {} is available; {}", what,
-                               size_text(bytes), ranks == nullptr ? "" : " on each rank",
-                               size_text(available), remedy));
+  throw InputError(compose("{} would need {} of memory{}, and only {} is available; {}", what,
+                           size_text(bytes), ranks == nullptr ? "" : " on each rank", size_text(available),
+                           remedy));
 }
 
 void release_pages(std::span<float> values, std::size_t begin, std::size_t end) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "amble/collective.h"
+#include "amble/message.h"
 
 namespace amble {
 
@@ -15,7 +16,7 @@ void require_memory(std::uint64_t bytes, std::string_view what);
 
 /// The same for each of several `ranks`, which all call it and may share a machine or a control group. Null
 /// stands for a process that is alone. The message ends with the `remedy`.
-void require_shared_memory(std::uint64_t bytes, std::string_view what, std::string_view remedy,
+void require_shared_memory(std::uint64_t bytes, std::string_view what, const Message& remedy,
                            Collective* ranks);
 
 /// For values that are read once, from the first on: gives back what it can of the pages before `end`, of

@@ -14,6 +14,7 @@
 #include "eval/linear.h"
 #include "eval/metrics.h"
 #include "eval/seeded.h"
+#include "linalg/normalise.h"
 #include "linalg/row_products.h"
 
 namespace amble {
@@ -123,7 +124,7 @@ Classification classify(const Model& model, const Labels& labels, const Classify
   std::vector<LabelTally> tallies(trials.size(), LabelTally(0));
   with_threads(control, [&] {
     const Examples units(count, dimensions, [&](std::size_t row, std::span<float> unit) {
-      normalize(model.vectors.row(labelled.nodes[row].node), unit);
+      normalise(model.vectors.row(labelled.nodes[row].node), unit);
     });
     fit_all(units, labelled, logistic ? LinearLoss::kLogistic : LinearLoss::kSquaredHinge, trials, control);
     parallel_for(trials.size(),

@@ -35,6 +35,17 @@ HWY_INLINE Vec load(const Bfloat16* from) {
   return hn::BitCast(kFloats, hn::ShiftLeft<16>(hn::PromoteTo(kWords, hn::LoadU(kBfloat16s, from))));
 }
 
+HWY_INLINE Vec value_of(float value, bool root) {
+  // One lane's root, since a whole vector's takes several times as long.
+  return hn::Set(kFloats, root ? hn::GetLane(hn::Sqrt(hn::Set(hn::CappedTag<float, 1>(), value))) : value);
+}
+
+HWY_INLINE void store(Vec values, Bfloat16* to) {
+  const auto bits = hn::Add(hn::BitCast(kWords, values), hn::Set(kWords, 0x8000U));
+  const auto upper = hn::BitCast(hn::RebindToSigned<Floats>(), hn::ShiftRight<16>(bits));
+  hn::StoreU(hn::DemoteTo(kBfloat16s, upper), kBfloat16s, to);
+}
+
 // `lines` lines of each row of the product, from the columns at which `dense` and `result` point.
 template <std::size_t Lines = kMostLines, class Number>
 void multiply_lines(std::size_t lines, const SparseRows& sparse, const Number* dense, std::size_t width,
@@ -44,15 +55,18 @@ void multiply_lines(std::size_t lines, const SparseRows& sparse, const Number* d
   }
   constexpr std::size_t kVectors = Lines * kLineVectors;
   constexpr std::uint64_t kAhead = 12 + 40 / Lines;
-  const auto [offsets, columns, values] = sparse;
+  const auto [offsets, columns, values, roots, row_scales, write] = sparse;
   const std::uint64_t last = offsets.back() - 1;
   for (std::size_t row = 0; row + 1 < offsets.size(); ++row, result += width) {
     Vec sums[kVectors];  // NOLINT(*-avoid-c-arrays)
-    _Pragma("GCC unroll 24") for (Vec& sum : sums) sum = hn::Zero(kFloats);
+    _Pragma("GCC unroll 24") for (std::size_t at = 0; at < kVectors; ++at) {
+      sums[at] = write == Write::kAdd ? load(result + at * kLanes) : hn::Zero(kFloats);
+    }
+    const Vec scale = hn::Set(kFloats, row_scales == nullptr ? 1 : row_scales[row]);
     for (std::uint64_t entry = offsets[row]; entry < offsets[row + 1]; ++entry) {
       prefetch_row(dense + columns[HWY_MIN(entry + kAhead, last)] * width,
                    Lines * kLineFloats * sizeof(Number) / sizeof(float));
-      const Vec factor = hn::Set(kFloats, values[entry]);
+      const Vec factor = values == nullptr ? scale : hn::Mul(scale, value_of(values[entry], roots));
       const Number* operand = dense + columns[entry] * width;
       _Pragma("GCC unroll 24") for (std::size_t at = 0; at < kVectors; ++at) {
         sums[at] = hn::MulAdd(factor, load(operand + at * kLanes), sums[at]);
@@ -78,19 +92,21 @@ void multiply_in_passes(const SparseRows& sparse, const Number* dense, std::size
 
 }  // namespace
 
-void blend_bfloat16(float share, const Bfloat16* rest, float rest_share, std::span<float> values) {
-  for (std::size_t at = 0; at < values.size(); at += kLanes) {
-    Vec sum = hn::Mul(load(rest + at), hn::Set(kFloats, rest_share));
-    if (share != 0) sum = hn::MulAdd(hn::LoadU(kFloats, &values[at]), hn::Set(kFloats, share), sum);
-    hn::StoreU(sum, kFloats, &values[at]);
-  }
+void from_bfloat16(const Bfloat16* stored, std::span<float> values) {
+  for (std::size_t at = 0; at < values.size(); at += kLanes)
+    hn::StoreU(load(stored + at), kFloats, &values[at]);
 }
 
-void to_bfloat16(std::span<const float> values, Bfloat16* coarse) {
-  for (std::size_t at = 0; at < values.size(); at += kLanes) {
-    const auto bits = hn::Add(hn::BitCast(kWords, hn::LoadU(kFloats, &values[at])), hn::Set(kWords, 0x8000U));
-    const auto upper = hn::BitCast(hn::RebindToSigned<Floats>(), hn::ShiftRight<16>(bits));
-    hn::StoreU(hn::DemoteTo(kBfloat16s, upper), kBfloat16s, coarse + at);
+void to_bfloat16(std::span<const float> values, Bfloat16* stored) {
+  for (std::size_t at = 0; at < values.size(); at += kLanes) store(load(&values[at]), stored + at);
+}
+
+void sum_to_bfloat16(Term<float> first, Term<Bfloat16> second, Term<Bfloat16> third, std::size_t width,
+                     Bfloat16* sum) {
+  for (std::size_t at = 0; at < width; at += kLanes) {
+    Vec total = hn::Mul(hn::Set(kFloats, first.factor), load(first.row + at));
+    total = hn::MulAdd(hn::Set(kFloats, second.factor), load(second.row + at), total);
+    store(hn::MulAdd(hn::Set(kFloats, third.factor), load(third.row + at), total), sum + at);
   }
 }
 
@@ -122,18 +138,24 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace amble::kernels {
 
-HWY_EXPORT(blend_bfloat16);
+HWY_EXPORT(from_bfloat16);
+HWY_EXPORT(sum_to_bfloat16);
 HWY_EXPORT(to_bfloat16);
 HWY_EXPORT(multiply_bfloat16);
 HWY_EXPORT(multiply_stored);
 HWY_EXPORT(log_one_plus);
 
-void blend_bfloat16(float share, const Bfloat16* rest, float rest_share, std::span<float> values) {
-  HWY_DYNAMIC_DISPATCH(blend_bfloat16)(share, rest, rest_share, values);
+void from_bfloat16(const Bfloat16* stored, std::span<float> values) {
+  HWY_DYNAMIC_DISPATCH(from_bfloat16)(stored, values);
 }
 
-void to_bfloat16(std::span<const float> values, Bfloat16* coarse) {
-  HWY_DYNAMIC_DISPATCH(to_bfloat16)(values, coarse);
+void to_bfloat16(std::span<const float> values, Bfloat16* stored) {
+  HWY_DYNAMIC_DISPATCH(to_bfloat16)(values, stored);
+}
+
+void sum_to_bfloat16(Term<float> first, Term<Bfloat16> second, Term<Bfloat16> third, std::size_t width,
+                     Bfloat16* sum) {
+  HWY_DYNAMIC_DISPATCH(sum_to_bfloat16)(first, second, third, width, sum);
 }
 
 void multiply_sparse(const SparseRows& sparse, const Bfloat16* dense, std::size_t width, float* result) {

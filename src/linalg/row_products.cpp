@@ -1,27 +1,8 @@
 #include "linalg/row_products.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "kernels/dense.h"
 
 namespace amble {
-
-bool normalize(std::span<const float> vector, std::span<float> unit) {
-  std::ranges::fill(unit, 0.0F);
-  const float square = kernels::dot(vector.data(), vector.data(), vector.size());
-  if (is_usual_square(square)) {
-    kernels::add_scaled(vector.data(), 1 / std::sqrt(square), vector.size(), unit.data());
-    return true;
-  }
-  // The squares left the range of a float.
-  double wide = 0;
-  for (const double value : vector) wide += value * value;
-  if (wide == 0) return false;
-  std::ranges::transform(vector, unit.begin(),
-                         [&](float value) { return static_cast<float>(value / std::sqrt(wide)); });
-  return true;
-}
 
 RowProducts::RowProducts(const Matrix& fixed) : fixed_(fixed), stride_(fixed.rows()) {
   constexpr std::size_t kFew = 4;

@@ -8,14 +8,6 @@
 
 namespace amble {
 
-/// Whether a sum of squares is well within the range of a float.
-inline bool is_usual_square(float square) {
-  return square > 1e-30F && square < 1e30F;
-}
-
-/// Writes `vector` scaled to length 1, at any magnitude, and returns true; or zeros, and returns false.
-bool normalize(std::span<const float> vector, std::span<float> unit);
-
 /// The dot products of many rows with a few fixed ones: hyperplanes, say.
 class RowProducts {
  public:

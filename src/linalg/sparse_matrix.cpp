@@ -9,97 +9,94 @@
 namespace amble {
 namespace {
 
-constexpr std::size_t kBlock = 4096;
+// The entries and rows of one thread's task.
+constexpr std::size_t kTaskWork = 4096;
+// So many rows of a product stay in the second-level cache.
+constexpr std::size_t kRangeRows = 128;
+
+// A row counts as one entry more than it has.
+std::uint64_t work_in(std::span<const std::uint64_t> offsets) {
+  return offsets.back() + offsets.size() - 1;
+}
+
+// The first row of one of so many parts of about equal work.
+std::size_t start_of_part(std::span<const std::uint64_t> offsets, std::size_t part, std::size_t parts) {
+  const auto work = static_cast<std::uint64_t>(__uint128_t{work_in(offsets)} * part / parts);
+  const auto is_before = [&](const std::uint64_t& offset) {
+    return offset + (&offset - offsets.data()) < work;
+  };
+  return static_cast<std::size_t>(std::ranges::partition_point(offsets, is_before) - offsets.begin());
+}
 
 }  // namespace
 
+void for_each_row_range(std::span<const std::uint64_t> offsets, const Control& control,
+                        absl::FunctionRef<void(std::size_t, std::size_t)> body) {
+  const std::size_t parts = work_in(offsets) / kTaskWork + 1;
+  parallel_for(parts, [&](std::size_t part) {
+    control.throw_if_cancelled();
+    const std::size_t end = start_of_part(offsets, part + 1, parts);
+    for (std::size_t row = start_of_part(offsets, part, parts); row < end; row += kRangeRows)
+      body(row, std::min(row + kRangeRows, end));
+  });
+}
+
 SparseMatrix::SparseMatrix(std::size_t rows, std::size_t column_count,
-                           absl::FunctionRef<std::size_t(std::size_t)> size_of)
-    : places_(std::make_shared<Places>(Places{column_count, Slab<std::uint64_t>(rows + 1)})) {
-  std::uint64_t* offsets = places_->offsets.data();
-  parallel_blocks(rows, kBlock / 16, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) offsets[row + 1] = size_of(row);
+                           absl::FunctionRef<std::size_t(std::size_t)> size_of, bool has_values)
+    : row_count_(rows), column_count_(column_count), offsets_(rows + 1) {
+  parallel_blocks(rows, kRangeRows, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) offsets_[row + 1] = size_of(row);
   });
-  std::partial_sum(offsets, offsets + rows + 1, offsets);
-  places_->columns = Slab<std::uint32_t>(offsets[rows]);
-  values_ = Slab<float>(offsets[rows]);
+  std::partial_sum(offsets_.data(), offsets_.data() + rows + 1, offsets_.data());
+  columns_ = Slab<std::uint32_t>(offsets_[rows]);
+  if (has_values) values_ = Slab<float>(offsets_[rows]);
 }
 
-SparseMatrix SparseMatrix::same_places() const {
-  return SparseMatrix(places_);
-}
-
-// A row counts as one entry more than it has.
-std::size_t SparseMatrix::start_of_part(std::size_t part, std::size_t parts) const {
-  const auto work = static_cast<std::uint64_t>(__uint128_t{values_.size() + row_count()} * part / parts);
-  const std::uint64_t* offsets = places_->offsets.data();
-  const auto is_before = [&](const std::uint64_t& offset) { return offset + (&offset - offsets) < work; };
-  return static_cast<std::size_t>(std::partition_point(offsets, offsets + row_count(), is_before) - offsets);
-}
-
-void SparseMatrix::for_each_range(absl::FunctionRef<void(std::size_t, std::size_t)> body) const {
-  const std::size_t parts = (values_.size() + row_count()) / kBlock + 1;
-  parallel_for(parts,
-               [&](std::size_t part) { body(start_of_part(part, parts), start_of_part(part + 1, parts)); });
-}
-
-void SparseMatrix::for_each_row(absl::FunctionRef<void(std::size_t)> body) const {
-  for_each_range([&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) body(row);
-  });
-}
-
-// A counting sort, in which each part of the rows has its own place in each column.
-SparseMatrix SparseMatrix::transposed() const {
-  const std::size_t width = column_count();
-  const std::size_t parts = std::clamp<std::size_t>(values_.size() / (4 * width + 1), 1, worker_count());
-  Slab<std::uint64_t> places(parts * width);
+// A counting sort by column, in which each part of the rows has its own stretch of each column.
+SparseMatrix SparseMatrix::transpose_of(const kernels::SparseRows& matrix, std::size_t column_count) {
+  const std::span<const std::uint64_t> offsets = matrix.offsets;
+  const std::size_t parts =
+      std::clamp<std::size_t>(offsets.back() / (4 * column_count + 1), 1, worker_count());
+  Slab<std::uint64_t> places(parts * column_count);
   const auto for_each_entry = [&](const auto& visit) {
     parallel_for(parts, [&](std::size_t part) {
-      const std::size_t end = start_of_part(part + 1, parts);
-      for (std::size_t row = start_of_part(part, parts); row < end; ++row) {
-        for (std::uint64_t entry = first(row); entry < first(row + 1); ++entry) {
-          visit(row, entry, places[part * width + places_->columns[entry]]++);
-        }
+      const std::size_t end = start_of_part(offsets, part + 1, parts);
+      for (std::size_t row = start_of_part(offsets, part, parts); row < end; ++row) {
+        for (std::uint64_t entry = offsets[row]; entry < offsets[row + 1]; ++entry)
+          visit(row, entry, places[part * column_count + matrix.columns[entry]]++);
       }
     });
   };
   for_each_entry([](std::size_t /*row*/, std::uint64_t /*entry*/, std::uint64_t /*place*/) {});
-  SparseMatrix result(width, row_count(), [&](std::size_t column) {
+  const auto size_of_column = [&](std::size_t column) {
     std::uint64_t size = 0;
     for (std::size_t part = 0; part < parts; ++part) {
-      const std::uint64_t own = std::exchange(places[part * width + column], size);
+      const std::uint64_t own = std::exchange(places[part * column_count + column], size);
       size += own;
     }
     return size;
-  });
+  };
+  SparseMatrix result(column_count, offsets.size() - 1, size_of_column, matrix.values != nullptr);
   for_each_entry([&](std::size_t row, std::uint64_t entry, std::uint64_t place) {
-    place += result.first(places_->columns[entry]);
-    result.places_->columns[place] = static_cast<std::uint32_t>(row);
-    result.values_[place] = values_[entry];
+    place += result.offsets_[matrix.columns[entry]];
+    result.columns_[place] = static_cast<std::uint32_t>(row);
+    if (matrix.values != nullptr) result.values_[place] = matrix.values[entry];
   });
   return result;
 }
 
-void SparseMatrix::multiply(const Bfloat16Matrix& dense, const Control& control,
-                            absl::FunctionRef<void(std::size_t, std::span<float>)> take) const {
-  constexpr std::size_t kRows = 128;
-  for_each_range([&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; row += kRows) {
-      const std::size_t rows = std::min(kRows, end - row);
-      if (row == 0 || row / kBlock != (row + rows) / kBlock) control.throw_if_cancelled();
-      const std::span<float> block = thread_room(0, rows * dense.columns());
-      kernels::multiply_sparse({{&places_->offsets[row], rows + 1}, places_->columns.data(), values_.data()},
-                               dense.row(0), dense.columns(), block.data());
-      take(row, block);
-    }
+void SparseMatrix::for_each_row(absl::FunctionRef<void(std::size_t)> body) const {
+  for_each_row_range(view().offsets, {}, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) body(row);
   });
 }
 
-void SparseMatrix::multiply(const Bfloat16Matrix& dense, const Control& control,
-                            Bfloat16Matrix& result) const {
-  multiply(dense, control,
-           [&](std::size_t first_row, std::span<float> rows) { result.write(first_row, rows); });
+void SparseMatrix::multiply(const TallMatrix& dense, const Control& control, TallMatrix& result) const {
+  for_each_row_range(view().offsets, control, [&](std::size_t begin, std::size_t end) {
+    const std::span<float> product = thread_scratch(Scratch::kProduct, (end - begin) * dense.columns());
+    kernels::multiply_sparse(some_rows(view(), begin, end), dense.row(0), dense.columns(), product.data());
+    result.write(begin, product);
+  });
 }
 
 }  // namespace amble

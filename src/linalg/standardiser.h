@@ -2,61 +2,65 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
 #include "amble/control.h"
-#include "amble/graph.h"
 #include "amble/matrix.h"
 #include "base/row_source.h"
+#include "linalg/tall_matrix.h"
 
 namespace amble {
 
+/// Which group each row of a matrix is in.
+struct RowGroups {
+  /// A row of this group is left as it is.
+  static constexpr std::uint16_t kNone = 0xFFFF;
+
+  /// Empty if all rows are in group 0.
+  std::span<const std::uint16_t> of_row;
+
+  std::size_t operator[](std::size_t row) const { return of_row.empty() ? 0 : of_row[row]; }
+  std::size_t count() const;
+};
+
 /// Centres the rows of each of some groups, and scales them to a mean squared length of 1. A row of zeros
-/// counts as unknown: it takes no part, and stays zero.
+/// counts as unknown: it takes no part, and stays zero. A group whose rows are all alike is not centred,
+/// since that would leave nothing of them.
 class Standardiser {
  public:
-  Standardiser(std::size_t groups, std::size_t width);
-  /// Has seen the table, whose row i is in group kinds[i], or in group 0 if there are no `kinds`.
-  Standardiser(const RowSource& table, std::span<const TypeIndex> kinds, const Control& control = {});
-  /// Has seen the rows that `show` shows for each of so many items, from any thread. It is yet to settle.
-  static Standardiser in_parallel(std::size_t groups, std::size_t width, std::size_t items,
-                                  absl::FunctionRef<void(std::size_t item, Standardiser&)> show);
-
-  void see(std::span<const float> row, std::size_t group);
-  /// To be called between the last see() and the first add(). Rows whose spread is a smaller share of their
-  /// mean square count as all alike.
-  void settle(double least_spread = 1e-6);
-  /// to += weight * the standardised row
-  void add(std::span<const float> row, std::size_t group, float weight, std::span<float> to) const;
-
- private:
-  struct alignas(64) Sums {
-    std::vector<double> rows;
+  /// The sums over one group's rows.
+  struct alignas(64) Moments {
+    std::vector<double> sum;
     double squares = 0;
     double count = 0;
 
-    void see(std::span<const float> row);
-    void add(const Sums& other);
+    void add(std::span<const float> row);
+    void add(const Moments& other);
   };
-  std::vector<Sums> sums_;
+
+  Standardiser(const RowSource& table, RowGroups groups, const Control& control);
+  /// For rows that are worked out from so many items. `show` adds an item's rows to their groups' moments, on
+  /// any thread.
+  Standardiser(std::size_t groups, std::size_t width, std::size_t items,
+               absl::FunctionRef<void(std::size_t item, std::span<Moments>)> show);
+
+  /// The most that the second constructor holds.
+  static std::uint64_t bytes(std::size_t groups, std::size_t width, std::size_t items);
+
+  void apply(std::span<float> row, std::size_t group) const;
+
+ private:
+  using Sums = std::vector<Moments>;
+  /// `least_spread` is the share of their mean square by which rows must differ to count as different.
+  void fit(std::span<Sums> partial_sums, double least_spread);
+
   Matrix means_;
   std::vector<float> scales_;
 };
 
-/// Standardises each kind of row in place, and multiplies by `weight`.
-void standardise(Matrix& table, std::span<const TypeIndex> kinds, float weight = 1);
-
-/// These scale a row, or each row, to this length, unless it is zero.
-void set_length(std::span<float> row, float length);
-void set_row_lengths(Matrix& table, float length);
-
-/// Each node's type. Where only the links have types, and those keep a few classes of nodes apart, as they do
-/// users and items, each node's class. Otherwise empty.
-Array<TypeIndex> node_kinds(const Graph& graph);
-
-inline TypeIndex kind_of(std::span<const TypeIndex> kinds, std::size_t node) {
-  return kinds.empty() ? TypeIndex{0} : kinds[node];
-}
+/// Standardises each group of rows in place.
+void standardise(TallMatrix& matrix, RowGroups groups = {});
 
 }  // namespace amble

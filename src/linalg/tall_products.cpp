@@ -6,7 +6,6 @@
 
 #include "base/threads.h"
 #include "kernels/dense.h"
-#include "linalg/tall_matrix.h"
 
 namespace amble {
 namespace {
@@ -20,14 +19,14 @@ RowList list_rows(float* first, std::size_t count, std::size_t width) {
   return rows;
 }
 
-RowList read_rows(const TallMatrix& tall, std::size_t begin, std::size_t count) {
-  const std::span<float> block = thread_room(0, count * tall.columns);
+RowList read_rows(const TallView& tall, std::size_t begin, std::size_t count) {
+  const std::span<float> block = thread_scratch(Scratch::kOperand, count * tall.columns);
   tall.read(begin, block);
   return list_rows(block.data(), count, tall.columns);
 }
 
-// The factor's columns in strips that each lie together, less any zeros below them. The narrow one is first,
-// where a triangle is shortest.
+// Cuts the factor into strips of columns, each contiguous so that it stays in cache. A triangle's strips end
+// at the diagonal.
 std::vector<Matrix> panels_of(const Matrix& factor, Shape shape) {
   constexpr std::size_t kWidest = 64;
   std::vector<Matrix> panels;
@@ -41,13 +40,21 @@ std::vector<Matrix> panels_of(const Matrix& factor, Shape shape) {
   return panels;
 }
 
+// A strand is a stretch of rows with a sum of its own. Their number does not depend on the threads, and the
+// sums take a small part of the memory of the rows.
+std::size_t strand_count(std::size_t rows, std::size_t width) {
+  return std::clamp<std::size_t>(rows / std::max<std::size_t>(16 * width, 512), 1, 128);
+}
+
 }  // namespace
 
-Matrix gram_matrix(const TallMatrix& tall, const Control& control) {
+std::uint64_t gram_matrix_bytes(std::size_t rows, std::size_t columns) {
+  return (strand_count(rows, columns) + 1) * columns * columns * sizeof(float);
+}
+
+Matrix gram_matrix(const TallView& tall, const Control& control) {
   const std::size_t width = tall.columns;
-  // Each strand's sum is a small part of the size of its rows.
-  const std::size_t strands =
-      std::clamp<std::size_t>(tall.rows / std::max<std::size_t>(4 * width, 512), 1, 128);
+  const std::size_t strands = strand_count(tall.rows, width);
   Matrix sums(strands * width, width);
   parallel_for(strands, [&](std::size_t strand) {
     const std::size_t end = (strand + 1) * tall.rows / strands;
@@ -67,12 +74,12 @@ Matrix gram_matrix(const TallMatrix& tall, const Control& control) {
   return gram;
 }
 
-void multiply(const TallMatrix& tall, const Matrix& factor, Shape shape,
-              absl::FunctionRef<void(std::size_t, std::span<const float>)> take) {
+void rotate(const TallView& tall, const Matrix& factor, Shape shape, const Control& control, RowSink take) {
   const std::vector<Matrix> panels = panels_of(factor, shape);
   parallel_blocks(tall.rows, kBlock, [&](std::size_t begin, std::size_t end) {
+    control.throw_if_cancelled();
     const RowList inputs = read_rows(tall, begin, end - begin);
-    const std::span<float> product = thread_room(1, (end - begin) * factor.columns());
+    const std::span<float> product = thread_scratch(Scratch::kProduct, (end - begin) * factor.columns());
     std::size_t column = 0;
     for (const Matrix& panel : panels) {
       kernels::multiply_rows({inputs.data(), end - begin}, panel.data(), panel.rows(), panel.columns(),

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include <absl/strings/str_replace.h>
 #include "amble/error.h"
+#include "base/compose.h"
 #include "kernels/simd.h"
 #include "methods/skip_gram.h"
 
@@ -19,11 +19,11 @@ constexpr std::array kMethods = {&kDeepWalk, &kNode2vec, &kDwlti, &kMetapath2vec
 
 struct Fit {
   TrainOptions options;
-  /// The flags of the given options that the method does not use.
-  std::vector<std::string> unused;
+  /// The given options that the method does not use.
+  std::vector<Message> unused;
 };
 
-Fit fit(const Method& method, const Graph& graph, TrainOptions given, bool has_start) {
+Fit fit(const Method& method, const Graph& graph, TrainOptions given) {
   given.method = method.name;
   Fit result = {method.defaults(graph, given)};
   result.options.method = method.name;
@@ -39,13 +39,10 @@ Fit fit(const Method& method, const Graph& graph, TrainOptions given, bool has_s
     if (used[index].is_set()) {
       used[index].set(wanted[index].get());
     } else {
-      result.unused.push_back("--" + absl::StrReplaceAll(std::string(wanted[index].name()), {{"_", "-"}}));
+      result.unused.push_back(mention(wanted[index].name()));
     }
   }
-  if (&method == &kAuto || &method == &kSpectral) {
-    if (is_paper(given)) result.unused.emplace_back("--preset paper");
-    if (has_start) result.unused.emplace_back("--init");
-  }
+  if (method.plan != nullptr && is_paper(given)) result.unused.push_back(mention("preset", "paper"));
   return result;
 }
 
@@ -61,7 +58,7 @@ std::string slicing_methods() {
   return fmt::to_string(fmt::join(names, ", "));
 }
 
-Choice choose_named(const Graph& graph, const TrainOptions& given, bool has_start, std::size_t ranks) {
+Choice choose_named(const Graph& graph, const TrainOptions& given, std::size_t ranks) {
   const Method& method = **std::ranges::find(kMethods, given.method.value(), &Method::name);
   if (ranks > 1 && !method.slices) {
     throw InputError(fmt::format("{} runs on one machine; start it as one process, or choose one of {}",
@@ -70,11 +67,11 @@ Choice choose_named(const Graph& graph, const TrainOptions& given, bool has_star
   if (const std::string_view why = obstacle(method, graph); !why.empty()) {
     throw InputError(fmt::format("{} cannot run on this network: {}", method.name, why));
   }
-  Fit result = fit(method, graph, given, has_start);
+  Fit result = fit(method, graph, given);
   if (!result.unused.empty()) {
-    throw InputError(fmt::format("{}{} does not use {}; leave it out, or choose another --method",
-                                 method.name, result.options.loss == "hs" ? " with --loss hs" : "",
-                                 fmt::join(result.unused, " or ")));
+    const Message loss = result.options.loss == "hs" ? " with " + mention("loss", "hs") : Message();
+    throw InputError(compose("{}{} does not use {}; leave it out, or choose another {}", method.name, loss,
+                             joined(result.unused, " or "), mention("method")));
   }
   return {method, std::move(result.options)};
 }
@@ -90,38 +87,51 @@ std::vector<const Method*> candidates(const Graph& graph, const TrainOptions& gi
   return methods;
 }
 
-Choice choose_automatically(const Graph& graph, const TrainOptions& given, bool has_start,
-                            const Control& control, std::size_t ranks) {
-  Fit recipe = fit(kAuto, graph, given, has_start);
-  if (ranks > 1) recipe.unused.push_back(fmt::format("{} ranks", ranks));
-  if (recipe.unused.empty()) return {kAuto, std::move(recipe.options)};
-  const std::string narrowing = fmt::to_string(fmt::join(recipe.unused, " and "));
-  std::string refusal = fmt::format("no method uses {} with the other options; leave some out", narrowing);
+// A sentence on what the network has and the method cannot learn from, or nothing.
+std::string unused_data(const Graph& graph, const Choice& choice) {
+  const Reads reads = choice.method.reads;
+  std::vector<std::string_view> unused;
+  if (!graph.texts.empty() && !reads.text) unused.emplace_back("text");
+  if (!graph.relations.empty() && !reads.types && choice.options.walk_by != "relation")
+    unused.emplace_back("types");
+  if (!graph.weights.empty() && !reads.weights) unused.emplace_back("weights");
+  return unused.empty() ? ""
+                        : fmt::format(". It makes no use of the network's {}", fmt::join(unused, " or "));
+}
+
+Choice choose_automatically(const Graph& graph, const TrainOptions& given, const Control& control,
+                            std::size_t ranks) {
+  Fit own = fit(kAuto, graph, given);
+  if (ranks > 1) own.unused.emplace_back(fmt::format("{} ranks", ranks));
+  if (own.unused.empty()) return {kAuto, std::move(own.options)};
+  const Message reason = joined(own.unused, " and ");
+  Message refusal = compose("no method uses {} with the other options; leave some out", reason);
   for (const Method* method : candidates(graph, given, ranks)) {
-    Fit result = fit(*method, graph, given, has_start);
+    Fit result = fit(*method, graph, given);
     if (!result.unused.empty()) continue;
     if (const std::string_view why = obstacle(*method, graph); !why.empty()) {
-      refusal =
-          fmt::format("{} is for {}, which cannot run on this network: {}", narrowing, method->name, why);
+      refusal = compose("{} is for {}, which cannot run on this network: {}", reason, method->name, why);
       continue;
     }
-    control.note(
-        fmt::format("auto chose {}, since it suits the network and uses {}", method->name, narrowing));
-    return {*method, std::move(result.options)};
+    Choice choice = {*method, std::move(result.options)};
+    control.note(compose("auto chose {}, since it suits the network and uses {}{}", method->name, reason,
+                         unused_data(graph, choice)));
+    return choice;
   }
   throw InputError(refusal);
 }
 
-// The adversarial methods can do without either, since they start from trained vectors.
-void require_learning(const TrainOptions& options, bool has_start) {
-  if (options.d_passes) return;
+void require_learning(const Choice& choice, bool has_start) {
+  const TrainOptions& options = choice.options;
+  // The adversarial methods start from trained vectors, and a planned method has vectors before any epoch.
+  if (options.d_passes || (choice.method.plan != nullptr && options.epochs == 0)) return;
   if (options.epochs == 0 && !has_start) {
-    throw InputError(fmt::format("with --epochs 0, {} would give random vectors; give 1 or more, or --init",
-                                 options.method.value()));
+    throw InputError(compose("with {}, {} would give random vectors; give 1 or more, or {}",
+                             mention("epochs", 0), options.method.value(), mention("init")));
   }
   if (options.negatives == 0) {
-    throw InputError(fmt::format("with --negatives 0, {} would make all vectors alike; give 1 or more",
-                                 options.method.value()));
+    throw InputError(compose("with {}, {} would make all vectors alike; give 1 or more",
+                             mention("negatives", 0), options.method.value()));
   }
 }
 
@@ -131,18 +141,35 @@ std::uint64_t row_bytes(std::uint64_t rows, const TrainOptions& options) {
   return rows * kernels::padded_width(count(options.dimensions)) * sizeof(float);
 }
 
+std::uint64_t sampling_bytes(const Graph& graph, const TrainOptions& /*options*/) {
+  return (graph.weights.empty() ? 0 : 8 * graph.arc_count()) + 32ULL * graph.node_count();
+}
+
 Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_start, const Control& control,
                      std::size_t ranks) {
   if (graph.arc_count() == 0) throw InputError("the network has no edges to train on");
-  Choice choice = given.method.value_or("auto") == "auto"
-                      ? choose_automatically(graph, given, has_start, control, ranks)
-                      : choose_named(graph, given, has_start, ranks);
-  require_learning(choice.options, has_start);
+  Choice choice = given.method.value_or("auto") == "auto" ? choose_automatically(graph, given, control, ranks)
+                                                          : choose_named(graph, given, ranks);
+  require_learning(choice, has_start);
   if (choice.options.typed_negatives == true && graph.node_types.empty()) {
-    throw InputError(
-        "--typed-negatives needs the nodes' types; give a node table with a type column through --nodes");
+    throw InputError(mention("typed_negatives", true) +
+                     " needs the nodes' types; give a node table with a type column");
   }
   return choice;
+}
+
+Job prepare(const Graph& graph, Choice& choice, const TrainOptions& given, const Control& control,
+            const Collective* ranks) {
+  const Method& method = choice.method;
+  if (method.plan != nullptr) return method.plan(graph, given, choice.options, control);
+  std::uint64_t held = 0;
+  std::uint64_t whole = 0;
+  for (const VectorPart& part : vector_parts(choice, ranks)) {
+    held += part.layout.stored_width();
+    whole += kernels::padded_width(part.layout.dimensions);
+  }
+  return {method.memory(graph, choice.options) / whole * held + sampling_bytes(graph, choice.options),
+          method.train};
 }
 
 std::vector<VectorPart> vector_parts(const Choice& choice, const Collective* ranks) {

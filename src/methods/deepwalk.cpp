@@ -3,7 +3,6 @@
 // Memory: one or two rows a node. The tuned preset uses negative sampling, weight decay and smoothing.
 
 #include "methods/skip_gram.h"
-#include "train/node_tables.h"
 
 namespace amble {
 namespace {
@@ -16,8 +15,7 @@ TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
 }
 
 Matrix& train(Run& run) {
-  return train_skip_gram(
-      run, {run.options(), *plain_walker(run.graph(), run.options()), linked_nodes(run.graph())});
+  return train_deepwalk(run, run.options());
 }
 
 }  // namespace

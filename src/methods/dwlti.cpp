@@ -4,13 +4,11 @@
 // trained: here some words are drawn at each visit. The tuned preset uses negative sampling, draws rare words
 // more often, lets a node predict its neighbours' words, and smooths.
 
-#include "methods/dwlti.h"
-
 #include <algorithm>
 #include <cmath>
 
 #include "methods/skip_gram.h"
-#include "spectral/graph_matrices.h"
+#include "spectral/word_counts.h"
 #include "train/node_tables.h"
 
 namespace amble {
@@ -39,7 +37,10 @@ std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
 // For each word of each text: its inverse document frequency, which is never 0.
 Array<float> rarities(const Graph& graph) {
   const Texts& texts = graph.texts;
-  const std::vector<double> by_word = word_rarities(graph);
+  const std::vector<NodeIndex> holders = word_holders(graph);
+  const auto all = static_cast<double>(count_texts(graph));
+  std::vector<double> by_word(holders.size());
+  std::ranges::transform(holders, by_word.begin(), std::bind_front(inverse_document_frequency, all));
   Array<float> weights(texts.words.size());
   std::ranges::transform(texts.words, weights.begin(),
                          [&](WordIndex word) { return static_cast<float>(by_word[word]); });
@@ -116,7 +117,8 @@ class TextObjective {
   Window window_;
 };
 
-Matrix& train_with(Run& run, const TrainOptions& options) {
+Matrix& train(Run& run) {
+  const TrainOptions& options = run.options();
   const Graph& graph = run.graph();
   const TextObjective text(run, options, is_paper(options) ? Array<float>() : rarities(graph));
   std::vector<bool> trained = linked_nodes(graph);
@@ -126,15 +128,7 @@ Matrix& train_with(Run& run, const TrainOptions& options) {
                                std::bind_front(&TextObjective::add, &text)});
 }
 
-Matrix& train(Run& run) {
-  return train_with(run, run.options());
-}
-
 }  // namespace
-
-Matrix& train_dwlti_part(Run& run, std::size_t dimensions) {
-  return train_with(run, as_part(run, defaults(run.graph(), {}), dimensions));
-}
 
 const Method kDwlti = {.name = "dwlti",
                        .defaults = defaults,
@@ -142,6 +136,7 @@ const Method kDwlti = {.name = "dwlti",
                        .memory = memory,
                        .walker = plain_walker,
                        .train = train,
-                       .slices = true};
+                       .slices = true,
+                       .reads = {.text = true}};
 
 }  // namespace amble

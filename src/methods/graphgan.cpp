@@ -71,6 +71,11 @@ Matrix& train(Run& run) {
 
 }  // namespace
 
-const Method kGraphGan = {"graphgan", defaults, nullptr, memory, plain_walker, train};
+const Method kGraphGan = {.name = "graphgan",
+                          .defaults = defaults,
+                          .memory = memory,
+                          .walker = plain_walker,
+                          .train = train,
+                          .reads = {.weights = false}};
 
 }  // namespace amble

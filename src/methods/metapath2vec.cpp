@@ -64,6 +64,7 @@ const Method kMetapath2vec = {.name = "metapath2vec",
                               .walker = walker,
                               .train = train,
                               .smooths_by_relation = true,
-                              .slices = true};
+                              .slices = true,
+                              .reads = {.types = true}};
 
 }  // namespace amble

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -12,6 +13,24 @@ namespace amble {
 struct VectorPart {
   std::string table;
   RowLayout layout;
+};
+
+/// The table of a method whose vectors are worked out in one go.
+inline constexpr const char* kFinishedTable = "finished";
+
+/// A method, made ready for one network.
+struct Job {
+  /// The most that this process will hold for it at one time.
+  std::uint64_t bytes;
+  /// Returns the run's table that holds the vectors, before smoothing.
+  std::function<Matrix&(Run&)> train;
+};
+
+/// What a method learns from, besides the links.
+struct Reads {
+  bool weights = true;
+  bool types = false;
+  bool text = false;
 };
 
 /// A way to make vectors: a source of samples and an objective. It opens no file.
@@ -36,6 +55,11 @@ struct Method {
   /// The names and dimensions of the tables that hold the vectors side by side. Null for one table, which
   /// starts as kNodeTable.
   std::vector<std::pair<std::string, std::size_t>> (*parts)(const TrainOptions& options) = nullptr;
+  /// In place of `memory` and `train`, for a method that measures the network first. It may change those of
+  /// the complete `options` that were not `given`.
+  Job (*plan)(const Graph& graph, const TrainOptions& given, TrainOptions& options,
+              const Control& control) = nullptr;
+  Reads reads;
 };
 
 extern const Method kAuto;
@@ -56,17 +80,24 @@ inline bool is_paper(const TrainOptions& options) {
 /// The bytes of this many padded rows.
 std::uint64_t row_bytes(std::uint64_t rows, const TrainOptions& options);
 
+/// What learning from samples holds besides its tables: the samplers, and one round's gradients.
+std::uint64_t sampling_bytes(const Graph& graph, const TrainOptions& options);
+
 struct Choice {
   const Method& method;
   /// Complete: every option that the method uses is set.
   TrainOptions options;
 };
 
-/// The method that was asked for. For `auto`, its own recipe, unless the given options, starting vectors or
-/// several ranks are for another method, which it notes. Throws InputError if it cannot run, or does not use
-/// one of them.
+/// The method that was asked for. `auto` gives way only to an option that belongs to another method, or to
+/// several ranks, and then notes what of the network goes unused. Throws InputError if it cannot run, or does
+/// not use one of them.
 Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_start, const Control& control,
                      std::size_t ranks = 1);
+
+/// To be called inside with_threads(). It settles the options that depend on measurements.
+Job prepare(const Graph& graph, Choice& choice, const TrainOptions& given, const Control& control,
+            const Collective* ranks);
 
 std::vector<VectorPart> vector_parts(const Choice& choice, const Collective* ranks);
 

@@ -68,7 +68,19 @@ Matrix& train(Run& run) {
 
 }  // namespace
 
-const Method kHegan = {"hegan", hegan_defaults, nullptr, memory, plain_walker, train, true};
-const Method kRhgan = {"rhgan", rhgan_defaults, nullptr, memory, plain_walker, train, true};
+const Method kHegan = {.name = "hegan",
+                       .defaults = hegan_defaults,
+                       .memory = memory,
+                       .walker = plain_walker,
+                       .train = train,
+                       .smooths_by_relation = true,
+                       .reads = {.types = true}};
+const Method kRhgan = {.name = "rhgan",
+                       .defaults = rhgan_defaults,
+                       .memory = memory,
+                       .walker = plain_walker,
+                       .train = train,
+                       .smooths_by_relation = true,
+                       .reads = {.types = true}};
 
 }  // namespace amble

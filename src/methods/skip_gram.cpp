@@ -151,26 +151,19 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
   return nodes;
 }
 
-TrainOptions as_part(const Run& run, TrainOptions options, std::size_t dimensions) {
-  const TrainOptions& given = run.options();
-  options.dimensions = static_cast<std::int64_t>(dimensions);
-  options.num_walks = given.num_walks;
-  options.walk_length = given.walk_length;
-  options.walk_by = given.walk_by;
-  options.window = given.window;
-  options.seed = given.seed;
-  return options;
-}
-
-Matrix& train_deepwalk_part(Run& run, std::size_t dimensions) {
-  const TrainOptions options = as_part(run, skip_gram_defaults({}, {}, "ns"), dimensions);
-  return train_skip_gram(run, {options, *plain_walker(run.graph(), options), linked_nodes(run.graph())});
-}
-
 Matrix& pretrain(Run& run) {
-  const std::size_t dimensions = count(run.options().dimensions);
-  if (run.start() == nullptr) return train_deepwalk_part(run, dimensions);
-  return node_table(run, kNodeTable, dimensions, linked_nodes(run.graph()));
+  const TrainOptions& given = run.options();
+  if (run.start() != nullptr)
+    return node_table(run, kNodeTable, count(given.dimensions), linked_nodes(run.graph()));
+  TrainOptions options =
+      skip_gram_defaults({}, {*given.dimensions, *given.num_walks, *given.walk_length, *given.window}, "ns");
+  options.walk_by = given.walk_by;
+  options.seed = given.seed;
+  return train_deepwalk(run, options);
+}
+
+Matrix& train_deepwalk(Run& run, const TrainOptions& options) {
+  return train_skip_gram(run, {options, *plain_walker(run.graph(), options), linked_nodes(run.graph())});
 }
 
 }  // namespace amble

@@ -55,11 +55,8 @@ struct SkipGram {
 /// Trains the table kNodeTable so that each node of a walk predicts those within the window.
 Matrix& train_skip_gram(Run& run, const SkipGram& job);
 
-/// A method's options with the run's walks and seed, for when it is a part of another.
-TrainOptions as_part(const Run& run, TrainOptions options, std::size_t dimensions);
-
-/// The table kNodeTable of the tuned DeepWalk on the run's walks, as a part of another method.
-Matrix& train_deepwalk_part(Run& run, std::size_t dimensions);
+/// The same on plain walks, with no further objective.
+Matrix& train_deepwalk(Run& run, const TrainOptions& options);
 
 /// The starting vectors of an adversarial method: the user's, or else DeepWalk's with the run's walks.
 Matrix& pretrain(Run& run);

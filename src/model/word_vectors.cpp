@@ -7,7 +7,7 @@
 #include "base/random.h"
 #include "base/threads.h"
 #include "kernels/dense.h"
-#include "linalg/row_products.h"
+#include "linalg/normalise.h"
 
 namespace amble {
 namespace {
@@ -94,7 +94,7 @@ bool WordVectors::place(std::span<const WordIndex> words, float distance, NodeIn
   }
   if (total == 0) return false;
   kernels::add_scaled(mean_.data(), -total, sum.size(), sum.data());
-  normalize(sum, point);
+  normalise(sum, point);
   for (std::size_t at = 0; at < point.size(); ++at) point[at] = mean_[at] + distance * point[at];
   return true;
 }

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "base/threads.h"
 #include "kernels/dense.h"
-#include "linalg/row_products.h"
+#include "linalg/normalise.h"
 #include "search/top_k.h"
 
 namespace amble {
@@ -50,7 +50,7 @@ class Ranker::SourceFeatures {
         held_out_(held_out),
         unit_(ranker.context_.model.vectors.columns()) {
     walks_.walk(source, held_out);
-    normalize(ranker.context_.model.vectors.row(source), unit_);
+    normalise(ranker.context_.model.vectors.row(source), unit_);
     if (!ranker.uses_matrix_) return;
     const auto& [nodes, matrices] = *ranker.context_.matrices;
     projected_.resize(nodes.columns());

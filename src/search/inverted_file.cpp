@@ -11,7 +11,7 @@
 #include "base/random.h"
 #include "base/threads.h"
 #include "kernels/dense.h"
-#include "linalg/row_products.h"
+#include "linalg/normalise.h"
 #include "search/scanner.h"
 
 namespace amble {
@@ -68,7 +68,7 @@ Matrix find_centres(const Search& search, const Control& control) {
   std::vector<NodeIndex> sample(centres.rows() * kSamplesPerCentre);
   for (NodeIndex& node : sample) node = search.candidates[random.below(search.candidates.size())];
   for (std::size_t centre = 0; centre < centres.rows(); ++centre) {
-    normalize(vectors.row(sample[centre]), centres.row(centre));
+    normalise(vectors.row(sample[centre]), centres.row(centre));
   }
   std::vector<float> unit(vectors.columns());
   for (int iteration = 0; iteration < kIterations; ++iteration) {
@@ -77,11 +77,11 @@ Matrix find_centres(const Search& search, const Control& control) {
     // Counting the old centre as a member keeps one that has no others.
     Matrix sums = centres.copy();
     for (std::size_t index = 0; index < sample.size(); ++index) {
-      normalize(vectors.row(sample[index]), unit);
+      normalise(vectors.row(sample[index]), unit);
       kernels::add_scaled(unit.data(), 1, unit.size(), sums.row(nearest[index]).data());
     }
     for (std::size_t centre = 0; centre < centres.rows(); ++centre)
-      normalize(sums.row(centre), centres.row(centre));
+      normalise(sums.row(centre), centres.row(centre));
   }
   return centres;
 }
@@ -129,7 +129,7 @@ std::size_t InvertedFile::nprobe_for_recall(std::span<const std::size_t> queries
   scan_candidates(
       exact, sample, control_, [&](std::size_t query, const std::vector<Neighbour>& true_neighbours) {
         std::vector<float> unit(centres_.columns());
-        normalize({search_.queries[query], unit.size()}, unit);
+        normalise({search_.queries[query], unit.size()}, unit);
         std::vector<float> scores(centres_.rows());
         for (std::size_t list = 0; list < scores.size(); ++list) {
           scores[list] = kernels::dot(unit.data(), centres_.row(list).data(), unit.size());

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include "kernels/simd.h"
-#include "linalg/row_products.h"
+#include "linalg/normalise.h"
 
 namespace amble {
 
@@ -42,7 +42,7 @@ void Panels::fill(const Matrix& vectors, std::size_t panel) {
       kernels::prefetch_row(vectors.row(later).data(), vectors.columns());
     }
     if (member(panel, column) == kNoNode) continue;
-    normalize(vectors.row(member(panel, column)), unit);
+    normalise(vectors.row(member(panel, column)), unit);
     quantize(unit, quantized);
     const std::int16_t* end = quantized.data() + quantized.size();
     std::int16_t* to = values + 2 * column;

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "kernels/dense.h"
-#include "linalg/row_products.h"
+#include "linalg/normalise.h"
 
 namespace amble {
 namespace {
@@ -54,7 +54,7 @@ Scanner::Scanner(const Search& search, std::span<const std::size_t> queries)
   const std::size_t width = quantized_.size() / queries.size();
   for (std::size_t row = 0; row < queries.size(); ++row) {
     const auto quantized = std::span(quantized_).subspan(row * width, width);
-    normalize({search.queries[queries[row]], units_.columns()}, units_.row(row));
+    normalise({search.queries[queries[row]], units_.columns()}, units_.row(row));
     quantize(units_.row(row), quantized);
     probes_.push_back({quantized.data(), std::numeric_limits<std::int32_t>::min()});
   }
@@ -134,7 +134,7 @@ float Scanner::cosine(std::size_t row, NodeIndex node) const {
   const float square = kernels::dot(vector.data(), vector.data(), vector.size());
   if (is_usual_square(square)) return kernels::dot(unit, vector.data(), vector.size()) / std::sqrt(square);
   std::vector<float> scaled(vector.size());
-  normalize(vector, scaled);
+  normalise(vector, scaled);
   return kernels::dot(unit, scaled.data(), vector.size());
 }
 

@@ -1,12 +1,10 @@
 #include "spectral/relation_means.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "base/threads.h"
-#include "kernels/dense.h"
+#include "linalg/normalise.h"
 #include "linalg/standardiser.h"
 
 namespace amble {
@@ -15,91 +13,73 @@ namespace {
 // One node's relations, each with the weighted mean of the neighbours' rows.
 class alignas(64) NodeMeans {
  public:
-  NodeMeans(const Graph& graph, const Matrix& table) : graph_(graph), table_(table) {}
+  NodeMeans(const Graph& graph, const TallMatrix& rows) : graph_(graph), rows_(rows) {}
 
-  void compute(NodeIndex node) {
-    arcs_.clear();
-    for (ArcIndex arc = graph_.offsets[node]; arc < graph_.offsets[node + 1]; ++arc) {
-      arcs_.emplace_back(graph_.relation(arc), arc);
-      if (arcs_.size() <= kFetched)
-        kernels::prefetch_row(table_.row(graph_.targets[arc]).data(), table_.columns());
-    }
-    std::ranges::sort(arcs_);
-    relations_.clear();
-    means_.clear();
-    for (auto first = arcs_.begin(), last = first; first != arcs_.end(); first = last) {
-      double total = 0;
-      for (; last != arcs_.end() && last->first == first->first; ++last) total += graph_.weight(last->second);
-      relations_.push_back(first->first);
-      means_.resize(means_.size() + table_.columns());
-      for (const auto& [relation, arc] : std::span(first, last)) {
-        kernels::add_scaled(table_.row(graph_.targets[arc]).data(),
-                            static_cast<float>(graph_.weight(arc) / total), table_.columns(),
-                            &means_[means_.size() - table_.columns()]);
-      }
-    }
-  }
-
-  std::size_t size() const { return relations_.size(); }
-  RelationIndex relation(std::size_t index) const { return relations_[index]; }
-  std::span<const float> mean(std::size_t index) const {
-    return {&means_[index * table_.columns()], table_.columns()};
+  // Calls visit(relation, mean) for each, and returns their number.
+  template <class Visit>
+  std::size_t for_each(std::size_t node, Visit visit) {
+    group_by_relation(node);
+    means_.resize(relations_.size() * rows_.columns());
+    kernels::multiply_sparse({offsets_, targets_.data(), shares_.data()}, rows_.row(0), rows_.columns(),
+                             means_.data());
+    for (std::size_t at = 0; at < relations_.size(); ++at)
+      visit(relations_[at], std::span(means_).subspan(at * rows_.columns(), rows_.columns()));
+    return relations_.size();
   }
 
  private:
-  static constexpr std::size_t kFetched = 32;
+  // Makes a sparse matrix with a row for each relation.
+  void group_by_relation(std::size_t node) {
+    arcs_.clear();
+    for (ArcIndex arc = graph_.offsets[node]; arc < graph_.offsets[node + 1]; ++arc)
+      arcs_.emplace_back(graph_.relation(arc), arc);
+    std::ranges::sort(arcs_);
+    relations_.clear();
+    offsets_.assign(1, 0);
+    targets_.clear();
+    shares_.clear();
+    for (auto first = arcs_.begin(), last = first; first != arcs_.end(); first = last) {
+      double total = 0;
+      for (; last != arcs_.end() && last->first == first->first; ++last) total += graph_.weight(last->second);
+      for (const auto& [relation, arc] : std::span(first, last)) {
+        targets_.push_back(graph_.targets[arc]);
+        shares_.push_back(static_cast<float>(graph_.weight(arc) / total));
+      }
+      relations_.push_back(first->first);
+      offsets_.push_back(targets_.size());
+    }
+  }
 
   const Graph& graph_;
-  const Matrix& table_;
+  const TallMatrix& rows_;
   std::vector<std::pair<RelationIndex, ArcIndex>> arcs_;
   std::vector<RelationIndex> relations_;
+  std::vector<std::uint64_t> offsets_;
+  std::vector<NodeIndex> targets_;
+  std::vector<float> shares_;
   std::vector<float> means_;
 };
 
 }  // namespace
 
-Matrix relation_means(const Graph& graph, const Matrix& table, float weight) {
-  std::vector<NodeMeans> by_worker(worker_count(), {graph, table});
-  Standardiser standardiser = Standardiser::in_parallel(
-      graph.relations.size(), table.columns(), graph.node_count(), [&](std::size_t node, Standardiser& seen) {
-        NodeMeans& means = by_worker[worker_index()];
-        means.compute(static_cast<NodeIndex>(node));
-        for (std::size_t at = 0; at < means.size(); ++at) seen.see(means.mean(at), means.relation(at));
-      });
-  standardiser.settle();
+TallMatrix relation_means(const Graph& graph, const TallMatrix& rows) {
+  std::vector<NodeMeans> by_worker(worker_count(), {graph, rows});
+  const auto show = [&](std::size_t node, std::span<Standardiser::Moments> moments) {
+    by_worker[worker_index()].for_each(
+        node, [&](RelationIndex relation, std::span<float> mean) { moments[relation].add(mean); });
+  };
+  const Standardiser standardiser(graph.relations.size(), rows.columns(), graph.node_count(), show);
 
-  Matrix result(table.rows(), table.columns());
-  parallel_blocks(graph.node_count(), 1024, [&](std::size_t begin, std::size_t end) {
-    NodeMeans means(graph, table);
-    for (auto node = static_cast<NodeIndex>(begin); node < end; ++node) {
-      means.compute(node);
-      const float each = weight / std::sqrt(static_cast<float>(means.size()));
-      for (std::size_t at = 0; at < means.size(); ++at) {
-        standardiser.add(means.mean(at), means.relation(at), each, result.row(node));
-      }
-    }
+  TallMatrix result(rows.rows(), rows.columns());
+  result.edit_rows([&](std::size_t node, std::span<float> sum) {
+    const std::size_t relations =
+        by_worker[worker_index()].for_each(node, [&](RelationIndex relation, std::span<float> mean) {
+          standardiser.apply(mean, relation);
+          kernels::add_scaled(mean.data(), 1, mean.size(), sum.data());
+        });
+    if (relations > 1) scale(sum, 1 / std::sqrt(static_cast<float>(relations)));
   });
   return result;
-}
-
-double category_share(const Graph& graph) {
-  constexpr std::size_t kLinksToCategory = 100;
-  // A relation and its inverse count as one.
-  const auto is_own = [](const Relation& relation) { return !relation.added; };
-  if (std::ranges::count_if(graph.relations, is_own) <= 1) return 0;
-  std::vector<std::size_t> arcs(graph.relations.size());
-  for (const RelationIndex relation : graph.arc_relations) ++arcs[relation];
-  std::vector<absl::flat_hash_set<NodeIndex>> targets(arcs.size());
-  const auto has_few = [&](std::size_t relation) {
-    return targets[relation].size() * kLinksToCategory <= arcs[relation];
-  };
-  for (ArcIndex arc = 0; arc < graph.arc_count(); ++arc) {
-    if (has_few(graph.relation(arc))) targets[graph.relation(arc)].insert(graph.targets[arc]);
-  }
-  double found = 0;
-  for (std::size_t relation = 0; relation < arcs.size(); ++relation)
-    found += has_few(relation) ? static_cast<double>(arcs[relation]) : 0;
-  return std::min((graph.directed ? 1 : 2) * found / static_cast<double>(graph.arc_count()), 1.0);
 }
 
 }  // namespace amble

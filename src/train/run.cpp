@@ -112,7 +112,7 @@ void Run::report(const Stage& stage, std::uint64_t rounds_done) const {
 
 Matrix& Run::finished(const std::string& name, absl::FunctionRef<Matrix()> make) {
   if (!state_.parameters.tables.contains(name)) state_.parameters.tables[name] = make();
-  return table(name, graph_.node_count(), kernels::padded_width(count(options_.dimensions)));
+  return table(name, graph_.node_count(), layout(count(options_.dimensions)));
 }
 
 void Run::save() {

@@ -112,7 +112,8 @@ class Run {
   /// A table as one process of full precision would hold it.
   RowSource rows_of(const std::string& name, RowGatherer& gatherer) const;
 
-  /// The table of this name, which `make` works out in one go unless the checkpoint has it.
+  /// The table of this name, in the run's layout, which `make` works out in one go unless the checkpoint has
+  /// it.
   Matrix& finished(const std::string& name, absl::FunctionRef<Matrix()> make);
   /// Writes the checkpoint, if there is one.
   void save();

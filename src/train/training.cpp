@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "amble/error.h"
 #include "amble/files.h"
@@ -11,9 +12,8 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include "kernels/dense.h"
-#include "methods/spectral.h"
 #include "sampling/grouped_neighbours.h"
-#include "spectral/smoothing.h"
+#include "train/smoothing.h"
 #include "train/starting_vectors.h"
 #include "train/training_memory.h"
 
@@ -75,7 +75,8 @@ Training::Training(const Graph& graph, const TrainOptions& options, const Contro
 
 void Training::choose(const TrainOptions& given) {
   choice_.emplace(choose_method(graph_, checked(given), has_start(files_), control_, size_of(ranks_)));
-  require_training_memory(graph_, *choice_, destination_, ranks_);
+  job_ = prepare(graph_, *choice_, given, control_, ranks_);
+  require_training_memory(graph_, *choice_, job_.bytes, destination_, ranks_);
 }
 
 void Training::read_start(TrainOptions given) {
@@ -113,7 +114,7 @@ void Training::open_checkpoint(Identity identity) {
 }
 
 void Training::train_tables() {
-  const Matrix& trained = choice_->method.train(*run_);
+  const Matrix& trained = std::exchange(job_, {}).train(*run_);
   release_free_memory();
   // From here on, not even a failure to write the vectors loses the training.
   run_->save();

@@ -47,6 +47,7 @@ class Training {
   Destination destination_;
   Collective* ranks_;
   std::optional<Choice> choice_;
+  Job job_;
   std::optional<StartingVectors> start_;
   std::optional<Checkpoint> checkpoint_;
   std::optional<Run> run_;

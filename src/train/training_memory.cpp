@@ -4,13 +4,14 @@
 
 #include <algorithm>
 
+#include "base/compose.h"
 #include "base/memory.h"
 
 namespace amble {
 namespace {
 
-std::uint64_t training_bytes(const Graph& graph, const Choice& choice, Destination destination,
-                             Collective* ranks) {
+std::uint64_t training_bytes(const Graph& graph, const Choice& choice, std::uint64_t tables,
+                             Destination destination, Collective* ranks) {
   std::uint64_t held = 0;
   std::uint64_t whole = 0;
   for (const VectorPart& part : vector_parts(choice, ranks)) {
@@ -19,8 +20,7 @@ std::uint64_t training_bytes(const Graph& graph, const Choice& choice, Destinati
   }
   const std::uint64_t vectors = row_bytes(graph.node_count(), choice.options);
   const std::uint64_t table = held * graph.node_count() * sizeof(float);
-  const std::uint64_t whole_tables = choice.method.memory(graph, choice.options);
-  const std::uint64_t tables = whole_tables / whole * held;
+  const std::uint64_t whole_tables = choice.method.slices ? tables / held * whole : tables;
   const std::uint64_t samplers =
       (graph.weights.empty() ? 0 : 8 * graph.arc_count()) + 32ULL * graph.node_count();
 
@@ -33,23 +33,24 @@ std::uint64_t training_bytes(const Graph& graph, const Choice& choice, Destinati
   return samplers + std::max(tables, smoothing + finished);
 }
 
-std::string remedies(const Choice& choice, const Collective* ranks) {
-  const std::string half = choice.options.precision == "half" ? "" : "--precision half, ";
-  return fmt::format("try {}fewer --dimensions, or {}", half,
-                     ranks == nullptr ? "several machines through MPI" : "more machines");
+Message remedies(const Choice& choice, const Collective* ranks) {
+  const Message half = mention("precision", "half");
+  if (!choice.method.slices) {
+    return compose("try fewer {}, or {}, which can use {} and several machines through MPI",
+                   mention("dimensions"), mention("method", "deepwalk"), half);
+  }
+  return compose("try {}fewer {}, or {}", choice.options.precision == "half" ? Message() : half + ", ",
+                 mention("dimensions"), ranks == nullptr ? "several machines through MPI" : "more machines");
 }
 
 }  // namespace
 
-void require_training_memory(const Graph& graph, const Choice& choice, Destination destination,
-                             Collective* ranks) {
+void require_training_memory(const Graph& graph, const Choice& choice, std::uint64_t tables,
+                             Destination destination, Collective* ranks) {
   require_shared_memory(
-      training_bytes(graph, choice, destination, ranks),
+      training_bytes(graph, choice, tables, destination, ranks),
       fmt::format("{} with {} dimensions", choice.method.name, choice.options.dimensions.value()),
-      choice.method.slices ? remedies(choice, ranks)
-                           : "try fewer --dimensions, or --method deepwalk, which can use --precision half "
-                             "and several machines through MPI",
-      ranks);
+      remedies(choice, ranks), ranks);
 }
 
 }  // namespace amble

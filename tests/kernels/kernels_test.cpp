@@ -245,26 +245,40 @@ TEST_P(Kernels, GramMatrix) {
   });
 }
 
-TEST_P(Kernels, CoarseRowsAndSparseProducts) {
+TEST_P(Kernels, Bfloat16RowsAndSparseProducts) {
   // Wider than any target takes in one pass.
   const Matrix exact = random_matrix(3, 3 * GetParam(), 1);
   const std::array<std::uint64_t, 4> offsets = {0, 2, 2, 3};
   const std::array columns = {2U, 0U, 1U};
   const std::array values = {0.5F, -2.0F, 3.0F};
   on_every_target([&] {
-    std::vector<Bfloat16> coarse(exact.size());
-    to_bfloat16(exact.values(), coarse.data());
+    std::vector<Bfloat16> rounded(exact.size());
+    to_bfloat16(exact.values(), rounded.data());
     Matrix dense = exact.copy();
-    blend_bfloat16(0, coarse.data(), 1, dense.values());
+    from_bfloat16(rounded.data(), dense.values());
     expect_cells(dense, 0x1p-9, [&](std::size_t row, std::size_t at) { return exact.row(row)[at]; });
     Matrix result = exact.copy();
-    multiply_sparse({offsets, columns.data(), values.data()}, coarse.data(), dense.columns(), result.data());
-    blend_bfloat16(2, coarse.data(), -1, result.values());
+    multiply_sparse({offsets, columns.data(), values.data()}, rounded.data(), dense.columns(), result.data());
     const auto product = [&](std::size_t row, std::size_t at) {
       return std::array{0.5 * dense.row(2)[at] - 2 * dense.row(0)[at], 0.0, 3.0 * dense.row(1)[at]}[row];
     };
-    expect_cells(result, 1e-5,
-                 [&](std::size_t row, std::size_t at) { return 2 * product(row, at) - dense.row(row)[at]; });
+    expect_cells(result, 1e-5, product);
+    std::vector<Bfloat16> sum = rounded;
+    sum_to_bfloat16({2, result.data()}, {-1, rounded.data()}, {0.25F, sum.data()}, sum.size(), sum.data());
+    Matrix widened = exact.copy();
+    from_bfloat16(sum.data(), widened.values());
+    expect_cells(widened, 0x1p-5, [&](std::size_t row, std::size_t at) {
+      return 2 * product(row, at) - 0.75 * dense.row(row)[at];
+    });
+    const std::array squares = {4.0F, 1.0F, 9.0F};
+    const std::array scales = {0.5F, 7.0F, 2.0F};
+    multiply_sparse({offsets, columns.data(), squares.data(), true, scales.data()}, rounded.data(),
+                    dense.columns(), result.data());
+    multiply_sparse({offsets, columns.data(), nullptr, false, nullptr, Write::kAdd}, rounded.data(),
+                    dense.columns(), result.data());
+    expect_cells(result, 1e-5, [&](std::size_t row, std::size_t at) {
+      return std::array{2.0 * dense.row(2)[at] + 1.5 * dense.row(0)[at], 0.0, 7.0 * dense.row(1)[at]}[row];
+    });
     Matrix halves(3, dense.columns() / 2);
     narrow(dense.data(), dense.size(), halves.data());
     for (const Precision precision : {Precision::kFull, Precision::kHalf}) {

@@ -40,24 +40,48 @@ TEST(Choice, GivenOptionsNarrowAuto) {
   EXPECT_EQ(chosen({.nodes = 40}, {.q = 2}), "node2vec");
   EXPECT_EQ(chosen({.nodes = 40}, {.order = "1"}), "line");
   EXPECT_EQ(chosen({.nodes = 40}, {.edge_samples = 1000}), "line");
-  EXPECT_EQ(chosen({.nodes = 40}, {.smooth = 0}), "deepwalk");
+  EXPECT_EQ(chosen({.nodes = 40}, {.loss = "hs"}), "deepwalk");
   EXPECT_EQ(chosen({.nodes = 40, .text = true}, {.preset = "paper", .num_walks = 1}), "dwlti");
   EXPECT_EQ(chosen({.nodes = 40, .typed = true}, {.preset = "paper", .epochs = 0}), "rhgan");
+}
+
+TEST(Choice, GeneralOptionsStayWithinAutoAndChangeItsVectors) {
+  const auto graph = planted({.nodes = 200, .typed = true, .text = true});
+  std::vector<Model> models;
+  for (const TrainOptions& options :
+       {TrainOptions{}, TrainOptions{.smooth = 2}, TrainOptions{.epochs = 1}, TrainOptions{.epochs = 2},
+        TrainOptions{.negatives = 3}, TrainOptions{.learning_rate = 0.01},
+        TrainOptions{.precision = "half"}}) {
+    Model model = train(graph, options);
+    EXPECT_EQ(model.options.method, "auto");
+    EXPECT_GT(community_accuracy(model.vectors), 0.98);
+    for (const Model& other : models) EXPECT_FALSE(model.vectors == other.vectors);
+    models.push_back(std::move(model));
+  }
+  EXPECT_TRUE(train(graph, {.epochs = 0}).vectors == models.front().vectors);
+}
+
+TEST(Choice, SaysWhatOfTheNetworkAnotherMethodLeavesUnused) {
+  std::string notes;
+  train(planted({.nodes = 40, .typed = true, .text = true}), {.p = 2},
+        {.on_note = [&](std::string_view note) { notes += note; }});
+  EXPECT_THAT(notes,
+              testing::AllOf(HasSubstr("node2vec"), HasSubstr("no use of the network's text or types")));
 }
 
 TEST(Choice, RefusesWhatCannotWork) {
   const auto refuses = [](const TrainOptions& options, const char* cause) {
     EXPECT_THAT([&] { train(small_network(), options); }, ThrowsMessage<InputError>(HasSubstr(cause)));
   };
-  refuses({.method = "deepwalk", .p = 2}, "deepwalk does not use --p");
-  refuses({.method = "deepwalk", .loss = "hs", .negatives = 3}, "--negatives");
-  refuses({.method = "spectral", .preset = "paper"}, "--preset paper");
+  refuses({.method = "deepwalk", .p = 2}, "deepwalk does not use p");
+  refuses({.method = "deepwalk", .loss = "hs", .negatives = 3}, "negatives");
+  refuses({.method = "spectral", .preset = "paper"}, "preset = \"paper\"");
   refuses({.method = "dwlti"}, "no node has text");
   refuses({.method = "metapath2vec"}, "type column");
   refuses({.p = 2, .order = "1"}, "no method");
-  refuses({.words = 3}, "--words is for dwlti, which cannot run on this network: no node has text");
+  refuses({.words = 3}, "words is for dwlti, which cannot run on this network: no node has text");
   refuses({.method = "deepwalk", .epochs = 0}, "random");
-  refuses({.method = "line", .negatives = 0}, "--negatives");
+  refuses({.method = "line", .negatives = 0}, "negatives");
 }
 
 TEST(Choice, TypedNegativesNeedMoreThanRelations) {
@@ -65,6 +89,7 @@ TEST(Choice, TypedNegativesNeedMoreThanRelations) {
   const TrainOptions options = {.num_walks = 1, .typed_negatives = true};
   EXPECT_EQ(train(graph, options).options.method, "metapath2vec");
   graph->node_types.clear();
+  graph->type_names.clear();
   EXPECT_THAT([&] { train(graph, options); }, ThrowsMessage<InputError>(HasSubstr("the nodes' types")));
 }
 
@@ -95,10 +120,7 @@ TEST(Text, NamesDoNotDrownTheLinks) {
     const std::string first_name = "first" + std::to_string(random.below(12));
     builder.add_node(plain->ids[node], "", first_name + " last" + std::to_string(random.below(200)));
   }
-  for (NodeIndex node = 0; node < plain->node_count(); ++node) {
-    for (const NodeIndex other : plain->neighbours(node))
-      builder.add_link(plain->ids[node], plain->ids[other]);
-  }
+  add_links(builder, *plain);
   const auto named = std::make_shared<const Graph>(builder.build());
   for (const char* method : {"auto", "spectral"}) {
     EXPECT_GT(community_accuracy(train(named, {.method = method, .dimensions = 8}).vectors), 0.95) << method;

@@ -23,7 +23,8 @@ inline void PrintTo(const Recipe& recipe, std::ostream* out) {  // NOLINT(readab
 
 inline std::vector<Recipe> recipes() {
   std::vector<Recipe> all = {
-      {"auto", {.walk_length = 20}},
+      {"auto", {}},
+      {"auto_with_walks", {.walk_length = 20}},
       {"spectral", {.method = "spectral"}},
       {"deepwalk", {.method = "deepwalk", .walk_length = 20}},
       {"deepwalk_paper", {.method = "deepwalk", .preset = "paper", .num_walks = 10, .walk_length = 20}},

@@ -155,19 +155,14 @@ TEST(Ranks, ShareTheMemoryOfTheirMachine) {
 
 TEST(Choice, OnlySomeMethodsSlice) {
   EXPECT_THAT([] { on_ranks(2, {.method = "rhgan"}); }, refuses_with("rhgan runs on one machine"));
-  EXPECT_THAT([] { on_ranks(2, {.d_passes = 1}); }, refuses_with("no method uses --d-passes and 2 ranks"));
-  EXPECT_THAT([] { train(rich_network(), {.method = "spectral", .precision = "half"}); },
-              refuses_with("spectral does not use --precision"));
+  EXPECT_THAT([] { on_ranks(2, {.d_passes = 1}); }, refuses_with("no method uses d_passes and 2 ranks"));
+  EXPECT_THAT([] { train(rich_network(), {.method = "graphgan", .precision = "half"}); },
+              refuses_with("graphgan does not use precision"));
   EXPECT_EQ(on_ranks(2, {.dimensions = 4, .num_walks = 1}).options.method, "dwlti");
 
-  std::string notes;
-  const Control control = {.on_note = [&](std::string_view note) { notes += note; }};
-  TrainOptions options = {.dimensions = 4, .num_walks = 1, .precision = "half"};
-  train(planted({}), options, control);
-  EXPECT_THAT(notes, HasSubstr("auto chose deepwalk"));
+  const TrainOptions options = {.dimensions = 4, .num_walks = 1, .loss = "hs", .precision = "half"};
+  EXPECT_EQ(train(planted({}), options).options.method, "deepwalk");
   EXPECT_EQ(train(planted({.typed = true}), options).options.method, "metapath2vec");
-  options.precision = "full";
-  EXPECT_EQ(train(planted({}), options).options.method, "auto");
 }
 
 // Large enough for several blocks, and for pages to be given back.

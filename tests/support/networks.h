@@ -28,6 +28,18 @@ inline NodeIndex node_named(const Graph& graph, std::string_view id) {
   return node;
 }
 
+/// Adds the links of an undirected graph, each link once, from the node that comes first.
+inline void add_links(GraphBuilder& builder, const Graph& graph, const std::string& prefix = "",
+                      std::string_view relation = "") {
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    for (const NodeIndex other : graph.neighbours(node)) {
+      if (node >= other) continue;
+      builder.add_link(prefix + std::string(graph.ids[node]), prefix + std::string(graph.ids[other]), 1,
+                       relation);
+    }
+  }
+}
+
 /// Node v belongs to community v % kCommunities.
 inline constexpr std::size_t kCommunities = 4;
 

@@ -1,217 +1,192 @@
-// The default. It filters `spectral`'s image of the links for as long as the network's sparseness calls for,
-// and takes the principal components. Walks refine those only where that pays: DWLTI's for short texts, and
-// DeepWalk's in a small, sparse network. Then come smoothing, a part for the relations if some lead to
-// categories, and the text as `spectral` adds it.
+// The default method, and `spectral`, which is its plainest plan. Neither samples anything unless asked to.
 //
-// Memory: 1.6 rows a node and 12 bytes an arc, 2 rows with categories, or with text what `spectral` takes.
+//   network -> Sources -> Profile -> Plan -> parts -> joined vectors
+//
+// docs/methods.md has the mathematics, and docs/architecture.md the way of the data.
 
-#include <fmt/format.h>
+#include <absl/strings/str_join.h>
 
 #include <algorithm>
-#include <cmath>
+#include <chrono>
 
-#include "kernels/dense.h"
+#include "base/threads.h"
+#include "linalg/pca.h"
 #include "linalg/standardiser.h"
-#include "linalg/svd.h"
-#include "methods/dwlti.h"
+#include "methods/auto/describe.h"
+#include "methods/auto/memory.h"
+#include "methods/auto/parts.h"
 #include "methods/skip_gram.h"
-#include "methods/spectral.h"
-#include "spectral/components.h"
-#include "spectral/graph_matrices.h"
-#include "spectral/low_pass.h"
 #include "spectral/relation_means.h"
 
 namespace amble {
 namespace {
 
-constexpr float kNeighbourWeight = 6;
-constexpr float kRelationWeight = 0.85F;
-// From this share of the links on, categories bring all nodes so close that long filtering would blur them.
-constexpr double kManyCategoryLinks = 0.15;
-// A network of fewer nodes has room for all its detail in the vectors.
-constexpr NodeIndex kFewNodes = 500;
+// Walks only refine vectors that are good already, so there are few, and short ones.
+constexpr WalkShape kRefiningWalks = {.num_walks = 2, .walk_length = 40, .window = 5};
 
-// Short texts share too few words for a factorisation to see much, so DWLTI learns from them too, and weighs
-// more against the factorisation the shorter they are. 0 where it does not.
-float dwlti_weight(const Graph& graph) {
-  if (graph.texts.empty()) return 0;
-  const float words = static_cast<float>(graph.texts.words.size()) / static_cast<float>(count_texts(graph));
-  return words > 16 ? 0 : std::min(12 / words, 1.5F);
+TrainOptions spectral_defaults(const Graph& /*graph*/, const TrainOptions& /*given*/) {
+  return {.dimensions = kUsualDimensions, .smooth = 0, .precision = "full"};
 }
 
-// Walks add a little to the prediction of links in sparse networks, which is worth having while it is cheap.
-bool suits_deepwalk(const Graph& graph) {
-  return graph.texts.empty() && !graph.directed && graph.node_count() <= 10000 &&
-         graph.arc_count() < 8ULL * graph.node_count();
-}
-
-TrainOptions defaults(const Graph& graph, const TrainOptions& given) {
-  TrainOptions options = {.dimensions = joined_dimensions(graph)};
-  const bool short_texts = dwlti_weight(graph) > 0;
-  if (short_texts || suits_deepwalk(graph) || given.num_walks || given.walk_length || given.window) {
-    const double for_texts = std::clamp(6 * std::sqrt(20000.0 / graph.node_count()), 2.0, 6.0);
-    options.num_walks = short_texts ? std::llround(for_texts) : 2;
-    options.walk_length = 40;
-    options.window = 5;
+// Any option of the walks or of learning from them turns them on.
+TrainOptions auto_defaults(const Graph& graph, const TrainOptions& given) {
+  TrainOptions options = spectral_defaults(graph, given);
+  if (given.num_walks || given.walk_length || given.window || given.negatives || given.learning_rate ||
+      given.epochs) {
+    const TrainOptions walks = skip_gram_defaults({}, kRefiningWalks, "ns");
+    options.num_walks = walks.num_walks;
+    options.walk_length = walks.walk_length;
+    options.window = walks.window;
+    options.negatives = walks.negatives;
+    options.learning_rate = walks.learning_rate;
+    options.epochs = walks.epochs;
   }
   return options;
 }
 
-std::size_t link_dimensions(const Graph& graph, const TrainOptions& options) {
-  return graph.texts.empty() ? count(options.dimensions) : part_dimensions(graph, options);
+std::vector<std::pair<std::string, std::size_t>> tables(const TrainOptions& options) {
+  return {{kFinishedTable, count(options.dimensions)}};
 }
 
-std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
-  TrainOptions of_links = options;
-  of_links.dimensions = static_cast<std::int64_t>(link_dimensions(graph, options));
-  const std::uint64_t links = row_bytes(graph.node_count(), of_links);
-  const std::uint64_t vectors = row_bytes(graph.node_count(), options);
-  const std::uint64_t smoothing = links * 3 / 2 + 8 * graph.arc_count() * (graph.directed ? 2 : 1);
-  const bool joins = !graph.texts.empty() || category_share(graph) > 0;
-  // Vectors that are not as wide as the parts need a table of their own.
-  const std::uint64_t joining = joins ? 2 * links + (vectors == links ? 0 : vectors) : 0;
-  return std::max({smoothing, joining, kSpectral.memory(graph, of_links)});
+TallView view_of(const Matrix& table, const RowLayout& layout) {
+  const std::size_t width = layout.width();
+  return {table.rows(), width, [&table, layout, width](std::size_t first, std::span<float> rows) {
+            for (std::size_t row = 0; row < rows.size() / width; ++row)
+              layout.read(table.row(first + row), rows.subspan(row * width, width));
+          }};
 }
 
-class Recipe {
+// Turns the vectors, which changes no distance between them, to lie as near as they can to the given ones.
+void align(Matrix& table, const TallView& given, const RowLayout& layout, const Control& control) {
+  const TallView own = view_of(table, layout);
+  const std::size_t width = own.columns;
+  const TallView pair = {own.rows, 2 * width, [&](std::size_t first, std::span<float> rows) {
+                           for (std::size_t row = 0; row < rows.size() / (2 * width); ++row) {
+                             own.read(first + row, rows.subspan(2 * row * width, width));
+                             given.read(first + row, rows.subspan((2 * row + 1) * width, width));
+                           }
+                         }};
+  rotate(own, procrustes_rotation(pair, layout.dimensions, control), Shape::kFull, control,
+         [&](std::size_t first, std::span<float> rows) {
+           for (std::size_t row = 0; row < rows.size() / width; ++row)
+             layout.write(rows.subspan(row * width, width), table.row(first + row));
+         });
+}
+
+// Tells how much of a plan's work is done, as often as Control::on_progress wants.
+class WorkMeter {
  public:
-  explicit Recipe(Run& run)
-      : run_(run),
-        graph_(run.graph()),
-        dimensions_(link_dimensions(graph_, run.options())),
-        components_(graph_),
-        category_share_(category_share(graph_)),
-        chance_(chance_eigenvalue(components_.mean_degree())),
-        schedule_(schedule()),
-        filter_(LowPass::with_gain(std::clamp(chance_ - 0.05, 0.1, 0.95), schedule_.log_gain)) {}
-
-  std::string plan() const {
-    std::string text =
-        fmt::format("auto filters a factorisation of the links over {} steps, for {:.1f} links a node",
-                    schedule_.rounds * filter_.steps, components_.mean_degree());
-    if (const TrainOptions& options = run_.options(); options.num_walks) {
-      text += fmt::format("; refines it by {} ({} walks of {} from each node)",
-                          dwlti_weight(graph_) > 0 ? "DWLTI" : "DeepWalk", options.num_walks.value(),
-                          options.walk_length.value());
-    }
-    if (category_share_ > 0) text += "; adds a part for each relation, since some lead to categories";
-    if (!graph_.texts.empty()) {
-      text += fmt::format("; and joins words spread along the links, since {} of {} nodes have text",
-                          count_texts(graph_), graph_.node_count());
-    }
-    return text;
+  WorkMeter(const Control& control, std::uint64_t total)
+      : control_(control), progress_{"embedding", "columns", 0, total} {
+    report();
   }
 
-  Matrix link_vectors() {
-    Matrix vectors = run_.options().num_walks ? refined() : filtered();
-    smooth(vectors, run_.options().num_walks ? 1 : schedule_.smoothing_steps);
-    if (schedule_.evens_out && !run_.options().num_walks) vectors = evened_out(std::move(vectors));
-    if (category_share_ == 0) return vectors;
-    Matrix means = relation_means(graph_, vectors, kRelationWeight);
-    return joint_components(std::move(vectors), std::move(means), dimensions_, run_.control());
+  void add(std::uint64_t work) {
+    progress_.done = std::min(progress_.done + work, progress_.total - 1);
+    if (Clock::now() - reported_at_ > std::chrono::milliseconds(100)) report();
+  }
+  void finish() {
+    progress_.done = progress_.total;
+    report();
   }
 
  private:
-  struct Schedule {
-    int rounds;
-    /// Of each round's filter.
-    double log_gain;
-    int smoothing_steps;
-    bool evens_out = false;
-  };
+  using Clock = std::chrono::steady_clock;
 
-  bool is_light() const { return category_share_ >= kManyCategoryLinks; }
-  Schedule schedule() const {
-    if (is_light()) return {.rounds = 1, .log_gain = 2, .smoothing_steps = 1};
-    if (graph_.node_count() < kFewNodes) return {.rounds = 1, .log_gain = 5, .smoothing_steps = 2};
-    if (chance_ > 0.5) return {.rounds = 3, .log_gain = 5, .smoothing_steps = 2};
-    return {.rounds = 4, .log_gain = 3, .smoothing_steps = 3, .evens_out = true};
+  void report() {
+    if (control_.on_progress) control_.on_progress(progress_);
+    reported_at_ = Clock::now();
   }
 
-  // Weights are mostly counts with a long tail, and the heaviest links would keep the filter to themselves.
-  SparseMatrix links() const { return normalised_adjacency(graph_, Weights::kRoots); }
+  const Control& control_;
+  Progress progress_;
+  Clock::time_point reported_at_;
+};
 
-  // In rounds, since 16 bits cannot hold what is left beside a component's mean after a long filter.
-  Bfloat16Matrix filtered_image() const {
-    Bfloat16Matrix image = link_image(run_, dimensions_);
-    const SparseMatrix matrix = links();
-    for (int round = 0; round < schedule_.rounds; ++round) {
-      components_.centre(image);
-      filter_.apply(matrix, image, run_.control());
+// One run of a plan.
+class Execution {
+ public:
+  Execution(Run& run, const Sources& sources, const Plan& plan)
+      : run_(run),
+        plan_(plan),
+        layout_(run.layout(plan.dimensions)),
+        meter_(run.control(), plan.work()),
+        workshop_{sources, run.control(), run.random("auto"), std::bind_front(&WorkMeter::add, &meter_)} {
+    if (run.start() != nullptr) start_ = view_of(run.start()->tables.at(kFinishedTable), layout_);
+  }
+
+  Matrix vectors() {
+    std::vector<Part> parts;
+    parts.push_back(run_.options().epochs > 0 ? refined_links() : links());
+    if (plan_.words.shape.dimensions > 0)
+      parts.push_back(content_part(plan_.words, workshop_.sources.words.value(), parts.front(), workshop_));
+    if (plan_.relations.dimensions > 0)
+      parts.push_back({relation_means(run_.graph(), parts.front().rows), plan_.relations});
+    if (plan_.popularity.dimensions > 0)
+      parts.push_back(popularity_part(plan_.popularity, workshop_.sources));
+    Matrix table = join(parts, layout_, run_.control());
+    parts.clear();
+    if (start_) {
+      align(table, *start_, layout_, run_.control());
+      run_.start()->tables.clear();
     }
-    return image;
-  }
-
-  Matrix filtered() const {
-    // In a dense network the leading components dwarf the others, which need raising more.
-    const double power = is_light() ? 0.3 : std::clamp(0.8 * chance_, 0.25, 0.5);
-    Matrix vectors = principal_components(filtered_image(), dimensions_, power, run_.control());
-    set_row_lengths(vectors, 1);
-    components_.set_apart(vectors, dimensions_, run_.random("components"));
-    return vectors;
-  }
-
-  Matrix refined() {
-    if (!run_.state().parameters.tables.contains(kNodeTable)) {
-      Matrix start = filtered();
-      run_.table(kNodeTable, start.rows(), run_.layout(dimensions_),
-                 [&](Matrix& table) { table = std::move(start); });
-    }
-    Matrix& trained = dwlti_weight(graph_) > 0 ? train_dwlti_part(run_, dimensions_)
-                                               : train_deepwalk_part(run_, dimensions_);
-    // What follows changes the table, and no checkpoint could resume from the middle of it.
-    run_.save();
-    Matrix vectors = std::move(trained);
-    run_.state().parameters = {};
-    return vectors;
-  }
-
-  // Adds to each row its neighbours' rows, and standardises the table before and after.
-  void smooth(Matrix& table, int steps) const {
-    const Array<TypeIndex> kinds = node_kinds(graph_);
-    const SparseMatrix matrix = links();
-    Bfloat16Matrix before(table.rows(), table.columns());
-    standardise(table, kinds);
-    for (int step = 0; step < steps; ++step) {
-      before.assign(table);
-      matrix.multiply(before, run_.control(), [&](std::size_t first, std::span<float> around) {
-        kernels::add_scaled(around.data(), kNeighbourWeight, around.size(), table.row(first).data());
-      });
-    }
-    standardise(table, kinds);
-  }
-
-  // Smoothing over many links leaves little but the leading components. This raises the others again.
-  Matrix evened_out(Matrix table) const {
-    set_row_lengths(table, 1);
-    Bfloat16Matrix coarse(table.rows(), table.columns());
-    coarse.assign(table);
-    table = {};
-    table = principal_components(coarse, dimensions_, 0.6, run_.control());
-    standardise(table, node_kinds(graph_));
+    meter_.finish();
     return table;
   }
 
+ private:
+  Part links() const { return link_part(plan_.links, workshop_, start_ ? &*start_ : nullptr); }
+
+  // DeepWalk goes on from the link part, or from its own table in a checkpoint.
+  Part refined_links() {
+    TrainOptions options = run_.options();
+    options.dimensions = static_cast<std::int64_t>(plan_.links.shape.dimensions);
+    options.loss = "ns";
+    const RowLayout layout = run_.layout(plan_.links.shape.dimensions);
+    const std::size_t nodes = run_.graph().node_count();
+    if (!run_.state().parameters.tables.contains(kNodeTable)) {
+      std::vector<Part> start;
+      start.push_back(links());
+      run_.state().parameters.tables[kNodeTable] = join(start, layout, run_.control());
+    }
+    const TallView trained = view_of(train_deepwalk(run_, options), layout);
+    // The table is about to go, and no later checkpoint could resume without it.
+    run_.save();
+    Part part = {TallMatrix(nodes, layout.width()), plan_.links.shape};
+    part.rows.edit_rows(trained.read);
+    run_.state().parameters = {};
+    run_.state().dimensions.clear();
+    workshop_.filters(layout.width()).walk(1, part.rows);
+    standardise(part.rows, {workshop_.sources.kinds});
+    return part;
+  }
+
   Run& run_;
-  const Graph& graph_;
-  std::size_t dimensions_;
-  LargeComponents components_;
-  double category_share_;
-  double chance_;
-  Schedule schedule_;
-  LowPass filter_;
+  const Plan& plan_;
+  RowLayout layout_;
+  WorkMeter meter_;
+  Workshop workshop_;
+  std::optional<TallView> start_;
 };
 
-Matrix& train(Run& run) {
-  Recipe recipe(run);
-  run.control().note(recipe.plan());
-  return run.finished(kFinishedTable, [&] {
-    return joined_with_text(run, recipe.link_vectors(), std::max(kLinkWeight, dwlti_weight(run.graph())));
-  });
+Job plan_job(const Graph& graph, const TrainOptions& given, TrainOptions& options, const Control& control) {
+  auto sources = std::make_shared<const Sources>(graph, control);
+  const Profile profile = measure(*sources, control);
+  const Plan plan = make_plan(profile, options, given.dimensions);
+  options.dimensions = static_cast<std::int64_t>(plan.dimensions);
+  const auto train = [sources, profile, plan](Run& run) -> Matrix& {
+    const PlanSummary summary = describe(profile, plan, run.options());
+    if (run.control().on_plan) run.control().on_plan(summary);
+    run.control().note(absl::StrJoin(summary.steps, " "));
+    return run.finished(kFinishedTable, [&] { return Execution(run, *sources, plan).vectors(); });
+  };
+  return {.bytes = peak_bytes(plan, *sources, options), .train = train};
 }
 
 }  // namespace
 
-const Method kAuto = {"auto", defaults, nullptr, memory, nullptr, train};
+const Method kAuto = {.name = "auto", .defaults = auto_defaults, .parts = tables, .plan = plan_job};
+const Method kSpectral = {
+    .name = "spectral", .defaults = spectral_defaults, .parts = tables, .plan = plan_job};
 
 }  // namespace amble

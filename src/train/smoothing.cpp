@@ -1,12 +1,13 @@
-#include "spectral/smoothing.h"
+#include "train/smoothing.h"
 
 #include <algorithm>
 #include <memory>
 
 #include "base/threads.h"
+#include "graph/kinds.h"
 #include "kernels/dense.h"
-#include "kernels/sparse.h"
 #include "linalg/standardiser.h"
+#include "spectral/transitions.h"
 
 namespace amble {
 namespace {
@@ -14,26 +15,15 @@ namespace {
 // Each node's mean of its neighbours' rows. One with no way out keeps its own.
 class NeighbourMeans {
  public:
-  NeighbourMeans(const Graph& graph, std::span<const float> arc_weights, const HeldTable& held)
-      : graph_(graph), arc_weights_(arc_weights), table_(&held.table), layout_(held.layout) {}
+  NeighbourMeans(std::shared_ptr<const Transitions> transitions, const HeldTable& held)
+      : transitions_(std::move(transitions)), table_(&held.table), layout_(held.layout) {}
 
   void operator()(std::size_t begin, std::size_t end, float* means) const {
     const std::size_t width = layout_.width();
-    const ArcIndex first = graph_.offsets[begin];
-    std::vector<std::uint64_t> offsets = {0};
-    std::vector<float> shares(graph_.offsets[end] - first);
+    transitions_->neighbour_means(begin, end, table_->data(), layout_.precision, width, means);
     for (std::size_t node = begin; node < end; ++node) {
-      const ArcIndex last = graph_.offsets[node + 1];
-      double total = 0;
-      for (ArcIndex arc = graph_.offsets[node]; arc < last; ++arc) total += weight(arc);
-      for (ArcIndex arc = graph_.offsets[node]; arc < last; ++arc)
-        shares[arc - first] = static_cast<float>(weight(arc) / total);
-      offsets.push_back(last - first);
-    }
-    kernels::multiply_sparse({offsets, graph_.targets.data() + first, shares.data()}, table_->data(),
-                             layout_.precision, width, means);
-    for (auto node = static_cast<NodeIndex>(begin); node < end; ++node) {
-      if (graph_.degree(node) == 0) layout_.read(table_->row(node), {means + (node - begin) * width, width});
+      if (transitions_->degree(node) == 0)
+        layout_.read(table_->row(node), {means + (node - begin) * width, width});
     }
   }
 
@@ -52,10 +42,7 @@ class NeighbourMeans {
   }
 
  private:
-  double weight(ArcIndex arc) const { return arc_weights_.empty() ? 1.0 : double{arc_weights_[arc]}; }
-
-  const Graph& graph_;
-  std::span<const float> arc_weights_;
+  std::shared_ptr<const Transitions> transitions_;
   const Matrix* table_;
   RowLayout layout_;
   std::shared_ptr<const Matrix> stepped_;
@@ -68,8 +55,8 @@ class Blend {
       : own_(std::move(own)),
         around_(std::move(around)),
         kinds_(std::move(kinds)),
-        own_scale_(own_, kinds_, control),
-        around_scale_(around_, kinds_, control) {}
+        own_scale_(own_, {kinds_}, control),
+        around_scale_(around_, {kinds_}, control) {}
 
   std::span<const float> read(std::size_t first, std::size_t last) {
     const std::size_t columns = own_.columns;
@@ -78,15 +65,18 @@ class Blend {
     sums_.resize(own.size());
     parallel_blocks(last - first, rows_in_task(columns), [&](std::size_t begin, std::size_t end) {
       for (std::size_t row = begin; row < end; ++row) {
-        const TypeIndex kind = kind_of(kinds_, first + row);
+        const std::size_t kind = RowGroups{kinds_}[first + row];
         const std::span<float> sum(&sums_[row * columns], columns);
-        std::ranges::fill(sum, 0.0F);
-        own_scale_.add(own.subspan(row * columns, columns), kind, 1, sum);
-        const float own_square = kernels::dot(sum.data(), sum.data(), columns);
-        around_scale_.add(around.subspan(row * columns, columns), kind, 1, sum);
+        const std::span<float> kept = thread_scratch(Scratch::kRow, columns);
+        std::ranges::copy(own.subspan(row * columns, columns), kept.begin());
+        own_scale_.apply(kept, kind);
+        std::ranges::copy(around.subspan(row * columns, columns), sum.begin());
+        around_scale_.apply(sum, kind);
+        kernels::add_scaled(kept.data(), 1, columns, sum.data());
         // In a star, a node's row and its neighbours' mean can be opposites, which leave only rounding error.
-        if (kernels::dot(sum.data(), sum.data(), columns) < 1e-6F * own_square)
-          own_scale_.add(own.subspan(row * columns, columns), kind, 1, sum);
+        if (kernels::dot(sum.data(), sum.data(), columns) <
+            1e-6F * kernels::dot(kept.data(), kept.data(), columns))
+          std::ranges::copy(kept, sum.begin());
       }
     });
     return sums_;
@@ -108,8 +98,9 @@ RowSource smoothed(const Graph& graph, std::span<const float> arc_weights, std::
   std::vector<Slice> own_slices;
   std::vector<Slice> mean_slices;
   std::size_t columns = 0;
+  const auto transitions = std::make_shared<const Transitions>(graph, arc_weights);
   for (const HeldTable& held : tables) {
-    NeighbourMeans means(graph, arc_weights, held);
+    NeighbourMeans means(transitions, held);
     for (std::size_t taken = 1; taken < steps; ++taken) means.step(control);
     own_slices.push_back(Slice::of(held.table, held.layout));
     mean_slices.push_back({held.layout, means});

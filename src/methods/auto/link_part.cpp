@@ -1,0 +1,136 @@
+// Chebyshev-filtered subspace iteration (Zhou and Saad, 2007) on the lazy walk, stopped early. Random columns
+// are filtered until what varies slowly along the links is left. Two departures keep that from collapsing:
+//
+// - Rows are scaled to unit length in every round. True eigenvectors gather on a few loosely attached nodes,
+//   and would leave the others nothing.
+// - Each round turns the columns to U S^power with a power below 1. A direction that the filter raises far
+//   above the rest, such as which of two barely linked countries a node is in, loses part of its lead each
+//   round, and takes one column rather than the precision of all.
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/threads.h"
+#include "linalg/normalise.h"
+#include "linalg/pca.h"
+#include "linalg/standardiser.h"
+#include "methods/auto/parts.h"
+
+namespace amble {
+namespace {
+
+// A direction with this many times the variance of all later ones is plain to see, and leaves them plain too.
+constexpr double kMostLead = 4;
+// Given vectors get this much noise, so that they need not span all the columns.
+constexpr float kStartNoise = 0.1F;
+
+// Filtering draws each component to one point, and would in time hide the communities within. So each large
+// one is centred on its own, which lets all of them use all the columns, and they are moved apart at the end.
+class LargeComponents {
+ public:
+  explicit LargeComponents(const ConnectedComponents& components) {
+    std::vector<std::uint16_t> numbers(components.sizes.size(), RowGroups::kNone);
+    for (std::size_t component = 0; component < numbers.size(); ++component) {
+      const NodeIndex size = components.sizes[component];
+      if (size < kLeastCentredComponent || sizes_.size() == RowGroups::kNone) continue;
+      numbers[component] = static_cast<std::uint16_t>(sizes_.size());
+      sizes_.push_back(size);
+    }
+    // Without any, the whole network is centred as one.
+    if (sizes_.empty()) return;
+    groups_.resize(components.of_node.size());
+    std::ranges::transform(components.of_node, groups_.begin(), [&](NodeIndex own) { return numbers[own]; });
+  }
+
+  void centre(TallMatrix& rows) const { standardise(rows, {groups_}); }
+
+  // Adds a random direction to the rows of each, as long as the share of their nodes that lie in the others.
+  void set_apart(Part& part, Random random) const {
+    if (sizes_.size() < 2) return;
+    double nodes = 0;
+    for (const NodeIndex size : sizes_) nodes += size;
+    Matrix places(sizes_.size(), part.rows.columns());
+    for (std::size_t group = 0; group < sizes_.size(); ++group) {
+      for (float& value : places.row(group).first(part.shape.dimensions)) value = random.unit() - 0.5F;
+      normalise(places.row(group), static_cast<float>(1 - sizes_[group] / nodes));
+    }
+    part.rows.edit_rows([&](std::size_t node, std::span<float> row) {
+      if (groups_[node] != RowGroups::kNone)
+        kernels::add_scaled(places.row(groups_[node]).data(), 1, row.size(), row.data());
+    });
+  }
+
+ private:
+  std::vector<std::uint16_t> groups_;
+  std::vector<NodeIndex> sizes_;
+};
+
+TallMatrix starting_rows(const LinkPlan& plan, const Workshop& workshop, const TallView* start) {
+  TallMatrix rows(workshop.sources.graph.node_count(), plan.width);
+  rows.fill_gaussian(workshop.random.stream("links"));
+  if (start == nullptr) return rows;
+  rows.edit_rows([&](std::size_t node, std::span<float> row) {
+    const std::span<float> given = thread_scratch(Scratch::kRow, start->columns);
+    start->read(node, given);
+    normalise(row, kStartNoise);
+    normalise(given);
+    for (std::size_t column = 0; column < given.size(); ++column) row[column % row.size()] += given[column];
+  });
+  return rows;
+}
+
+// How much each row counts in the principal axes: those of well-linked nodes more, since they are less noisy.
+std::vector<float> row_weights(const Sources& sources, double degree_power) {
+  std::vector<float> weights(sources.graph.node_count());
+  parallel_blocks(weights.size(), 4096, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node) {
+      const auto links = static_cast<double>(sources.transitions.degree(node));
+      weights[node] = static_cast<float>(std::sqrt(sources.say_of(node)) * std::pow(links + 1, degree_power));
+    }
+  });
+  return weights;
+}
+
+}  // namespace
+
+Part link_part(const LinkPlan& plan, const Workshop& workshop, const TallView* start) {
+  const Sources& sources = workshop.sources;
+  const LargeComponents components(sources.components);
+  const std::vector<float> weights = row_weights(sources, plan.degree_power);
+  Part part = {starting_rows(plan, workshop, start), plan.shape};
+  TallMatrix& rows = part.rows;
+  Filters filters = workshop.filters(plan.width);
+  filters.average_neighbours(rows);
+  for (const Round& round : plan.rounds) {
+    components.centre(rows);
+    filters.apply(round.filter, rows);
+    filters.walk(round.half_steps, rows, 0.5F);
+    filters.walk(round.walk_steps, rows);
+    const std::size_t kept = &round == &plan.rounds.back() ? plan.shape.dimensions : plan.width;
+    to_unit_principal_components(rows, weights, kept, round.power, kMostLead, workshop.control);
+  }
+  components.set_apart(part, workshop.random.stream("components"));
+  standardise(rows, {sources.kinds});
+  return part;
+}
+
+Part popularity_part(PartShape shape, const Sources& sources) {
+  const auto log_degree = [&](std::size_t node) {
+    return std::log1p(static_cast<float>(sources.transitions.degree(node)));
+  };
+  const RowGroups kinds = {sources.kinds};
+  std::vector<double> totals(kinds.count());
+  std::vector<double> linked(kinds.count());
+  for (std::size_t node = 0; node < sources.graph.node_count(); ++node) {
+    totals[kinds[node]] += log_degree(node);
+    linked[kinds[node]] += sources.transitions.degree(node) > 0 ? 1 : 0;
+  }
+  Part part = {TallMatrix(sources.graph.node_count(), kernels::kLineFloats), shape};
+  part.rows.edit_rows([&](std::size_t node, std::span<float> row) {
+    if (sources.transitions.degree(node) > 0)
+      row[0] = log_degree(node) - static_cast<float>(totals[kinds[node]] / linked[kinds[node]]);
+  });
+  return part;
+}
+
+}  // namespace amble

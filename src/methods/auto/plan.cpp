@@ -1,0 +1,262 @@
+// Every setting of `auto` is in this file. Those that no formula gives were chosen by measuring the networks
+// of docs/quality.md, and each depends on the profile through a ramp, never a threshold.
+
+#include "methods/auto/plan.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/ramp.h"
+#include "kernels/simd.h"
+
+namespace amble {
+namespace {
+
+// --- Links ---
+
+// How the link part is made for one shape of network. A network between the shapes gets a blend.
+struct Recipe {
+  // The logarithm of the factor by which a round raises the eigenvalue 1 above those of chance. Beyond about
+  // 5, 16 bits could not hold the rest beside it.
+  double log_gain;
+  // How far below the eigenvalue of chance the filter begins to rise.
+  double cutoff_margin;
+  // Plain steps in each round but the last, and in the last.
+  double early_walk_steps;
+  double last_walk_steps;
+  // The share of a full filter that the last round gets.
+  double last_filter_share;
+  // The powers of the first rounds, the last but one, and the last.
+  double early_power;
+  double late_power;
+  double last_power;
+  // A node counts in the principal axes by its degree to twice this power.
+  double degree_power;
+};
+
+// With few links a node, communities of all sizes have eigenvalues near 1. It takes long filters to tell them
+// from chance, and their order is worth keeping from round to round.
+constexpr Recipe kSparse = {.log_gain = 3,
+                            .cutoff_margin = 0.04,
+                            .early_walk_steps = 0,
+                            .last_walk_steps = 2,
+                            .last_filter_share = 1,
+                            .early_power = 0.9,
+                            .late_power = 0.9,
+                            .last_power = 0.8,
+                            .degree_power = 0.75};
+// With many, a few communities lie far above the others and would drown them, so the rounds nearly whiten.
+// The last steps then average out the noise in nodes with few links.
+constexpr Recipe kDense = {.log_gain = 5.4,
+                           .cutoff_margin = 0.1,
+                           .early_walk_steps = 1,
+                           .last_walk_steps = 3,
+                           .last_filter_share = 0,
+                           .early_power = 0.1,
+                           .late_power = 0.2,
+                           .last_power = 0.6,
+                           .degree_power = 0.5};
+// Categories bring all nodes within two steps of each other, and their few directions would drown the rest.
+// So the rounds whiten, and take no plain steps.
+constexpr Recipe kCategories = {.log_gain = 4.6,
+                                .cutoff_margin = 0.08,
+                                .early_walk_steps = 0,
+                                .last_walk_steps = 2,
+                                .last_filter_share = 0,
+                                .early_power = 0,
+                                .late_power = 0.3,
+                                .last_power = 0.6,
+                                .degree_power = 0.65};
+
+constexpr int kLinkRounds = 4;
+// By the eigenvalue of chance: dense from about 45 links a node on, and sparse up to about 9.
+constexpr Ramp kSparseness = {0.3, 0.65};
+// With under four links a node a network is nearly a tree, and needs this much more gain.
+constexpr Ramp kTreeLikeness = {0.85, 0.97};
+constexpr double kTreeLogGain = 1.3;
+// By the share of the links that lead to categories.
+constexpr Ramp kCrowdedByCategories = {0.03, 0.2};
+// A cutoff nearer to 1 would take ever more steps, for communities too large to matter.
+constexpr double kHighestCutoff = 0.95;
+// A network of this size gets the full gain. A smaller one has less to filter out, and room for more detail.
+constexpr double kFullGainNodes = 2500;
+// By the eigenvalue of chance within the blocks of a network. Each plain step shrinks what is near it by that
+// factor, so where it is small, several in a row would leave only rounding error.
+constexpr Ramp kRoomForWalkSteps = {0.08, 0.22};
+// Fewer columns converge slowly, however few dimensions are wanted.
+constexpr std::size_t kLeastLinkWidth = 32;
+// `spectral` is the quick one.
+constexpr double kSpectralGainShare = 0.6;
+
+// A node with e times a typical node's links has this much of the popularity part, beside links of length 1.
+constexpr double kPopularityWeight = 0.24;
+// Shorter vectors have no dimension to spare for it.
+constexpr std::size_t kLeastDimensionsForPopularity = 16;
+
+// A little less than the links, from which the part is made. It has that from 2% of category links on.
+constexpr double kRelationWeight = 0.8;
+constexpr Ramp kHasCategories = {0, 0.02};
+
+Recipe blend(const Recipe& from, const Recipe& to, double share) {
+  Recipe recipe = from;
+  for (double Recipe::*field : {&Recipe::log_gain, &Recipe::cutoff_margin, &Recipe::early_walk_steps,
+                                &Recipe::last_walk_steps, &Recipe::last_filter_share, &Recipe::early_power,
+                                &Recipe::late_power, &Recipe::last_power, &Recipe::degree_power})
+    recipe.*field = std::lerp(from.*field, to.*field, share);
+  return recipe;
+}
+
+// Rounds a series of counts so that their total is off by half a step at most.
+class Rounder {
+ public:
+  int operator()(double steps) {
+    const double whole = std::round(owed_ += steps);
+    owed_ -= whole;
+    return static_cast<int>(whole);
+  }
+
+ private:
+  double owed_ = 0;
+};
+
+LinkPlan plan_links(const Profile& profile, std::size_t dimensions, double gain_share) {
+  // A node that is linked to nearly all others has no choice of neighbours, and so no noise from that choice.
+  const double chance = chance_eigenvalue(profile.mean_degree / (1 - profile.density));
+  Recipe recipe = blend(kDense, kSparse, kSparseness(chance));
+  recipe.log_gain += kTreeLogGain * kTreeLikeness(chance);
+  recipe = blend(recipe, kCategories, kCrowdedByCategories(profile.category_share));
+
+  const auto log_surplus = [](double nodes) { return std::log1p(nodes / kUsualDimensions); };
+  gain_share *= std::min(log_surplus(static_cast<double>(profile.nodes)) / log_surplus(kFullGainNodes), 1.0);
+  const double cutoff = std::clamp(chance - recipe.cutoff_margin, 0.0, kHighestCutoff);
+  // A round's plain step gains 1 / chance, and the filter the rest.
+  const double filter_steps =
+      std::max(gain_share * recipe.log_gain + std::log(chance), 0.0) / LowPass::log_gain_of_step(cutoff);
+
+  LinkPlan plan = {.shape = {std::min(dimensions, profile.nodes), 1}, .degree_power = recipe.degree_power};
+  plan.width = kernels::padded_width(std::max(plan.shape.dimensions, kLeastLinkWidth));
+  Rounder filtered;
+  Rounder walked;
+  // The step that makes the starting rows serves as the first round's plain one.
+  for (int round = 1; round < kLinkRounds; ++round) {
+    plan.rounds.push_back({.filter = {cutoff, filtered(filter_steps)},
+                           .walk_steps = round == 1 ? 0 : walked(recipe.early_walk_steps),
+                           .power = round + 1 < kLinkRounds ? recipe.early_power : recipe.late_power});
+  }
+  // Fewer steps at a higher power weigh the eigenvalues alike.
+  const double room = kRoomForWalkSteps(chance_eigenvalue(profile.mean_degree / (1 - profile.closure)));
+  const double walk_steps = std::round(std::lerp(1, recipe.last_walk_steps, room));
+  plan.rounds.push_back({.filter = {cutoff, filtered(recipe.last_filter_share * filter_steps)},
+                         // A filter of two steps or more does their job.
+                         .half_steps = static_cast<int>(std::lround(std::max(2 - filter_steps, 0.0))),
+                         .walk_steps = static_cast<int>(walk_steps),
+                         .power = recipe.last_power * recipe.last_walk_steps / walk_steps});
+  return plan;
+}
+
+// --- Content ---
+
+// Content has seen the links as it diffused, so where all nodes have plenty it can outweigh them.
+constexpr double kFullContentWeight = 3.3;
+// By the terms of a typical holder: a name or a title says less than an abstract.
+constexpr Ramp kPlenty = {1, 15};
+// By the agreement: below this, linked nodes' content is hardly more alike than any two nodes'.
+constexpr Ramp kRelatedToLinks = {0.08, 0.2};
+// Such content must not drown the links. Mere names weigh half as much, and by the coherence, content with
+// topics of its own up to half as much again.
+constexpr double kNamesWeight = 0.5;
+constexpr Ramp kTopical = {0, 0.25};
+// By the weight: a part that hardly counts gets few columns and steps, and at last none.
+constexpr Ramp kWorthTheWork = {0, 0.5};
+// Nodes without links need their content, however little it weighs.
+constexpr double kLeastContentWeight = 0.03;
+
+// The restart where all nodes have content that agrees with the links. The scarcer it is, the further it must
+// travel to reach the others.
+constexpr double kTrustingRestart = 0.22;
+constexpr double kLowestRestart = 0.03;
+// Where neighbours' content says nothing of a node's own, it hardly travels.
+constexpr double kDistrustingRestart = 0.8;
+constexpr Ramp kTrust = {0, 0.45};
+// Diffusion takes this many times the mean length of its walks, 1 / restart, which covers five sixths of
+// them.
+constexpr double kDiffusionReach = 1.8;
+constexpr double kMostDiffusionSteps = 20;
+// The rounds before the last only find directions, for which shorter diffusions do.
+constexpr int kContentRounds = 3;
+constexpr double kEarlyDiffusionShare = 0.4;
+// Stressing the leading components removes noise, of which there is more where content is scarce.
+constexpr double kScarceContentPower = 1.9;
+constexpr double kFullContentPower = 1.6;
+
+// By the coverage. Where few nodes have content, the others must be told apart by their links, and the two
+// parts cannot share dimensions.
+constexpr Ramp kSharesDimensions = {0.35, 0.65};
+
+std::size_t whole_lines(double columns) {
+  return static_cast<std::size_t>(std::lround(columns / kernels::kLineFloats)) * kernels::kLineFloats;
+}
+
+double content_weight(const ContentProfile& content) {
+  const double related = kFullContentWeight * std::sqrt(content.coverage) * kPlenty(content.terms_each);
+  const double unrelated = std::min(related, kNamesWeight + kTopical(content.coherence));
+  return std::lerp(unrelated, related, kRelatedToLinks(content.agreement));
+}
+
+ContentPlan plan_content(const ContentProfile& content, std::size_t most_dimensions) {
+  const double weight = content_weight(content);
+  const double effort = kWorthTheWork(weight);
+  const std::size_t least = content.unlinked_holders > 0 ? kernels::kLineFloats : 0;
+  const std::size_t wanted = std::max(whole_lines(effort * static_cast<double>(most_dimensions)), least);
+  ContentPlan plan = {
+      {std::min({wanted, content.holders, content.terms}), std::max(weight, kLeastContentWeight)}};
+  if (plan.shape.dimensions == 0) return {};
+  plan.width = kernels::padded_width(plan.shape.dimensions);
+  plan.power = std::lerp(kScarceContentPower, kFullContentPower, content.coverage);
+
+  const double trusting = std::max(kTrustingRestart * content.coverage, kLowestRestart);
+  const double distrust = 1 - kTrust(content.agreement);
+  const double restart = std::lerp(trusting, kDistrustingRestart, content.coverage * distrust * distrust);
+  const double steps = effort * std::min(kDiffusionReach / restart, kMostDiffusionSteps);
+  Rounder diffused;
+  for (int round = 1; round <= kContentRounds; ++round)
+    plan.rounds.push_back({restart, diffused(round < kContentRounds ? kEarlyDiffusionShare * steps : steps)});
+  return plan;
+}
+
+}  // namespace
+
+int LinkPlan::steps() const {
+  int steps = 1;
+  for (const Round& round : rounds) steps += round.filter.steps + round.half_steps + round.walk_steps;
+  return steps;
+}
+
+std::uint64_t Plan::work() const {
+  std::uint64_t columns = links.width * links.steps();
+  for (const Diffusion& round : words.rounds) columns += words.width * round.steps;
+  return columns;
+}
+
+Plan make_plan(Profile profile, const TrainOptions& options, std::optional<std::int64_t> dimensions) {
+  const bool spectral = options.method == "spectral";
+  if (spectral) profile.category_share = 0;
+  Plan plan = {.dimensions = static_cast<std::size_t>(dimensions.value_or(kUsualDimensions))};
+  // A part has the usual dimensions at most, unless more are needed to fill the vectors.
+  const std::size_t usual = std::min(plan.dimensions, kUsualDimensions);
+  plan.words = plan_content(profile.words, std::max({usual, kUsualDimensions / 2, plan.dimensions / 2}));
+  if (!dimensions) {
+    const std::size_t room = profile.nodes - std::min(profile.nodes, kUsualDimensions);
+    plan.dimensions += whole_lines((1 - kSharesDimensions(profile.words.coverage)) *
+                                   static_cast<double>(std::min(plan.words.shape.dimensions, room)));
+  }
+  if (plan.dimensions >= kLeastDimensionsForPopularity) plan.popularity = {1, kPopularityWeight};
+  const std::size_t left = plan.dimensions - std::min(plan.dimensions, plan.words.shape.dimensions);
+  plan.links = plan_links(profile, std::max(left, usual) - plan.popularity.dimensions,
+                          spectral ? kSpectralGainShare : 1);
+  if (profile.category_share > 0)
+    plan.relations = {plan.links.shape.dimensions, kRelationWeight * kHasCategories(profile.category_share)};
+  return plan;
+}
+
+}  // namespace amble

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "amble/train_options.h"
+#include "methods/auto/profile.h"
+#include "spectral/filters.h"
+
+namespace amble {
+
+inline constexpr std::size_t kUsualDimensions = 128;
+
+/// The size of a part, and what it weighs in the vectors. A part of no dimensions is left out.
+struct PartShape {
+  std::size_t dimensions = 0;
+  double weight = 0;
+};
+
+/// One round of subspace iteration: filter, take some plain steps, and turn to principal components U
+/// S^power.
+struct Round {
+  LowPass filter;
+  /// Of (I + L) / 2, which removes what alternates between the two sides of a two-sided network.
+  int half_steps = 0;
+  /// Of L.
+  int walk_steps = 0;
+  double power = 1;
+};
+
+struct LinkPlan {
+  PartShape shape;
+  /// The columns that the rounds work on: padded, and at least the dimensions.
+  std::size_t width = 0;
+  std::vector<Round> rounds;
+  /// Rows are multiplied by their nodes' degrees to this power when the principal axes are sought.
+  double degree_power = 0;
+
+  /// How many times it averages along the links.
+  int steps() const;
+};
+
+struct ContentPlan {
+  PartShape shape;
+  std::size_t width = 0;
+  /// Each round finds the directions of the content that suit the last one's result, and diffuses them.
+  std::vector<Diffusion> rounds;
+  double power = 1;
+};
+
+/// All that `auto` or `spectral` will do, as plain data. The note, the memory estimate, the progress report
+/// and the run all read it. Its weights and its cost vary smoothly with the profile.
+struct Plan {
+  std::size_t dimensions = 0;
+  LinkPlan links;
+  PartShape popularity;
+  PartShape relations;
+  ContentPlan words;
+
+  /// The products with the network's matrix, times their columns: what most of the time goes into.
+  std::uint64_t work() const;
+};
+
+/// `options` has the method, and `dimensions` is the user's wish.
+Plan make_plan(Profile profile, const TrainOptions& options, std::optional<std::int64_t> dimensions);
+
+}  // namespace amble

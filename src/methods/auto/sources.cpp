@@ -1,0 +1,45 @@
+#include "methods/auto/sources.h"
+
+#include "base/memory.h"
+#include "graph/kinds.h"
+#include "spectral/boilerplate.h"
+#include "spectral/word_counts.h"
+
+namespace amble {
+namespace {
+
+// The size of a component whose nodes have half a say.
+constexpr double kHalfSaySize = 64;
+
+// Returns the graph, once it is sure that the sources and the profile's narrow matrices fit beside it.
+const Graph& with_room_for_sources(const Graph& graph) {
+  const std::uint64_t backwards =
+      graph.directed ? (graph.weights.empty() ? 4 : 8) * graph.arc_count() + 16ULL * graph.node_count() : 0;
+  const std::uint64_t words =
+      graph.texts.empty()
+          ? 0
+          : 16 * graph.texts.words.size() + 56ULL * graph.node_count() + 72 * graph.texts.vocabulary.size();
+  require_memory(16ULL * graph.node_count() + backwards + words, "measuring the network");
+  return graph;
+}
+
+}  // namespace
+
+Sources::Sources(const Graph& network, const Control& control)
+    : graph(with_room_for_sources(network)),
+      transitions(Transitions::undirected(graph)),
+      components(connected_components(graph)),
+      kinds(node_kinds(graph)) {
+  control.throw_if_cancelled();
+  if (graph.texts.empty()) return;
+  const Boilerplate boilerplate(graph, transitions);
+  words = Content::from_counts(word_counts(graph, std::bind_front(&Boilerplate::weigh, &boilerplate)));
+}
+
+double Sources::say_of(std::size_t node) const {
+  if (transitions.degree(node) == 0) return 0;
+  const double size = component_size(node);
+  return size / (size + kHalfSaySize);
+}
+
+}  // namespace amble

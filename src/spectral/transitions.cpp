@@ -1,0 +1,111 @@
+#include "spectral/transitions.h"
+
+#include <cmath>
+
+namespace amble {
+namespace {
+
+double weight_of(const kernels::SparseRows& arcs, std::uint64_t arc) {
+  if (arcs.values == nullptr) return 1;
+  return arcs.roots ? std::sqrt(arcs.values[arc]) : arcs.values[arc];
+}
+
+}  // namespace
+
+template <class Visit>
+void Transitions::for_each_link(std::size_t node, Visit visit) const {
+  for (const kernels::SparseRows& arcs : directions()) {
+    for (std::uint64_t arc = arcs.offsets[node]; arc < arcs.offsets[node + 1]; ++arc)
+      visit(arcs.columns[arc], weight_of(arcs, arc));
+  }
+}
+
+Transitions::Transitions(const Graph& graph, std::span<const float> weights, bool undirected)
+    : row_scales_(graph.node_count()) {
+  kernels::SparseRows& forwards = directions_[0];
+  forwards = {graph.offsets, graph.targets.data(), weights.empty() ? nullptr : weights.data(), undirected,
+              row_scales_.data()};
+  if (undirected && graph.directed) {
+    backwards_ = SparseMatrix::transpose_of(forwards, graph.node_count());
+    const kernels::SparseRows arcs = backwards_.view();
+    directions_[direction_count_++] = {arcs.offsets, arcs.columns,       arcs.values,
+                                       undirected,   row_scales_.data(), kernels::Write::kAdd};
+  }
+  for_each_row_range(graph.offsets, {}, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node) {
+      double total = weights.empty() ? static_cast<double>(degree(node)) : 0;
+      if (!weights.empty()) for_each_link(node, [&](NodeIndex /*other*/, double weight) { total += weight; });
+      // The bound keeps the scale finite where weights are as small as a float can be.
+      row_scales_[node] = total > 0 ? static_cast<float>(std::min(1 / total, 1e38)) : 0;
+    }
+  });
+}
+
+std::size_t Transitions::degree(std::size_t node) const {
+  std::size_t links = 0;
+  for (const kernels::SparseRows& arcs : directions()) links += arcs.offsets[node + 1] - arcs.offsets[node];
+  return links;
+}
+
+double Transitions::effective_degree(std::size_t node) const {
+  if (directions_[0].values == nullptr || degree(node) == 0) return static_cast<double>(degree(node));
+  double squares = 0;
+  for_each_link(node, [&](NodeIndex /*other*/, double weight) { squares += weight * weight; });
+  return 1 / (squares * row_scales_[node] * row_scales_[node]);
+}
+
+// Of many links it draws a few alike and chooses by weight among those, so that a hub costs no more than any
+// node.
+NodeIndex Transitions::random_neighbour(NodeIndex node, Random& random) const {
+  constexpr std::size_t kCandidates = 16;
+  NodeIndex chosen = kNoNode;
+  double total = 0;
+  const std::size_t links = degree(node);
+  const std::size_t candidates = directions_[0].values == nullptr ? 1 : std::min(links, kCandidates);
+  for (std::size_t draw = 0; draw < candidates; ++draw) {
+    std::uint64_t link = candidates == links ? draw : random.below(links);
+    const kernels::SparseRows* arcs = directions_.data();
+    if (const std::uint64_t forwards = arcs->offsets[node + 1] - arcs->offsets[node]; link >= forwards) {
+      link -= forwards;
+      ++arcs;
+    }
+    const double weight = weight_of(*arcs, arcs->offsets[node] + link);
+    total += weight;
+    if (random.fine_unit() * total < weight) chosen = arcs->columns[arcs->offsets[node] + link];
+  }
+  return chosen;
+}
+
+void Transitions::neighbour_means(std::size_t begin, std::size_t end, const float* table,
+                                  kernels::Precision precision, std::size_t width, float* means) const {
+  for (const kernels::SparseRows& arcs : directions())
+    kernels::multiply_sparse(some_rows(arcs, begin, end), table, precision, width, means);
+}
+
+std::span<float> Transitions::product(const TallMatrix& rows, std::size_t begin, std::size_t end) const {
+  const std::span<float> means = thread_scratch(Scratch::kProduct, (end - begin) * rows.columns());
+  for (const kernels::SparseRows& arcs : directions())
+    kernels::multiply_sparse(some_rows(arcs, begin, end), rows.row(0), rows.columns(), means.data());
+  return means;
+}
+
+void Transitions::neighbour_means(const TallMatrix& rows, TallMatrix& means, const Control& control) const {
+  for_each_row_range(directions_[0].offsets, control, [&](std::size_t begin, std::size_t end) {
+    means.write(begin, product(rows, begin, end));
+  });
+}
+
+void Transitions::step(const TallMatrix& rows, Step factors, const TallMatrix& others, TallMatrix& result,
+                       const Control& control) const {
+  const std::size_t width = rows.columns();
+  for_each_row_range(directions_[0].offsets, control, [&](std::size_t begin, std::size_t end) {
+    const float* mean = product(rows, begin, end).data();
+    for (std::size_t node = begin; node < end; ++node, mean += width) {
+      const float stay = factors.walked / static_cast<float>(degree(node) + 1);
+      kernels::sum_to_bfloat16({factors.walked - stay, mean}, {factors.own + stay, rows.row(node)},
+                               {factors.other, others.row(node)}, width, result.row(node));
+    }
+  });
+}
+
+}  // namespace amble

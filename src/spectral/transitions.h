@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "amble/control.h"
+#include "amble/graph.h"
+#include "linalg/sparse_matrix.h"
+
+namespace amble {
+
+/// The transition matrix P = D⁻¹A of a random walk, as an operator over the graph's own arrays. It adds 4
+/// bytes a node, and the arcs backwards if it must ignore their direction. The graph must outlive it.
+class Transitions {
+ public:
+  /// Follows the arcs in proportion to `weights`, which are borrowed. Empty weights are all alike.
+  Transitions(const Graph& graph, std::span<const float> weights) : Transitions(graph, weights, false) {}
+  /// Follows links either way, by the square roots of their weights. Weights are mostly counts with a long
+  /// tail, and the heaviest links would otherwise keep the walk to themselves.
+  static Transitions undirected(const Graph& graph) { return {graph, graph.weights, true}; }
+
+  std::size_t node_count() const { return row_scales_.size(); }
+  std::size_t degree(std::size_t node) const;
+  /// 1 / Σ P[node, v]²: the degree if the node's links weigh alike, and less if a few outweigh the rest.
+  double effective_degree(std::size_t node) const;
+  /// About as a walk would step. The node must have links.
+  NodeIndex random_neighbour(NodeIndex node, Random& random) const;
+
+  /// Rows [begin, end) of P X, for a table X of floats or halves. A node without links gets zeros.
+  void neighbour_means(std::size_t begin, std::size_t end, const float* table, kernels::Precision precision,
+                       std::size_t width, float* means) const;
+  /// means = P rows
+  void neighbour_means(const TallMatrix& rows, TallMatrix& means, const Control& control) const;
+
+  /// The factors of one step of a recurrence.
+  struct Step {
+    float walked = 1;
+    float own = 0;
+    float other = 0;
+  };
+  /// result = walked * L rows + own * rows + other * others. L is the lazy walk, in which a node counts as
+  /// one more of its own neighbours: it stays put with the chance 1 / (degree + 1). `result` may be `others`.
+  void step(const TallMatrix& rows, Step factors, const TallMatrix& others, TallMatrix& result,
+            const Control& control) const;
+
+ private:
+  Transitions(const Graph& graph, std::span<const float> weights, bool undirected);
+
+  std::span<const kernels::SparseRows> directions() const { return {directions_.data(), direction_count_}; }
+  /// Calls visit(neighbour, weight) for each link of the node.
+  template <class Visit>
+  void for_each_link(std::size_t node, Visit visit) const;
+  /// Rows [begin, end) of P rows, in this thread's scratch space.
+  std::span<float> product(const TallMatrix& rows, std::size_t begin, std::size_t end) const;
+
+  SparseMatrix backwards_;
+  /// One over each node's total weight.
+  Slab<float> row_scales_;
+  /// P is the sum of these: the arcs, and perhaps the arcs backwards.
+  std::array<kernels::SparseRows, 2> directions_;
+  std::size_t direction_count_ = 1;
+};
+
+}  // namespace amble
