@@ -44,6 +44,24 @@ struct Texts {
   bool operator==(const Texts&) const = default;
 };
 
+/// Numbers that describe some or all of the nodes, as they came from one source, in compressed sparse rows.
+/// Node v has values[i] in the column indices[i] for each i in [offsets[v], offsets[v + 1]), in rising order
+/// of column, and 0 in the other columns. NaN is a gap in a row; no value is 0 or infinite.
+struct Features {
+  /// A name for each column. A column of categories is one column of ones for each, such as "colour=red".
+  StringList columns;
+  /// For each node, 1 if it has a row here, even one of zeros. Otherwise it has no entries.
+  Array<std::uint8_t> held;
+  Array<std::uint64_t> offsets = {0};
+  Array<std::uint32_t> indices;
+  Array<float> values;
+  /// The sentence model that made them from the nodes' texts; empty for the user's own.
+  std::string text_model;
+
+  /// Gaps are equal to each other.
+  bool operator==(const Features& other) const;
+};
+
 /// A network in compressed sparse rows. It holds no labels, so that none can reach training. It is never
 /// changed once built, and so is safe to share between threads.
 ///
@@ -67,6 +85,10 @@ struct Graph {
   Array<RelationIndex> arc_relations;
 
   Texts texts;
+  /// What to call each node besides its id, for people to read; never trained on. Empty when no node has one.
+  StringList titles;
+  /// One for each source. Each type of node may have its own, and a node may have several.
+  std::vector<Features> features;
 
   NodeIndex node_count() const { return static_cast<NodeIndex>(ids.size()); }
   ArcIndex arc_count() const { return targets.size(); }

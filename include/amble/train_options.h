@@ -44,6 +44,7 @@ struct TrainOptions {
   std::optional<std::int64_t> smooth;
   std::optional<std::string> precision;
   std::optional<std::int64_t> seed;
+  std::optional<std::string> task;
 
   bool operator==(const TrainOptions&) const = default;
 };
