@@ -1,5 +1,8 @@
 #include "edge_input.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+
 #include <algorithm>
 
 #include "amble/summary.h"
@@ -40,19 +43,46 @@ OptionGroup EdgeInput::group() {
   return {"Reading", reading};
 }
 
+OptionGroup EdgeInput::feature_group() {
+  takes_features = true;
+  return {
+      "Features",
+      {{features, "features",
+        "Numbers that describe the nodes: .npy, SciPy's .npz, or a table with a node column; may be "
+        "repeated"},
+       {feature_columns, "feature_columns", "The node table's columns that are features, as age,country"}}};
+}
+
+FeatureInputs EdgeInput::feature_inputs(const Context& context) const {
+  FeatureInputs inputs;
+  for (const std::string& path : features)
+    std::visit([&](auto input) { inputs.sources.emplace_back(std::move(input)); },
+               context.storage().input(path));
+  for (const std::string& list : feature_columns) {
+    for (const auto name : absl::StrSplit(list, ',', absl::SkipWhitespace()))
+      inputs.columns.emplace_back(absl::StripAsciiWhitespace(name));
+  }
+  return inputs;
+}
+
 std::vector<std::filesystem::path> EdgeInput::paths() const {
   std::vector<std::filesystem::path> paths;
-  for (const auto* given : {&edges, &nodes}) {
+  for (const auto* given : {&edges, &nodes, &features}) {
     for (const std::filesystem::path path : *given) {
       std::ranges::copy(parts_of(path), std::back_inserter(paths));
     }
   }
+  // An array's ids lie beside it.
+  for (std::filesystem::path path : features) paths.push_back(path.replace_extension(".ids.txt"));
   return paths;
 }
 
 Network EdgeInput::read(const Context& context) const {
   const Interrupts::AtOnce interruptible;
-  return read_graph(inputs_of(edges, context), inputs_of(nodes, context), options, context.control());
+  const Inputs links = inputs_of(edges, context);
+  const Inputs listed = inputs_of(nodes, context);
+  return takes_features ? read_graph(links, listed, feature_inputs(context), options, context.control())
+                        : read_graph(links, listed, options, context.control());
 }
 
 Network EdgeInput::read_and_tell(const Context& context) const {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "amble/read.h"
+#include "amble/features.h"
 #include "context.h"
 #include "option_sets.h"
 
@@ -16,12 +16,18 @@ struct EdgeInput {
   /// In place of options.nodes, which holds only one.
   std::vector<std::string> nodes;
   ReadOptions options;
+  std::vector<std::string> features;
+  std::vector<std::string> feature_columns;
+  /// Whether the command offers feature_group().
+  bool takes_features = false;
 
   Option argument();
   OptionGroup group();
+  OptionGroup feature_group();
 
   /// The files that no output may replace.
   std::vector<std::filesystem::path> paths() const;
+  FeatureInputs feature_inputs(const Context& context) const;
   Network read(const Context& context) const;
   /// Reads, and tells the user what was read.
   Network read_and_tell(const Context& context) const;
@@ -29,6 +35,5 @@ struct EdgeInput {
 
 /// The files or folders that a user named, in any format that the context reads.
 Inputs inputs_of(const std::vector<std::string>& paths, const Context& context);
-
 
 }  // namespace amble::cli

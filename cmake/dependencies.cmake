@@ -14,10 +14,11 @@ amble_find(libtbb-dev TBB)
 amble_find(zlib1g-dev ZLIB)
 amble_find(pkg-config PkgConfig)
 amble_find_by_pkg_config(libxxhash-dev amble_xxhash libxxhash)
+amble_find_by_pkg_config(libzip-dev amble_zip libzip)
 amble_find_by_pkg_config(libzstd-dev amble_zstd libzstd)
 
 set(amble_dependencies
     absl::flat_hash_map absl::flat_hash_set absl::function_ref absl::strings absl::time
     Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy ICU::uc ICU::data
     nlohmann_json::nlohmann_json pugixml::pugixml TBB::tbb ZLIB::ZLIB
-    PkgConfig::amble_xxhash PkgConfig::amble_zstd)
+    PkgConfig::amble_xxhash PkgConfig::amble_zip PkgConfig::amble_zstd)

@@ -44,6 +44,14 @@ std::vector<Record> to_records(const std::vector<MethodScores>& table) {
 }
 
 Record to_record(const Summary& summary) {
+  std::vector<Record> features;
+  for (const FeatureSummary& source : summary.features) {
+    Record& record = features.emplace_back(Record{{"nodes", count(source.nodes)},
+                                                  {"columns", count(source.columns)},
+                                                  {"gaps", count(source.gaps)},
+                                                  {"names", counts(source.names)}});
+    if (!source.text_model.empty()) record.push_back({"text_model", source.text_model});
+  }
   return {{"nodes", count(summary.nodes)},
           {"links", count(summary.links)},
           {"directed", summary.directed},
@@ -55,6 +63,7 @@ Record to_record(const Summary& summary) {
           {"nodes_with_text", count(summary.nodes_with_text)},
           {"words", count(summary.words)},
           {"distinct_words", count(summary.distinct_words)},
+          {"features", features},
           {"rows", count(summary.report.rows)},
           {"repeats", count(summary.report.repeats)},
           {"dropped", count(summary.report.dropped)},

@@ -13,7 +13,7 @@ class Compare : public Command {
     return {.name = "compare",
             .summary = "Run the methods that suit a network, and show their time and quality",
             .arguments = {input_.argument()},
-            .groups = {{"Comparing", options_of(options_)}, input_.group()},
+            .groups = {{"Comparing", options_of(options_)}, input_.group(), input_.feature_group()},
             .examples = {"friends.csv", "cites.tsv --nodes papers.tsv --methods auto,dwlti,spectral"}};
   }
 

@@ -22,7 +22,7 @@ class Info : public Command {
     return {.name = "info",
             .summary = "Show what amble understands of a network or a model",
             .arguments = {{input_.edges, "file", "A network, as for amble train, or a model"}},
-            .groups = {input_.group()},
+            .groups = {input_.group(), input_.feature_group()},
             .examples = {"friends.csv --nodes people.csv", "friends.amble --json"}};
   }
 
@@ -35,7 +35,8 @@ class Info : public Command {
 
  private:
   void describe_model(const Context& context) const {
-    if (input_.options != ReadOptions() || !input_.nodes.empty()) {
+    if (input_.options != ReadOptions() || !input_.nodes.empty() || !input_.features.empty() ||
+        !input_.feature_columns.empty()) {
       throw InputError(
           fmt::format("{}: is a model, and the options for reading a network do not apply", input_.edges[0]));
     }

@@ -20,8 +20,10 @@ class Train : public Command {
             .required = {output_.option()},
             .groups = {{"Training", options_of(options_)},
                        {"Starting and resuming", options_of(files_)},
-                       input_.group()},
+                       input_.group(),
+                       input_.feature_group()},
             .examples = {"friends.csv -o friends.amble",
+                         "cites.tsv --nodes papers.tsv --features papers.npy -o papers.amble",
                          "cites.tsv --nodes papers.tsv --method dwlti -o papers.csv",
                          "links.txt.gz --method node2vec --p 0.25 --q 4 --dimensions 64 -o links.emb",
                          "big.tsv -o big.amble --checkpoint big.checkpoint --resume"}};

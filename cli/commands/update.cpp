@@ -15,12 +15,13 @@ class Update : public Command {
  public:
   Usage usage() override {
     return {.name = "update",
-            .summary = "Add nodes, links and text to a model, and keep its old vectors",
+            .summary = "Add nodes, links, text and features to a model, and keep its old vectors",
             .arguments = {{model_, "model", "A .amble model"},
-                          {input_.edges, "edges", "The new links; may be left out if there are --nodes"}},
+                          {input_.edges, "edges",
+                           "The new links; may be left out if there are --nodes or --features"}},
             .last_is_optional = true,
             .required = {output_.option()},
-            .groups = {{"Updating", options_of(options_)}, input_.group()},
+            .groups = {{"Updating", options_of(options_)}, input_.group(), input_.feature_group()},
             .examples = {"friends.amble today.csv -o friends2.amble",
                          "papers.amble --nodes new_papers.tsv -o papers2.amble",
                          "ratings.amble today.csv --refine -o ratings2.amble"}};
@@ -54,7 +55,7 @@ class Update : public Command {
   Network read(const Graph& known, const Context& context) const {
     const Interrupts::AtOnce interruptible;
     return read_change(known, inputs_of(input_.edges, context), inputs_of(input_.nodes, context),
-                       input_.options, context.control());
+                       input_.feature_inputs(context), input_.options, context.control());
   }
 
   std::string model_;

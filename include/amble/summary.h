@@ -15,6 +15,18 @@ struct NamedCount {
   bool operator==(const NamedCount&) const = default;
 };
 
+/// One source of features.
+struct FeatureSummary {
+  /// Those that have a row in it.
+  std::uint64_t nodes = 0;
+  /// Each category counts as one.
+  std::uint64_t columns = 0;
+  std::uint64_t gaps = 0;
+  /// A table's columns, each with the number of its categories, or 0 if it holds numbers. None for a matrix.
+  std::vector<NamedCount> names;
+  std::string text_model;
+};
+
 /// What amble understood of a network.
 struct Summary {
   std::uint64_t nodes = 0;
@@ -32,6 +44,7 @@ struct Summary {
   std::uint64_t nodes_with_text = 0;
   std::uint64_t words = 0;
   std::uint64_t distinct_words = 0;
+  std::vector<FeatureSummary> features;
   ReadReport report;
 };
 

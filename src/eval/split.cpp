@@ -36,7 +36,9 @@ std::shared_ptr<const Graph> part_of(const Graph& graph, const auto& share_of) {
              .type_names = graph.type_names,
              .node_types = graph.node_types,
              .relations = graph.relations,
-             .texts = graph.texts};
+             .texts = graph.texts,
+             .titles = graph.titles,
+             .features = graph.features};
   for (NodeIndex node = 0; node < graph.node_count(); ++node) {
     for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
       const double share = share_of(node, arc);

@@ -14,6 +14,7 @@
 #include "graph/limits.h"
 #include "graph/names.h"
 #include "graph/relations.h"
+#include "graph/titles.h"
 #include "graph/words.h"
 
 namespace amble {
@@ -88,7 +89,10 @@ Graph assemble(Draft draft, ReadReport& report, const Control& control) {
   drop_weightless(draft);
   merge_spellings(draft);
   settle_types(draft, graph);
+  graph.titles = titles_of(draft);
   graph.ids = draft.ids.release();
+  for (PlacedFeatures& placed : draft.features)
+    graph.features.push_back(by_node(std::move(placed), graph.ids));
   const std::vector<RelationIndex> back = settle_relations(draft, graph);
   draft.report.repeats = build_arcs(std::move(draft.links), back, graph, control);
   graph.texts = split_texts(draft.texts, draft.text_nodes, graph.node_count(), control);
@@ -160,6 +164,12 @@ void Draft::add_text(NodeIndex node, std::string_view text) {
   }
   texts.push_back(text);
   text_nodes.push_back(node);
+}
+
+void Draft::add_title(NodeIndex node, std::string_view title) {
+  if (title.empty()) return;
+  titles.push_back(title);
+  title_nodes.push_back(node);
 }
 
 RelationIndex add_relation(IdIndex& relation_names, std::string_view name) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "amble/graph_builder.h"
+#include "graph/features.h"
 #include "graph/id_index.h"
 
 namespace amble {
@@ -50,13 +51,18 @@ struct Draft {
   /// texts[i] belongs to text_nodes[i]. A node may have several.
   StringList texts;
   std::vector<NodeIndex> text_nodes;
+  /// Likewise.
+  StringList titles;
+  std::vector<NodeIndex> title_nodes;
+  std::vector<PlacedFeatures> features;
   std::vector<LinkBlock> links;
   ReadReport report;
 
   NodeIndex add_node(std::string_view id);
-  /// An empty type, text or relation is none.
+  /// An empty type, text, title or relation is none.
   void set_type(NodeIndex node, std::string_view type);
   void add_text(NodeIndex node, std::string_view text);
+  void add_title(NodeIndex node, std::string_view title);
   void add_link(NodeIndex source, NodeIndex target, double weight, std::string_view relation = {});
 };
 

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "base/compose.h"
 #include "base/shown.h"
+#include "graph/features.h"
+#include "graph/id_index.h"
 #include "graph/relations.h"
 
 namespace amble {
@@ -67,6 +70,35 @@ std::string counts_text(const std::vector<NamedCount>& counts) {
   return listed(items);
 }
 
+FeatureSummary summary_of(const Features& features) {
+  FeatureSummary summary{.nodes = static_cast<std::uint64_t>(std::ranges::count(features.held, 1)),
+                         .columns = features.columns.size(),
+                         .gaps = static_cast<std::uint64_t>(std::ranges::count_if(
+                             features.values, [](float value) { return std::isnan(value); })),
+                         .text_model = features.text_model};
+  if (has_numbered_columns(features)) return summary;
+  IdIndex names;
+  for (std::size_t column = 0; column < features.columns.size(); ++column) {
+    const std::string_view name = table_column(features.columns[column]);
+    const NodeIndex index = names.add(name);
+    if (index == summary.names.size()) summary.names.push_back({std::string(name)});
+    summary.names[index].count += name == features.columns[column] ? 0 : 1;
+  }
+  return summary;
+}
+
+std::string features_text(const FeatureSummary& features) {
+  std::vector<std::string> names;
+  for (const auto& [name, count] : features.names)
+    names.push_back(
+        count == 0 ? name
+                   : fmt::format("{} ({} {})", name, grouped(count), count == 1 ? "category" : "categories"));
+  return fmt::format("on {} nodes", grouped(features.nodes)) +
+         (names.empty() ? remark(features.columns, "column", "columns") : "; " + listed(names)) +
+         (features.text_model.empty() ? "" : ", from " + printable(features.text_model)) +
+         remark(features.gaps, "gap", "gaps");
+}
+
 }  // namespace
 
 Summary summarize(const Graph& graph, ReadReport report) {
@@ -82,6 +114,7 @@ Summary summarize(const Graph& graph, ReadReport report) {
   for (NodeIndex node = 0; node < graph.node_count(); ++node) {
     if (!graph.texts.of(node).empty()) ++summary.nodes_with_text;
   }
+  for (const Features& features : graph.features) summary.features.push_back(summary_of(features));
   return summary;
 }
 
@@ -104,6 +137,7 @@ Message to_text(const Summary& summary) {
     line("text", fmt::format("on {} nodes; {} words, {} distinct", grouped(summary.nodes_with_text),
                              grouped(summary.words), grouped(summary.distinct_words)));
   }
+  for (const FeatureSummary& features : summary.features) line("features", features_text(features));
   line("unused", listed(report.unused_columns));
   for (const Message& guess : report.guesses) line("guessed", printable_message(guess));
   return text;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <limits>
 
 #include "amble/error.h"
@@ -71,6 +72,22 @@ bool texts_are_valid(const Graph& graph) {
   return spans_fit && are_texts(texts.vocabulary) && all_below(texts.words, texts.vocabulary.size());
 }
 
+bool features_are_valid(const Features& features, std::size_t nodes) {
+  const auto is_valid_row = [&](std::size_t node) {
+    const std::uint64_t begin = features.offsets[node];
+    const auto row = std::span(features.indices).subspan(begin, features.offsets[node + 1] - begin);
+    return (features.held[node] == 1 || (features.held[node] == 0 && row.empty())) &&
+           std::ranges::adjacent_find(row, std::greater_equal()) == row.end();
+  };
+  const Array<float>& values = features.values;
+  return are_texts(features.columns) && is_utf8(features.text_model) && features.held.size() == nodes &&
+         features.offsets.size() == nodes + 1 && are_offsets(features.offsets, values.size()) &&
+         features.indices.size() == values.size() && all_below(features.indices, features.columns.size()) &&
+         holds_for_each(values.size(),
+                        [&](std::size_t at) { return values[at] != 0 && !std::isinf(values[at]); }) &&
+         holds_for_each(nodes, is_valid_row);
+}
+
 std::string_view broken_arc_rule(const Graph& graph) {
   std::atomic<bool> sorted = true;
   // Each arc adds its hash and subtracts that of its reverse, so the sum is 0 if every arc has one. Looking
@@ -115,6 +132,12 @@ std::string_view broken_rule(const Graph& graph) {
   if (!relations_are_valid(graph))
     return "relations must have UTF-8 names and, unless directed, inverses; each target has one or none does";
   if (!texts_are_valid(graph)) return "texts must be indices of a UTF-8 vocabulary, with offsets for each id";
+  if (!are_texts(graph.titles) || (!graph.titles.empty() && graph.titles.size() != nodes))
+    return "titles must be UTF-8 texts, one for each id or none";
+  for (const Features& features : graph.features) {
+    if (!features_are_valid(features, nodes))
+      return "features must have a row for each id, with rising columns and no value that is 0 or infinite";
+  }
   return broken_arc_rule(graph);
 }
 

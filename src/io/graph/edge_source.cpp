@@ -163,7 +163,8 @@ bool EdgeSource::read() {
 void EdgeSource::read_table() {
   Draft& draft = context_.draft;
   if (graphml_nodes_ && plan_.sides.empty() && !graphml_nodes_->layout().sample.empty()) {
-    read_node_table(*graphml_nodes_, {}, draft, context_.control);
+    read_node_table(*graphml_nodes_, {}, draft, context_.control,
+                    context_.graphml_has_node_columns ? context_.features : nullptr);
   }
   const AddedLinks added = read_edge_table(*table_, plan_, options_, draft, context_.extra, context_.control);
   check_edge_table(*table_, plan_, added, draft);

@@ -12,6 +12,8 @@
 
 namespace amble {
 
+class FeatureReader;
+
 /// What all the edge inputs of one network share.
 struct EdgeContext {
   const ReadOptions& options;
@@ -27,6 +29,8 @@ struct EdgeContext {
   SharedIdCheck shared_ids;
   Draft draft;
   StringList extra;
+  /// Null where features are not read.
+  FeatureReader* features = nullptr;
 };
 
 /// One edge input of any format. Making it reads the first rows and plans; read() reads the rest.

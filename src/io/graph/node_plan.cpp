@@ -7,6 +7,7 @@
 
 #include "base/compose.h"
 #include "io/graph/column_profile.h"
+#include "io/graph/feature_plan.h"
 #include "io/graph/roles.h"
 
 namespace amble {
@@ -97,9 +98,24 @@ void pass_over_names(Roles& roles, ReadReport& report) {
   guess_label(roles, classes[0], report);
 }
 
+/// "title", "name", or what "movie_title" is to "movieId". A title may be a part of the text too.
+std::optional<std::size_t> assign_title(Roles& roles, std::size_t id) {
+  std::vector<std::size_t> columns = roles.find_all(Role::kText);
+  if (!roles.listed_by_user()) std::ranges::copy(roles.free_columns(), std::back_inserter(columns));
+  for (const std::string word : {"title", "name"}) {
+    for (const std::size_t column : columns) {
+      const std::string name = bare_name(roles.name(column));
+      if (name != word && !(name.ends_with(word) && is_display_name(name, roles.name(id)))) continue;
+      if (roles.is_free(column)) roles.assign(column, Role::kIgnored);
+      return column;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-NodePlan plan_nodes(const TableSource& table, NodeUse use, ReadReport& report) {
+NodePlan plan_nodes(const TableSource& table, NodeUse use, ReadReport& report, FeatureChoice* features) {
   const Layout& layout = table.layout();
   const bool for_labels = use == NodeUse::kLabels;
   report.guesses.insert(report.guesses.end(), layout.guesses.begin(), layout.guesses.end());
@@ -122,14 +138,17 @@ NodePlan plan_nodes(const TableSource& table, NodeUse use, ReadReport& report) {
   if (const auto free = roles.free_columns(); for_labels && !roles.find(Role::kLabel) && free.size() == 1) {
     guess_label(roles, free[0], report);
   }
-  roles.report_unused(report.unused_columns);
   const std::size_t id = *roles.find(Role::kNode);
-  return {.id = id,
-          .type = roles.find(Role::kType),
-          .label = for_labels ? roles.find(Role::kLabel) : std::nullopt,
-          .text = for_labels ? std::vector<std::size_t>() : roles.find_all(Role::kText),
-          .id_name = absl::AsciiStrToLower(type_name(roles.name(id))),
-          .label_given = label_given};
+  NodePlan plan{.id = id,
+                .type = roles.find(Role::kType),
+                .label = for_labels ? roles.find(Role::kLabel) : std::nullopt,
+                .text = for_labels ? std::vector<std::size_t>() : roles.find_all(Role::kText),
+                .id_name = absl::AsciiStrToLower(type_name(roles.name(id))),
+                .label_given = label_given};
+  if (!for_labels) plan.title = assign_title(roles, id);
+  if (features != nullptr) features->choose(roles, plan, report);
+  roles.report_unused(report.unused_columns);
+  return plan;
 }
 
 }  // namespace amble

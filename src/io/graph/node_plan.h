@@ -9,6 +9,8 @@
 
 namespace amble {
 
+class FeatureChoice;
+
 /// What a node table is read for. Labels are read only for scoring, so that none can reach training.
 enum class NodeUse : std::uint8_t { kNetwork, kLabels };
 
@@ -26,9 +28,14 @@ struct NodePlan {
   std::string id_name;
   /// Whether the user chose the label column.
   bool label_given = false;
+  /// These three only for NodeUse::kNetwork.
+  std::optional<std::size_t> title;
+  std::vector<std::size_t> features;
+  std::vector<std::string> feature_names;
 };
 
 /// Adds its guesses and the unused columns to `report`. Throws InputError where the columns are ambiguous.
-NodePlan plan_nodes(const TableSource& table, NodeUse use, ReadReport& report);
+NodePlan plan_nodes(const TableSource& table, NodeUse use, ReadReport& report,
+                    FeatureChoice* features = nullptr);
 
 }  // namespace amble

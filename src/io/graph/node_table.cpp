@@ -8,14 +8,15 @@
 
 #include "base/compose.h"
 #include "graph/names.h"
-#include "io/graph/node_plan.h"
+#include "io/graph/feature_reader.h"
 #include "io/graph/number_ids.h"
 
 namespace amble {
 namespace {
 
 struct ParsedNodes {
-  StringList ids, types, labels, texts;
+  StringList ids, types, labels, titles, texts;
+  FeatureColumns::Parsed features;
   std::vector<std::uint64_t> places;
 };
 
@@ -55,13 +56,16 @@ const std::string& side_of(std::span<const std::string> sides, std::string_view 
 
 /// `side` gives a row's side in a bipartite graph from its id and type, or nothing.
 template <class Side, class Commit>
-void read_rows(TableSource& table, const NodePlan& plan, const Control& control, Side side, Commit commit) {
+void read_rows(TableSource& table, const NodePlan& plan, const FeatureColumns* features,
+               const Control& control, Side side, Commit commit) {
   // The order in which a row's cells are taken below.
   std::vector<std::size_t> columns = {plan.id};
-  for (const auto& column : {plan.type, plan.label}) {
+  for (const auto& column : {plan.type, plan.label, plan.title}) {
     if (column) columns.push_back(*column);
   }
   columns.insert(columns.end(), plan.text.begin(), plan.text.end());
+  const std::size_t text_end = columns.size();
+  columns.insert(columns.end(), plan.features.begin(), plan.features.end());
   const auto parse = [&](const Batch& batch) {
     ParsedNodes parsed{.places = batch.places};
     std::array<NumberText, 3> buffers{};
@@ -77,14 +81,16 @@ void read_rows(TableSource& table, const NodePlan& plan, const Control& control,
       parsed.ids.push_back(bare ? fmt::format("{}:{}", its_side, id) : id);
       parsed.types.push_back(type.empty() || bare ? std::string_view(its_side) : type);
       if (plan.label) parsed.labels.push_back(text_of(batch.columns[next++][row], buffers[2]));
+      parsed.titles.push_back(plan.title ? text_of(batch.columns[next++][row], buffers[2]) : "");
       text.clear();
-      for (; next < batch.columns.size(); ++next) {
+      for (; next < text_end; ++next) {
         const std::string_view cell = text_of(batch.columns[next][row], buffers[2]);
         if (plan.word_counts) append_word(text, next - 1, cell);
         if (!plan.word_counts && !cell.empty()) text.append(text.empty() ? "" : " ").append(cell);
       }
       parsed.texts.push_back(text);
     });
+    if (features != nullptr) parsed.features = features->parse(batch);
     return parsed;
   };
   table.read<ParsedNodes>(columns, control, parse, commit);
@@ -103,23 +109,37 @@ std::vector<std::string> labels_in(std::string_view cell) {
 }  // namespace
 
 AddedNodes read_node_table(TableSource& table, std::span<const std::string> sides, Draft& draft,
-                           const Control& control) {
-  const NodePlan plan = plan_nodes(table, NodeUse::kNetwork, draft.report);
-  AddedNodes added{plan.id};
+                           const Control& control, FeatureReader* features) {
+  const NodePlan plan =
+      plan_nodes(table, NodeUse::kNetwork, draft.report, features != nullptr ? &features->choice() : nullptr);
+  FeatureColumns* columns = features != nullptr ? features->columns_for(table, plan) : nullptr;
+  std::vector<NodeIndex> nodes = read_node_rows(table, plan, sides, columns, draft, control);
+  const AddedNodes added{plan.id, nodes.empty() ? kNoNode : nodes[0]};
+  if (features != nullptr && features->has_sources())
+    features->add_node_table(table.name(), std::move(nodes));
+  return added;
+}
+
+std::vector<NodeIndex> read_node_rows(TableSource& table, const NodePlan& plan,
+                                      std::span<const std::string> sides, FeatureColumns* features,
+                                      Draft& draft, const Control& control) {
+  std::vector<NodeIndex> all;
   const auto side = [&](std::string_view id, std::string_view type) {
     const bool has_own_prefix =
         !type.empty() && id.starts_with(type) && id.substr(type.size()).starts_with(':');
     return sides.empty() || has_own_prefix ? std::string() : side_of(sides, id, type, plan);
   };
-  read_rows(table, plan, control, side, [&](const ParsedNodes& parsed) {
+  read_rows(table, plan, features, control, side, [&](const ParsedNodes& parsed) {
     const std::vector<NodeIndex> nodes = draft.ids.add_all(parsed.ids);
-    if (added.first == kNoNode && !nodes.empty()) added.first = nodes[0];
+    all.insert(all.end(), nodes.begin(), nodes.end());
+    if (features != nullptr) features->commit(parsed.features, parsed.places, nodes);
     table.for_each_row(parsed.places, [&](std::size_t row) {
       draft.set_type(nodes[row], parsed.types[row]);
       draft.add_text(nodes[row], parsed.texts[row]);
+      draft.add_title(nodes[row], parsed.titles[row]);
     });
   });
-  return added;
+  return all;
 }
 
 void LabelReader::read(TableSource& table, const Control& control) {
@@ -132,7 +152,7 @@ void LabelReader::read(TableSource& table, const Control& control) {
   };
   StringList ids;
   StringList cells;
-  read_rows(table, plan, control, side, [&](const ParsedNodes& parsed) {
+  read_rows(table, plan, nullptr, control, side, [&](const ParsedNodes& parsed) {
     for (std::size_t row = 0; row < parsed.labels.size(); ++row) {
       if (labels_in(parsed.labels[row]).empty()) continue;
       ids.push_back(parsed.ids[row]);

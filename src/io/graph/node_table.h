@@ -6,9 +6,12 @@
 #include <exception>
 #include "amble/read.h"
 #include "graph/draft.h"
-#include "io/graph/table_source.h"
+#include "io/graph/node_plan.h"
 
 namespace amble {
+
+class FeatureColumns;
+class FeatureReader;
 
 struct AddedNodes {
   std::size_t id_column = 0;
@@ -16,10 +19,14 @@ struct AddedNodes {
   NodeIndex first = kNoNode;
 };
 
-/// Adds the table's nodes, types and texts to the draft; it never reads a label. `sides` are the types of a
-/// graph whose ids are "TYPE:ID", or empty. Call these inside with_threads().
+/// Adds the table's nodes, types, texts and titles to the draft; it never reads a label. `sides` are the
+/// types of a graph whose ids are "TYPE:ID", or empty. Call these inside with_threads().
 AddedNodes read_node_table(TableSource& table, std::span<const std::string> sides, Draft& draft,
-                           const Control& control);
+                           const Control& control, FeatureReader* features = nullptr);
+/// The same by a given plan, whose features go to `features`. Returns the node of each row.
+std::vector<NodeIndex> read_node_rows(TableSource& table, const NodePlan& plan,
+                                      std::span<const std::string> sides, FeatureColumns* features,
+                                      Draft& draft, const Control& control);
 
 /// Collects the labels of one or more node tables.
 class LabelReader {

@@ -47,8 +47,8 @@ std::vector<fs::path> files_of(const fs::path& path) {
 }
 
 OpenedInput::OpenedInput(const Input& input, const ReadOptions& options, TableKind kind,
-                         const Control& control)
-    : input_(input), options_(options), control_(control) {
+                         const Control& control, std::optional<ByteSource> opened)
+    : input_(input), options_(options), control_(control), opened_(std::move(opened)) {
   const auto* path = std::get_if<fs::path>(&input);
   if (path == nullptr) {
     name_ = name_of(std::get<Table>(input), kind);
@@ -73,7 +73,8 @@ OpenedInput::OpenedInput(const Input& input, const ReadOptions& options, TableKi
 
 void OpenedInput::open(const fs::path& path) {
   constexpr std::size_t kDeclarationBytes = 256;
-  ByteSource bytes(path, control_.cancelled);
+  ByteSource bytes = opened_ ? std::move(*opened_) : ByteSource(path, control_.cancelled);
+  opened_.reset();
   const std::optional<std::string> declared = declared_encoding(bytes.peek(kDeclarationBytes));
   rows_.emplace(TextSource(std::move(bytes), options_.encoding ? options_.encoding : declared));
 }

@@ -14,8 +14,9 @@ namespace amble {
 /// An input whose format is known, and whose rows are still unread.
 class OpenedInput {
  public:
-  /// The arguments must outlive this.
-  OpenedInput(const Input& input, const ReadOptions& options, TableKind kind, const Control& control);
+  /// The arguments must outlive this. `opened` is the file, if the caller has peeked at it.
+  OpenedInput(const Input& input, const ReadOptions& options, TableKind kind, const Control& control,
+              std::optional<ByteSource> opened = {});
 
   const std::string& name() const { return name_; }
   Format format() const { return format_; }
@@ -52,6 +53,7 @@ class OpenedInput {
   Format format_ = Format::kTable;
   /// The file that is open, and those of a folder that are still to come.
   std::deque<std::filesystem::path> parts_;
+  std::optional<ByteSource> opened_;
   std::optional<RowReader> rows_;
   std::optional<Graphml> graphml_;
 };

@@ -10,6 +10,7 @@
 #include "base/shown.h"
 #include "base/threads.h"
 #include "io/graph/edge_source.h"
+#include "io/graph/feature_reader.h"
 #include "io/graph/node_table.h"
 
 namespace amble {
@@ -69,7 +70,11 @@ class NetworkReader {
     context_.graphml_has_node_columns = nodes.empty() || (!edges.empty() && is_same_file(edges[0], nodes[0]));
   }
 
-  Reading read(bool whole_network, std::string_view extra_column = {}) && {
+  Reading read(bool whole_network, std::optional<FeatureInputs> features,
+               std::string_view extra_column = {}) && {
+    if (features)
+      context_.features =
+          &features_.emplace(std::move(*features), options_, context_.known, draft_, context_.control);
     context_.whole_network = whole_network && edges_.size() == 1;
     context_.extra_column = extra_column;
     // The node tables come first, and need the types that the edge tables' headers name.
@@ -86,6 +91,7 @@ class NetworkReader {
       if (!is_linked(node)) std::rethrow_exception(error);
     }
     if (listed_nodes_ > 0 && context_.known == nullptr) refuse_other_spelling();
+    if (features_) features_->read_sources(sides_of_bare_ids());
     drop_repeats(draft_.report.guesses);
     drop_repeats(draft_.report.unused_columns);
     return {std::move(draft_), std::move(sides_), std::move(context_.extra)};
@@ -106,15 +112,19 @@ class NetworkReader {
     }
   }
 
+  /// A change whose links come with their prefixes has them in its other tables too.
+  std::span<const std::string> sides_of_bare_ids() const {
+    const bool bare =
+        edges_.empty() || std::ranges::any_of(sides_, [](const auto& sides) { return !sides.empty(); });
+    return bare ? context_.sides.names() : std::span<const std::string>();
+  }
+
   void read_nodes(const Input& nodes) {
     OpenedInput input(nodes, options_, TableKind::kNodes, context_.control);
     input.blaming_damage([&] {
       const auto table = input.table(TableKind::kNodes);
-      // A change whose links come with their prefixes has them in its node tables too.
-      const bool bare =
-          edges_.empty() || std::ranges::any_of(sides_, [](const auto& sides) { return !sides.empty(); });
-      const AddedNodes added = read_node_table(
-          *table, bare ? context_.sides.names() : std::span<const std::string>(), draft_, context_.control);
+      const AddedNodes added =
+          read_node_table(*table, sides_of_bare_ids(), draft_, context_.control, context_.features);
       draft_.report.id_columns.push_back(added.id_column);
       if (table->layout().header_in_doubt)
         header_doubts_.emplace_back(added.first, std::make_exception_ptr(header_in_doubt(*table)));
@@ -173,6 +183,7 @@ class NetworkReader {
   const ReadOptions& options_;
   EdgeContext context_;
   Draft& draft_;
+  std::optional<FeatureReader> features_;
   /// These three have an item for each edge input.
   std::vector<std::unique_ptr<EdgeSource>> sources_;
   std::vector<std::string> names_;
@@ -186,15 +197,30 @@ Inputs node_inputs(const Inputs& nodes, const ReadOptions& options) {
   return nodes.empty() && options.nodes ? Inputs(std::filesystem::path(*options.nodes)) : nodes;
 }
 
-Reading read_inputs(const Inputs& edges, const Inputs& nodes, const ReadOptions& given, bool whole_network,
-                    std::string_view extra_column, const Control& control) {
+Reading read_inputs(const Inputs& edges, const Inputs& nodes, std::optional<FeatureInputs> features,
+                    const ReadOptions& given, bool whole_network, std::string_view extra_column,
+                    const Control& control) {
   const ReadOptions options = checked(given);
   if (edges.empty()) throw InputError("there are no edges to read; give a file or a table");
   Reading reading;
   with_threads(control, [&] {
-    reading = NetworkReader(edges, nodes, options, control).read(whole_network, extra_column);
+    reading =
+        NetworkReader(edges, nodes, options, control).read(whole_network, std::move(features), extra_column);
   });
   return reading;
+}
+
+Network read_network(const Inputs& edges, const Inputs& nodes, std::optional<FeatureInputs> features,
+                     const ReadOptions& options, const Control& control) {
+  Network network = finish(
+      read_inputs(edges, node_inputs(nodes, options), std::move(features), options, true, {}, control).draft,
+      control);
+  if (network.graph->arc_count() == 0) {
+    throw InputError(
+        compose("no edges are left, as each is marked 0 or weighs less than {}; check the weights",
+                mention("min_weight")));
+  }
+  return network;
 }
 
 }  // namespace
@@ -205,27 +231,32 @@ Network read_graph(const Inputs& edges, const ReadOptions& options, const Contro
 
 Network read_graph(const Inputs& edges, const Inputs& nodes, const ReadOptions& options,
                    const Control& control) {
-  Network network =
-      finish(read_inputs(edges, node_inputs(nodes, options), options, true, {}, control).draft, control);
-  if (network.graph->arc_count() == 0) {
-    throw InputError(
-        compose("no edges are left, as each is marked 0 or weighs less than {}; check the weights",
-                mention("min_weight")));
-  }
-  return network;
+  return read_network(edges, nodes, std::nullopt, options, control);
+}
+
+Network read_graph(const Inputs& edges, const Inputs& nodes, FeatureInputs features,
+                   const ReadOptions& options, const Control& control) {
+  return read_network(edges, nodes, std::move(features), options, control);
 }
 
 Network read_change(const Graph& known, const Inputs& edges, const Inputs& nodes, const ReadOptions& options,
                     const Control& control) {
+  return read_change(known, edges, nodes, FeatureInputs(), options, control);
+}
+
+Network read_change(const Graph& known, const Inputs& edges, const Inputs& nodes, FeatureInputs features,
+                    const ReadOptions& options, const Control& control) {
   ReadOptions settled = checked(options);
   settled.directed = settled.directed.value_or(known.directed);
   const Inputs listed = node_inputs(nodes, options);
-  if (edges.empty() && listed.empty()) {
-    throw InputError(compose("there is nothing to add; give new links, {}, or both", mention("nodes")));
+  if (edges.empty() && listed.empty() && features.sources.empty()) {
+    throw InputError(
+        compose("there is nothing to add; give new links, {} or {}", mention("nodes"), mention("features")));
   }
   Draft draft;
-  with_threads(control,
-               [&] { draft = NetworkReader(edges, listed, settled, control, &known).read(false).draft; });
+  with_threads(control, [&] {
+    draft = NetworkReader(edges, listed, settled, control, &known).read(false, std::move(features)).draft;
+  });
   return finish(std::move(draft), control);
 }
 
@@ -243,7 +274,7 @@ Labels read_labels(const Inputs& nodes, const ReadOptions& options, const Contro
 
 EdgeRows read_edge_rows(const Inputs& edges, const ReadOptions& options, std::string_view extra_column,
                         const Control& control) {
-  auto [draft, sides, extra] = read_inputs(edges, {}, options, false, extra_column, control);
+  auto [draft, sides, extra] = read_inputs(edges, {}, std::nullopt, options, false, extra_column, control);
   if (std::ranges::count(sides, sides[0]) != std::ssize(sides)) {
     throw InputError(
         "the edge tables link different types, so their rows cannot be one table; give them one at a time");

@@ -16,7 +16,7 @@ std::vector<Option> options_of(ReadOptions& options) {
       {options.node_header, "node_header", "Whether the node table's first row names its columns"},
       {options.node_columns, "node_columns", "The node table's columns in order, as node,type,-,text, or some of them, as label=NAME"},
       {options.comments, "comments", "Whether rows that start with # or % are comments"},
-      {options.decimal, "decimal", "The weights' decimal mark", {.choices = {"point", "comma"}}},
+      {options.decimal, "decimal", "The decimal mark of weights and features", {.choices = {"point", "comma"}}},
       {options.encoding, "encoding", "The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8"},
       {options.format, "format", "The edge file's format; by default its first line or its extension decides",
        {.choices = {"auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"}}},

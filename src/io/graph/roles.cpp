@@ -117,11 +117,16 @@ std::optional<std::size_t> Roles::header_column(std::string_view name) const {
   return static_cast<std::size_t>(found - names_.begin());
 }
 
-std::size_t Roles::column_called(std::string_view name) const {
+std::optional<std::size_t> Roles::find_column(std::string_view name) const {
   if (const auto column = header_column(name)) return *column;
   std::size_t number = 0;
   if (absl::SimpleAtoi(std::string(name), &number) && number >= 1 && number <= roles_.size())
     return number - 1;
+  return std::nullopt;
+}
+
+std::size_t Roles::column_called(std::string_view name) const {
+  if (const auto column = find_column(name)) return *column;
   const std::string names =
       table_.layout().names.empty() ? "" : fmt::format(", or one of {}", listed(names_));
   throw InputError(fmt::format("{}: there is no column {}; give a number from 1 to {}{}", table_.name(),

@@ -25,6 +25,7 @@ class Roles {
   std::string describe(std::size_t column) const;
   /// The column of that name or number. Throws InputError if there is none.
   std::size_t column_called(std::string_view name) const;
+  std::optional<std::size_t> find_column(std::string_view name) const;
 
   std::optional<std::size_t> find(Role role) const;
   std::vector<std::size_t> find_all(Role role) const;

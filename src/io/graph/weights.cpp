@@ -80,20 +80,23 @@ double WeightParser::parse_text(std::string_view text) const {
     text = dictionary_weight(text);
     if (const auto number = parse_number(text)) return *number;
   }
+  if (const auto number = parse_if_number(text, "the weight")) return *number;
+  throw InputError(compose("the weight {} is not a number; write it as one, or leave the column out with {}",
+                           shown(text), mention("columns")));
+}
+
+std::optional<double> WeightParser::parse_if_number(std::string_view text, std::string_view subject) const {
+  if (const auto plain = parse_number(text, mark_.value_or('.'))) return plain;
   const std::optional<double> with_point = parse_with(text, '.');
   const std::optional<double> with_comma = parse_with(text, ',');
-  if (!with_point && !with_comma) {
-    throw InputError(
-        compose("the weight {} is not a number; write it as one, or leave the column out with {}",
-                shown(text), mention("columns")));
-  }
+  if (!with_point && !with_comma) return std::nullopt;
   if (mark_) {
     if (const auto& number = mark_ == '.' ? with_point : with_comma) return *number;
-    throw InputError(fmt::format("the weight {} has another decimal mark than '{}'; use one mark throughout",
+    throw InputError(fmt::format("{} {} has another decimal mark than '{}'; use one mark throughout", subject,
                                  shown(text), *mark_));
   }
   if (with_point && with_comma && *with_point != *with_comma) {
-    throw InputError(compose("the weight {} may be {} or {}; say which with {} or {}", shown(text),
+    throw InputError(compose("{} {} may be {} or {}; say which with {} or {}", subject, shown(text),
                              *with_point, *with_comma, mention("decimal", "point"),
                              mention("decimal", "comma")));
   }

@@ -16,6 +16,8 @@ class WeightParser {
 
   /// Throws InputError, without a place.
   double parse(const Cell& cell) const;
+  /// Unset for text that is no number. `subject` starts the errors: "the weight".
+  std::optional<double> parse_if_number(std::string_view text, std::string_view subject) const;
   bool has_decimal_comma() const { return mark_ == ','; }
 
  private:

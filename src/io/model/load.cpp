@@ -6,9 +6,9 @@
 #include "base/threads.h"
 #include "io/model/formats.h"
 #include "io/model/model_file.h"
-#include "io/model/npy_ids.h"
 #include "io/model/vector_readers.h"
 #include "io/stream/atomic_file.h"
+#include "io/stream/npy_ids.h"
 #include "io/stream/rows.h"
 
 namespace amble {

@@ -22,13 +22,14 @@ Schema Schema::of(const Graph& graph) {
     schema.inverses.push_back(relation.inverse);
     schema.added.push_back(relation.added ? 1 : 0);
   }
+  for (const Features& features : graph.features) schema.text_models.push_back(features.text_model);
   return schema;
 }
 
 Graph read_graph_tensors(const TensorReader& reader) {
   const auto read = [&](const std::string& name, auto& tensor) { reader.read(name, tensor); };
   Schema schema;
-  schema.for_each_array(read);
+  schema.for_each_array(read, reader.version());
   const std::size_t relations = schema.relation_names.size();
   if (schema.directed.size() != 1 || schema.inverses.size() != relations ||
       schema.added.size() != relations) {
@@ -43,7 +44,9 @@ Graph read_graph_tensors(const TensorReader& reader) {
     graph.relations.push_back(
         {std::string(schema.relation_names[index]), schema.inverses[index], schema.added[index] != 0});
   }
-  for_each_array(graph, read);
+  for (std::size_t index = 0; index < schema.text_models.size(); ++index)
+    graph.features.push_back({.text_model = std::string(schema.text_models[index])});
+  for_each_array(graph, read, reader.version());
   if (const std::string rule(broken_rule(graph)); !rule.empty()) {
     throw reader.damaged("in its graph, " + rule);
   }

@@ -9,9 +9,9 @@
 namespace amble {
 
 /// Calls `visit(name, tensor)` for each of a graph's arrays: the one list behind writing, reading and
-/// fingerprint().
+/// fingerprint(). Titles and features came with version 2 of the format.
 template <class MaybeConstGraph>
-void for_each_array(MaybeConstGraph& graph, const auto& visit) {
+void for_each_array(MaybeConstGraph& graph, const auto& visit, int version = kFormatVersion) {
   visit("graph.ids", graph.ids);
   visit("graph.offsets", graph.offsets);
   visit("graph.targets", graph.targets);
@@ -21,6 +21,17 @@ void for_each_array(MaybeConstGraph& graph, const auto& visit) {
   visit("graph.texts.vocabulary", graph.texts.vocabulary);
   visit("graph.texts.offsets", graph.texts.offsets);
   visit("graph.texts.words", graph.texts.words);
+  if (version < 2) return;
+  visit("graph.titles", graph.titles);
+  for (std::size_t index = 0; index < graph.features.size(); ++index) {
+    const std::string prefix = "graph.features." + std::to_string(index);
+    auto& features = graph.features[index];
+    visit(prefix + ".columns", features.columns);
+    visit(prefix + ".held", features.held);
+    visit(prefix + ".offsets", features.offsets);
+    visit(prefix + ".indices", features.indices);
+    visit(prefix + ".values", features.values);
+  }
 }
 
 /// The rest of a graph, as arrays.
@@ -30,14 +41,17 @@ struct Schema {
   StringList relation_names;
   std::vector<RelationIndex> inverses;
   std::vector<std::uint8_t> added;
+  /// One for each source of features.
+  StringList text_models;
 
   static Schema of(const Graph& graph);
-  void for_each_array(const auto& visit) {
+  void for_each_array(const auto& visit, int version = kFormatVersion) {
     visit("graph.directed", directed);
     visit("graph.type_names", type_names);
     visit("graph.relations.names", relation_names);
     visit("graph.relations.inverse", inverses);
     visit("graph.relations.added", added);
+    if (version >= 2) visit("graph.features.text_models", text_models);
   }
 };
 

@@ -208,7 +208,7 @@ void TensorReader::parse_header(const std::string& header, FileKind kind) {
   }
 }
 
-void TensorReader::check_kind_and_version(FileKind kind) const {
+void TensorReader::check_kind_and_version(FileKind kind) {
   const std::string found = metadata_.contains("kind") ? get("kind") : "";
   if (found != name_of(kind)) {
     Message cause = "this is a safetensors file, but not one that amble wrote";
@@ -221,14 +221,13 @@ void TensorReader::check_kind_and_version(FileKind kind) const {
     }
     throw InputError(compose("{}: {}", name(), cause));
   }
-  int version = 0;
-  if (!absl::SimpleAtoi(get("format_version"), &version) || version < 1) {
+  if (!absl::SimpleAtoi(get("format_version"), &version_) || version_ < 1) {
     throw damaged("its format version is not a number");
   }
-  if (version > kFormatVersion) {
+  if (version_ > kFormatVersion) {
     throw InputError(fmt::format(
         "{}: the file has format version {}, and this amble reads versions up to {}. Install a newer amble.",
-        name(), version, kFormatVersion));
+        name(), version_, kFormatVersion));
   }
 }
 

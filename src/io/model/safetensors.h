@@ -24,7 +24,7 @@
 
 namespace amble {
 
-inline constexpr int kFormatVersion = 1;
+inline constexpr int kFormatVersion = 2;
 
 using Metadata = std::map<std::string, std::string>;
 using Shape = std::vector<std::uint64_t>;
@@ -109,6 +109,7 @@ class TensorReader {
   TensorReader(RandomAccess source, FileKind kind, Checksums checksums = Checksums::kVerify);
 
   const std::string& name() const { return source_.name; }
+  int version() const { return version_; }
   const std::string& get(const std::string& key) const;
   /// The names that start with `prefix`, less the prefix.
   std::vector<std::string> names_under(std::string_view prefix) const;
@@ -139,7 +140,7 @@ class TensorReader {
   };
   std::string read_header() const;
   void parse_header(const std::string& header, FileKind kind);
-  void check_kind_and_version(FileKind kind) const;
+  void check_kind_and_version(FileKind kind);
   void check_layout() const;
   void read_checksums(const std::string& header);
   const Entry& entry(const std::string& name, const std::string& dtype, std::size_t rank) const;
@@ -149,6 +150,7 @@ class TensorReader {
 
   RandomAccess source_;
   Checksums checksums_;
+  int version_ = 0;
   std::uint64_t data_start_ = 0;
   Metadata metadata_;
   std::map<std::string, Entry> entries_;

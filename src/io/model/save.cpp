@@ -10,8 +10,8 @@
 #include "base/shown.h"
 #include "base/threads.h"
 #include "io/model/formats.h"
-#include "io/model/npy_ids.h"
 #include "io/stream/atomic_file.h"
+#include "io/stream/npy_ids.h"
 #include "io/stream/text_writer.h"
 
 namespace amble {

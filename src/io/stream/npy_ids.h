@@ -6,7 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "amble/control.h"
 #include "amble/string_list.h"
+#include "io/stream/byte_source.h"
 
 // An array in NAME.npy has the ids of its rows in NAME.ids.txt.
 
@@ -28,5 +30,17 @@ struct IdsStamp {
   /// To follow the header's dictionary.
   std::string to_padding() const;
 };
+
+/// What an array's ids must fit.
+struct ListedArray {
+  std::string name;
+  std::uint64_t rows = 0;
+  /// Set in a file that amble wrote.
+  std::optional<IdsStamp> stamp;
+};
+
+/// Both throw InputError: if the ids are missing, and if they do not fit.
+ByteSource open_ids(const ListedArray& array, const std::filesystem::path& path);
+StringList read_ids(ByteSource source, const ListedArray& array, const Control& control);
 
 }  // namespace amble
