@@ -9,6 +9,7 @@
 
 #include "amble/error.h"
 #include "graph/id_lookup.h"
+#include "graph/kinds.h"
 
 namespace amble {
 namespace {
@@ -23,20 +24,13 @@ bool has_arc(const Graph& graph, NodeIndex source, NodeIndex target) {
 class TargetPools {
  public:
   TargetPools(const Graph& graph, const std::vector<bool>& usable)
-      : graph_(graph),
-        of_type_(std::max<std::size_t>(graph.type_names.size(), 1)),
-        of_relation_(graph.type_names.empty() ? graph.relations.size() : 0) {
+      : graph_(graph), of_type_(std::max<std::size_t>(graph.type_names.size(), 1)) {
     for (NodeIndex node = 0; node < graph.node_count(); ++node) {
       if (usable[node]) of_type_[graph.type(node)].push_back(node);
     }
-    if (of_relation_.empty()) return;
-    for (ArcIndex arc = 0; arc < graph.arc_count(); ++arc) {
-      if (usable[graph.targets[arc]]) of_relation_[graph.relation(arc)].push_back(graph.targets[arc]);
-    }
-    for (std::vector<NodeIndex>& pool : of_relation_) {
-      std::ranges::sort(pool);
-      pool.erase(std::unique(pool.begin(), pool.end()), pool.end());
-    }
+    if (graph.type_names.empty()) of_relation_ = relation_targets(graph);
+    for (std::vector<NodeIndex>& pool : of_relation_)
+      std::erase_if(pool, [&](NodeIndex node) { return !usable[node]; });
   }
 
   const std::vector<NodeIndex>& of(const Link& link) const {

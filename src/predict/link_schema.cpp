@@ -30,8 +30,10 @@ LinkSchema::LinkSchema(const Graph& graph)
       type_sizes_(started_by_type_.size()) {
   count_arcs();
   if (graph.type_names.empty()) {
-    find_bipartite_relations();
-    find_sides();
+    const std::vector<bool> bipartite = bipartite_relations(graph);
+    for (std::size_t index = 0; index < relations_.size(); ++index)
+      relations_[index].bipartite = bipartite[index];
+    sides_ = node_sides(graph);
   }
   for (const auto& [types, relations] : relations_by_types(graph)) {
     for (const RelationIndex index : relations) {
@@ -55,41 +57,6 @@ void LinkSchema::count_arcs() {
       relation.arcs.emplace_back(node, graph_.targets[arc]);
     }
   }
-}
-
-void LinkSchema::find_bipartite_relations() {
-  // With fewer arcs, sources and targets can be disjoint by chance.
-  constexpr std::size_t kFewestArcs = 16;
-  for (RelationSchema& relation : relations_) {
-    relation.bipartite =
-        relation.arcs.size() >= kFewestArcs && std::ranges::none_of(relation.arcs, [&](const auto& arc) {
-          return arcs_from(relation, arc.second) > 0;
-        });
-  }
-}
-
-// Two-colours the graph, and gives up at an odd cycle. Nodes are numbered as they appear, so the first of
-// each component is from the same column of the table, and the colours agree across components.
-void LinkSchema::find_sides() {
-  if (graph_.directed) return;
-  std::vector<std::uint8_t> sides(graph_.node_count(), kNoSide);
-  std::vector<NodeIndex> reached;
-  for (NodeIndex first = 0; first < graph_.node_count(); ++first) {
-    if (sides[first] != kNoSide || graph_.degree(first) == 0) continue;
-    sides[first] = 0;
-    reached.push_back(first);
-    for (std::size_t next = reached.size() - 1; next < reached.size(); ++next) {
-      const NodeIndex node = reached[next];
-      for (const NodeIndex neighbour : graph_.neighbours(node)) {
-        if (sides[neighbour] == sides[node]) return;
-        if (sides[neighbour] != kNoSide) continue;
-        sides[neighbour] = sides[node] ^ 1U;
-        reached.push_back(neighbour);
-      }
-    }
-  }
-  // Any forest has two sides, which then mean nothing.
-  if (graph_.arc_count() > 2 * reached.size()) sides_ = std::move(sides);
 }
 
 bool LinkSchema::can_start(NodeIndex node, RelationIndex relation) const {

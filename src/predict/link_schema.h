@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "amble/graph.h"
+#include "graph/kinds.h"
 
 namespace amble {
 
@@ -48,11 +49,7 @@ class LinkSchema {
   std::vector<RelationShare> likely_relations(NodeIndex node, const std::vector<bool>& wanted) const;
 
  private:
-  static constexpr std::uint8_t kNoSide = 2;
-
   void count_arcs();
-  void find_bipartite_relations();
-  void find_sides();
 
   const Graph& graph_;
   std::vector<RelationSchema> relations_;

@@ -22,5 +22,20 @@ TEST(NodeKinds, FollowFromRelationsThatKeepClassesApart) {
               testing::IsEmpty());
 }
 
+TEST(NodeSides, AreThoseOfAnUndirectedGraphWithEvenCyclesOnly) {
+  EXPECT_THAT(node_sides(graph_of({{"a", "x"}, {"a", "y"}, {"a", "z"}, {"b", "x"}, {"b", "y"}, {"b", "z"}})),
+              testing::ElementsAre(0, 1, 1, 1, 0));
+  EXPECT_THAT(node_sides(graph_of({{"a", "b"}, {"b", "c"}, {"c", "a"}, {"a", "d"}, {"b", "d"}})),
+              testing::IsEmpty());
+  EXPECT_THAT(node_sides(graph_of({{"a", "b"}, {"b", "c"}})), testing::IsEmpty());
+}
+
+TEST(RelationTargets, AreSortedAndDistinct) {
+  const Graph graph =
+      graph_of({{"ann", "pen", 1, "buys"}, {"bo", "pen", 1, "buys"}, {"pen", "ann", 1, "suits"}}, true);
+  EXPECT_EQ(relation_targets(graph)[0], std::vector<NodeIndex>{1});
+  EXPECT_EQ(relation_targets(graph)[1], std::vector<NodeIndex>{0});
+}
+
 }  // namespace
 }  // namespace amble
