@@ -6,6 +6,8 @@
 #include <cstring>
 #include <new>
 
+#include "base/memory.h"
+
 namespace amble {
 namespace {
 
@@ -18,6 +20,10 @@ std::size_t whole_pages(std::size_t bytes) {
 }
 
 }  // namespace
+
+std::uint64_t allocated_size(std::uint64_t bytes) {
+  return bytes < kLarge ? bytes : whole_pages(bytes);
+}
 
 void* allocate_aligned(std::size_t bytes) {
   if (bytes < kLarge) return std::memset(::operator new(bytes, kCacheLine), 0, bytes);

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <tbb/global_control.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -15,6 +16,7 @@
 
 #include "amble/error.h"
 #include "base/compose.h"
+#include "base/threads.h"
 
 namespace amble {
 namespace {
@@ -42,10 +44,20 @@ std::uint64_t left_on_machine() {
   return kilobytes ? (*kilobytes + figure("/proc/meminfo", "SwapFree:").value_or(0)) * 1024 : kUnlimited;
 }
 
-std::uint64_t left_in_address_space() {
+std::uint64_t address_space_limit() {
   rlimit limit{};
-  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return kUnlimited;
-  return left(limit.rlim_cur, figure("/proc/self/status", "VmSize:").value_or(0) * 1024);
+  return getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ? kUnlimited : limit.rlim_cur;
+}
+
+std::uint64_t left_in_address_space() {
+  // For the heap to grow, and for the page too many that aligning a large block maps.
+  constexpr std::uint64_t kHeadroom = std::uint64_t{4} << 20U;
+  const std::uint64_t limit = address_space_limit();
+  if (limit == kUnlimited) return kUnlimited;
+  // Threads start when they are first needed, which may be yet to come.
+  const std::uint64_t stacks =
+      (worker_count() - 1) * tbb::global_control::active_value(tbb::global_control::thread_stack_size);
+  return left(limit, figure("/proc/self/status", "VmSize:").value_or(0) * 1024 + stacks + kHeadroom);
 }
 
 /// Memory that several processes may draw on.
@@ -112,16 +124,33 @@ void require_memory(std::uint64_t bytes, std::string_view what) {
 }
 
 void require_shared_memory(std::uint64_t bytes, std::string_view what, const Message& remedy,
-                           Collective* ranks) {
-  if (bytes <= kAlwaysFits && ranks == nullptr) return;
-  std::vector<Pool> pools = memory_pools();
-  if (ranks != nullptr) share_out(pools, *ranks);
-  const std::uint64_t available =
-      std::min(left_in_address_space(), std::ranges::min(pools, {}, &Pool::left).left);
-  if (bytes <= available) return;
-  throw InputError(compose("{} would need {} of memory{}, and only {} is available; {}", what,
-                           size_text(bytes), ranks == nullptr ? "" : " on each rank", size_text(available),
-                           remedy));
+                           Collective* ranks, std::uint64_t released) {
+  const auto require = [&](std::uint64_t needed, std::uint64_t available) {
+    if (needed <= available) return;
+    throw InputError(compose("{} would need {} of memory{}, and only {} is available; {}", what,
+                             size_text(needed), ranks == nullptr ? "" : " on each rank", size_text(available),
+                             remedy));
+  };
+  std::uint64_t pooled = kUnlimited;
+  if (bytes > kAlwaysFits || ranks != nullptr) {
+    std::vector<Pool> pools = memory_pools();
+    if (ranks != nullptr) share_out(pools, *ranks);
+    pooled = std::ranges::min(pools, {}, &Pool::left).left;
+  }
+  // The tighter limit speaks first.
+  const std::uint64_t address_space = left_in_address_space();
+  if (pooled < address_space) require(bytes, pooled);
+  require(bytes + released, address_space);
+}
+
+void fit_heap_to_limit() {
+#ifdef __GLIBC__
+  if (address_space_limit() == kUnlimited) return;
+  // NOLINTBEGIN(concurrency-mt-unsafe): glibc locks the heap for both
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  // NOLINTEND(concurrency-mt-unsafe)
+#endif
 }
 
 void release_pages(std::span<float> values, std::size_t begin, std::size_t end) {

@@ -15,9 +15,17 @@ namespace amble {
 void require_memory(std::uint64_t bytes, std::string_view what);
 
 /// The same for each of several `ranks`, which all call it and may share a machine or a control group. Null
-/// stands for a process that is alone. The message ends with the `remedy`.
+/// stands for a process that is alone. The message ends with the `remedy`. `released` more bytes stay mapped
+/// after release_pages(), and count only against a limit on the address space.
 void require_shared_memory(std::uint64_t bytes, std::string_view what, const Message& remedy,
-                           Collective* ranks);
+                           Collective* ranks, std::uint64_t released = 0);
+
+/// What an Array or Matrix of so many bytes takes: a large one has whole huge pages.
+std::uint64_t allocated_size(std::uint64_t bytes);
+
+/// Under a limit on the address space, makes the process's threads share one heap that returns large blocks.
+/// Otherwise each would reserve 64 MB or more, at a moment that no check can foresee.
+void fit_heap_to_limit();
 
 /// For values that are read once, from the first on: gives back what it can of the pages before `end`, of
 /// which those before `begin` have been offered already. They are not to be read again.

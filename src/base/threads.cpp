@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "base/memory.h"
 #include "kernels/simd.h"
 
 namespace amble {
@@ -27,6 +28,7 @@ void obey_simd_setting() {
 
 void with_threads(const Control& control, absl::FunctionRef<void()> work) {
   obey_simd_setting();
+  fit_heap_to_limit();
   const int cores = tbb::info::default_concurrency();
   const int threads = control.threads > 0 ? static_cast<int>(control.threads) : cores;
   // TBB starts no more threads than there are cores unless told to.

@@ -5,7 +5,7 @@
 
 #include "amble/error.h"
 #include "base/compose.h"
-#include "kernels/simd.h"
+#include "base/memory.h"
 #include "methods/skip_gram.h"
 
 namespace amble {
@@ -137,12 +137,8 @@ void require_learning(const Choice& choice, bool has_start) {
 
 }  // namespace
 
-std::uint64_t row_bytes(std::uint64_t rows, const TrainOptions& options) {
-  return rows * kernels::padded_width(count(options.dimensions)) * sizeof(float);
-}
-
-std::uint64_t sampling_bytes(const Graph& graph, const TrainOptions& /*options*/) {
-  return (graph.weights.empty() ? 0 : 8 * graph.arc_count()) + 32ULL * graph.node_count();
+std::uint64_t table_bytes(std::uint64_t rows, const RowLayout& layout) {
+  return allocated_size(rows * layout.stored_width() * sizeof(float));
 }
 
 Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_start, const Control& control,
@@ -162,14 +158,8 @@ Job prepare(const Graph& graph, Choice& choice, const TrainOptions& given, const
             const Collective* ranks) {
   const Method& method = choice.method;
   if (method.plan != nullptr) return method.plan(graph, given, choice.options, control);
-  std::uint64_t held = 0;
-  std::uint64_t whole = 0;
-  for (const VectorPart& part : vector_parts(choice, ranks)) {
-    held += part.layout.stored_width();
-    whole += kernels::padded_width(part.layout.dimensions);
-  }
-  return {method.memory(graph, choice.options) / whole * held + sampling_bytes(graph, choice.options),
-          method.train};
+  const auto [tables, scratch] = method.memory(graph, choice.options, ranks);
+  return {.bytes = tables + scratch, .train = method.train, .kept = tables};
 }
 
 std::vector<VectorPart> vector_parts(const Choice& choice, const Collective* ranks) {

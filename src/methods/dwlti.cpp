@@ -30,10 +30,6 @@ std::string_view obstacle(const Graph& graph) {
   return graph.texts.empty() ? "no node has text; give a node table with a text column" : "";
 }
 
-std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
-  return skip_gram_memory(graph, options) + row_bytes(graph.texts.vocabulary.size(), options);
-}
-
 // For each word of each text: its inverse document frequency, which is never 0.
 Array<float> rarities(const Graph& graph) {
   const Texts& texts = graph.texts;
@@ -77,6 +73,25 @@ float deep_share(const TrainOptions& options) {
   const auto visits =
       static_cast<float>(count(options.num_walks) * count(options.walk_length) * count(options.epochs));
   return std::clamp(3 / std::sqrt(std::max(visits, 1.0F)), 0.05F, 1.0F);
+}
+
+// As if every node had text.
+Footprint memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
+  const std::size_t length = count(options.walk_length);
+  const std::size_t drawn = count(options.words);
+  const std::size_t vocabulary = graph.texts.vocabulary.size();
+  const Window window = text_window(options);
+  const std::uint64_t rows =
+      options.loss == "hs"
+          ? hierarchical_softmax_rows(length, drawn, vocabulary, window, deep_share(options))
+          : length * drawn +
+                negative_rows(length, static_cast<float>(options.negatives.value()), window, false);
+  Footprint footprint = skip_gram_memory_with(rows, graph, options, ranks);
+  footprint.tables += table_bytes(vocabulary, layout_for(count(options.dimensions), options, ranks));
+  const std::uint64_t weighted = is_paper(options) ? 0 : graph.texts.words.size();
+  footprint.scratch +=
+      kPredictorBytes * vocabulary + sizeof(float) * weighted + WeightedLists::bytes(weighted);
+  return footprint;
 }
 
 class TextObjective {

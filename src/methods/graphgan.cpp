@@ -35,14 +35,6 @@ TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
           .smooth = 0};
 }
 
-std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
-  const std::uint64_t nodes = graph.node_count();
-  TrainOptions with_bias = options;
-  with_bias.dimensions = options.dimensions.value() + 1;
-  return row_bytes(7 * nodes, with_bias) +
-         (options.sampler == "tree" ? nodes * nodes * sizeof(NodeIndex) : 0);
-}
-
 AdversarialSchedule schedule(const Graph& graph, const TrainOptions& options) {
   const std::size_t samples = count(options.samples);
   if (!is_paper(options)) {
@@ -52,6 +44,25 @@ AdversarialSchedule schedule(const Graph& graph, const TrainOptions& options) {
   // A root gives the discriminator two pairs for each link, and the generator about six for each path.
   return {std::max<std::size_t>(1, kPublishedBatch * graph.node_count() / (2 * graph.arc_count())),
           std::max<std::size_t>(1, kPublishedBatch / (6 * samples)), samples};
+}
+
+Footprint memory(const Graph& graph, const TrainOptions& options, const Collective* /*ranks*/) {
+  // A sample's path is about so long.
+  constexpr std::uint64_t kStepsPerSample = 3;
+  const std::uint64_t nodes = graph.node_count();
+  const RowLayout biased = {count(options.dimensions) + 1};
+  const std::uint64_t kept = 2 * table_bytes(nodes, biased) + table_bytes(nodes, {count(options.dimensions)});
+  const AdversarialSchedule batches = schedule(graph, options);
+  // The discriminator has a sample for each link of a root, and the row at that link's end.
+  const std::uint64_t per_root =
+      std::max(2 * graph.arc_count() / nodes, kStepsPerSample * batches.samples) + 1;
+  const std::uint64_t tasks = std::max(batches.d_nodes, batches.g_nodes) / MiniBatch::kTaskNodes + 1;
+  const std::uint64_t gradients =
+      GradientLog::bytes(tasks, std::min(2 * MiniBatch::kTaskNodes * per_root, nodes), biased.width());
+  const std::uint64_t trees = options.sampler == "tree" ? nodes * nodes * sizeof(NodeIndex) : 0;
+  // Adam has two moments for each player's table.
+  const std::uint64_t game = kept + 4 * table_bytes(nodes, biased) + trees + gradients;
+  return {kept, std::max(game, pretraining_bytes(graph, options)) - kept};
 }
 
 Matrix& train(Run& run) {

@@ -49,11 +49,43 @@ std::vector<std::pair<std::string, std::size_t>> parts(const TrainOptions& optio
   return tables;
 }
 
-std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
-  std::uint64_t floats = 0;
-  for (const Order& order : orders(options))
-    floats += kernels::padded_width(order.dimensions) * (order.has_contexts ? 2 : 1);
-  return floats * graph.node_count() * sizeof(float);
+Window same_position() {
+  return {std::array{1.0F}, 0};
+}
+
+// The samples, cut into items and rounds.
+struct Schedule {
+  Schedule(const Graph& graph, const TrainOptions& options) {
+    const std::size_t per_round = std::max<std::size_t>(visits_per_round(graph) / 2, 16);
+    per_item = std::min(per_round, kLongestItem);
+    items = (count(options.edge_samples) * count(options.epochs) + per_item - 1) / per_item;
+    items_per_round = per_round / per_item;
+  }
+
+  std::size_t per_item = 0;
+  std::uint64_t items = 0;
+  std::uint64_t items_per_round = 0;
+};
+
+Footprint memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
+  const Schedule schedule(graph, options);
+  const auto negatives = static_cast<float>(options.negatives.value());
+  const RoundSize round = {
+      .items = std::min(schedule.items, schedule.items_per_round),
+      .inputs_per_item = schedule.per_item,
+      .rows_per_item =
+          2 * schedule.per_item + negative_rows(schedule.per_item, negatives, same_position(), false),
+      .reach = 0};
+  std::uint64_t tables = 0;
+  std::uint64_t gradients = 0;
+  for (const Order& order : orders(options)) {
+    const RowLayout layout = layout_for(order.dimensions, options, ranks);
+    tables += table_bytes(graph.node_count(), layout) * (order.has_contexts ? 2 : 1);
+    gradients = std::max(gradients, tile_training_bytes(round, layout, ranks));
+  }
+  // One sampler draws the sources, and another the negatives.
+  return {tables,
+          gradients + 2 * kPredictorBytes * graph.node_count() + WeightedLists::bytes(graph.weights.size())};
 }
 
 Matrix& train_order(Run& run, const EdgeSampler& edges, const Order& order) {
@@ -67,21 +99,20 @@ Matrix& train_order(Run& run, const EdgeSampler& edges, const Order& order) {
       order.has_contexts ? run.table("contexts", nodes.rows(), run.layout(order.dimensions)) : nodes;
   const auto predictor = negative_sampling(targets, strengths(graph, ArcEnd::kTarget),
                                            static_cast<float>(options.negatives.value()));
-  const Window same_position(std::array{1.0F}, 0);
+  const Window window = same_position();
   std::array<std::uint32_t, kLongestItem> positions = {};
   std::iota(positions.begin(), positions.end(), 0);
 
-  const std::size_t per_round = std::max<std::size_t>(visits_per_round(graph) / 2, 16);
-  const std::size_t per_item = std::min(per_round, kLongestItem);
-  const std::uint64_t samples = count(options.edge_samples) * count(options.epochs);
+  const Schedule schedule(graph, options);
+  const std::size_t per_item = schedule.per_item;
   const TileTraining training = {.name = order.has_contexts ? "second order" : "first order",
                                  .unit = "samples",
-                                 .items = (samples + per_item - 1) / per_item,
+                                 .items = schedule.items,
                                  .units_per_item = per_item,
-                                 .items_per_round = per_round / per_item,
+                                 .items_per_round = schedule.items_per_round,
                                  .epochs = static_cast<double>(options.epochs.value()),
                                  .layout = run.layout(order.dimensions),
-                                 .rule = step_rule(options, same_position)};
+                                 .rule = step_rule(options, window)};
   const Random streams = run.random(training.name);
   train_tiles(run, training, [&](std::uint64_t begin, std::uint64_t end, TileQueue& queue) {
     std::vector<NodeIndex> from(per_item);
@@ -91,7 +122,7 @@ Matrix& train_order(Run& run, const EdgeSampler& edges, const Order& order) {
       edges.draw(from, to, random);
       TileBatch& batch = queue.next();
       predictor->predict(batch, batch.add_inputs(nodes, from), {to, std::span(positions).first(per_item)},
-                         same_position, random);
+                         window, random);
     }
   });
   return nodes;

@@ -36,6 +36,15 @@ std::unique_ptr<Walker> walker(const Graph& graph, const TrainOptions& options) 
   return metapath_walker(graph, options);
 }
 
+Footprint memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
+  Footprint footprint = skip_gram_memory(graph, options, ranks);
+  footprint.scratch += GroupedNeighbours::bytes(graph);
+  // Given metapaths may step by both types and relations, which are grouped apart.
+  if (!options.metapath.value().empty())
+    footprint.scratch += GroupedNeighbours::bytes(graph) + WeightedLists::bytes(graph.weights.size());
+  return footprint;
+}
+
 std::string summary(const Graph& graph, const std::vector<Metapath>& paths,
                     const std::vector<bool>& reached) {
   constexpr std::size_t kShown = 8;
@@ -60,7 +69,7 @@ Matrix& train(Run& run) {
 const Method kMetapath2vec = {.name = "metapath2vec",
                               .defaults = defaults,
                               .obstacle = obstacle,
-                              .memory = skip_gram_memory,
+                              .memory = memory,
                               .walker = walker,
                               .train = train,
                               .smooths_by_relation = true,

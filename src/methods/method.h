@@ -24,6 +24,16 @@ struct Job {
   std::uint64_t bytes;
   /// Returns the run's table that holds the vectors, before smoothing.
   std::function<Matrix&(Run&)> train;
+  /// The part of `bytes` that it leaves in the run's tables; 0 if that is only the vectors' table.
+  std::uint64_t kept = 0;
+};
+
+/// The bytes that a method holds on this process.
+struct Footprint {
+  /// The tables that outlast training.
+  std::uint64_t tables;
+  /// The most that it holds beside them.
+  std::uint64_t scratch;
 };
 
 /// What a method learns from, besides the links.
@@ -41,8 +51,7 @@ struct Method {
   TrainOptions (*defaults)(const Graph& graph, const TrainOptions& given);
   /// Why it cannot run on this graph; empty if it can. May be null.
   std::string_view (*obstacle)(const Graph& graph);
-  /// The bytes of its tables.
-  std::uint64_t (*memory)(const Graph& graph, const TrainOptions& options);
+  Footprint (*memory)(const Graph& graph, const TrainOptions& options, const Collective* ranks);
   /// The rule of the walks that it learns from; null if it makes none.
   std::unique_ptr<Walker> (*walker)(const Graph& graph, const TrainOptions& options);
   /// Returns the run's table that holds the vectors, before smoothing.
@@ -77,11 +86,8 @@ inline bool is_paper(const TrainOptions& options) {
   return options.preset == "paper";
 }
 
-/// The bytes of this many padded rows.
-std::uint64_t row_bytes(std::uint64_t rows, const TrainOptions& options);
-
-/// What learning from samples holds besides its tables: the samplers, and one round's gradients.
-std::uint64_t sampling_bytes(const Graph& graph, const TrainOptions& options);
+/// The bytes of a table of so many rows.
+std::uint64_t table_bytes(std::uint64_t rows, const RowLayout& layout);
 
 struct Choice {
   const Method& method;

@@ -21,6 +21,14 @@ std::unique_ptr<Walker> walker(const Graph& graph, const TrainOptions& options) 
   return std::make_unique<BiasedWalker>(graph, options.p.value(), options.q.value());
 }
 
+Footprint memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
+  Footprint footprint = skip_gram_memory(graph, options, ranks);
+  // The biased walker's hash tables of neighbours, and its figures for each node.
+  if (options.p != 1 || options.q != 1)
+    footprint.scratch += 9 * graph.arc_count() + 16ULL * graph.node_count();
+  return footprint;
+}
+
 Matrix& train(Run& run) {
   return train_skip_gram(run,
                          {run.options(), *walker(run.graph(), run.options()), linked_nodes(run.graph())});
@@ -30,7 +38,7 @@ Matrix& train(Run& run) {
 
 const Method kNode2vec = {.name = "node2vec",
                           .defaults = defaults,
-                          .memory = skip_gram_memory,
+                          .memory = memory,
                           .walker = walker,
                           .train = train,
                           .slices = true};

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "base/memory.h"
+#include "base/threads.h"
 #include "methods/skip_gram.h"
 #include "train/adversarial/relation_game.h"
 
@@ -42,12 +43,38 @@ TrainOptions rhgan_defaults(const Graph& graph, const TrainOptions& given) {
   return options;
 }
 
-std::uint64_t memory(const Graph& graph, const TrainOptions& options) {
-  const std::uint64_t matrices = 8 * (graph.relations.size() + 1) + 4 * count(options.g_layers);
-  // The starting vectors are a seventh table for a moment.
-  return row_bytes(
-      7 * std::uint64_t{graph.node_count()} + matrices * kernels::padded_width(count(options.dimensions)),
-      options);
+// The published 32 nodes would leave a large machine idle on a large graph.
+std::size_t batch_size(const Graph& graph, const TrainOptions& options) {
+  return is_paper(options) ? 32 : std::clamp<std::size_t>(graph.node_count() / 1024 * 8, 32, 1024);
+}
+
+// A mini-batch's gradients, and its products and fakes with their descents.
+std::uint64_t batch_bytes(const Graph& graph, const TrainOptions& options, std::uint64_t width) {
+  const auto length = static_cast<std::uint64_t>(options.path_length.value_or(1));
+  const std::uint64_t walks = MiniBatch::kTaskNodes * count(options.samples);
+  const std::uint64_t samples = walks * (options.path_target == "each" ? length : 1);
+  const std::uint64_t tasks = batch_size(graph, options) / MiniBatch::kTaskNodes;
+  const std::uint64_t rows = 2 * (walks * length + samples * (1 + count(options.g_layers)));
+  return GradientLog::bytes(tasks, MiniBatch::kTaskNodes + samples * (1 + count(options.negatives)), width) +
+         (tasks + worker_count()) * allocated_size(rows * width * sizeof(float));
+}
+
+Footprint memory(const Graph& graph, const TrainOptions& options, const Collective* /*ranks*/) {
+  const RowLayout layout = {count(options.dimensions)};
+  const std::uint64_t table = table_bytes(graph.node_count(), layout);
+  const std::uint64_t relations = graph.relations.size() + 1;
+  const std::uint64_t matrices = 2 * table_bytes(relations * layout.width(), layout) +
+                                 table_bytes(count(options.g_layers) * layout.width(), layout);
+  const std::uint64_t kept = 2 * table + matrices;
+  // Adam has two moments for each value. A matrix has its transpose too, and the threads' descents.
+  const std::uint64_t adam =
+      2 * kept + matrices + 3 * table_bytes(2 * worker_count() * layout.width(), layout);
+  const std::uint64_t paths = GroupedNeighbours::bytes(graph) + WeightedLists::bytes(graph.weights.size()) +
+                              2 * sizeof(NodeIndex) * graph.arc_count();
+  // The starting vectors are gone before the first mini-batch.
+  const std::uint64_t game = kept + adam + paths + PathCache::bytes(graph.node_count(), layout.width()) +
+                             std::max(table, batch_bytes(graph, options, layout.width()));
+  return {kept, std::max(game, pretraining_bytes(graph, options)) - kept};
 }
 
 Matrix& train(Run& run) {
@@ -56,8 +83,7 @@ Matrix& train(Run& run) {
   RelationGame game(run, pretrain(run));
   run.drop(kNodeTable);
   release_free_memory();
-  // The published 32 nodes would leave a large machine idle on a large graph.
-  const std::size_t batch = is_paper(options) ? 32 : std::clamp<std::size_t>(nodes / 1024 * 8, 32, 1024);
+  const std::size_t batch = batch_size(run.graph(), options);
   train_adversaries(run, {batch, batch, count(options.samples)}, [&](const MiniBatch& minibatch) {
     const LossSum loss = game.compute_gradients(minibatch);
     game.step(minibatch);

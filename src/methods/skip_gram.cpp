@@ -51,6 +51,31 @@ std::unique_ptr<Predictor> node_predictor(Run& run, const SkipGram& job, const W
   return mutual_sampling(counts, static_cast<float>(options.negatives.value()), classes);
 }
 
+std::size_t walks_per_round(const Graph& graph, const TrainOptions& options) {
+  return std::max<std::size_t>(1, visits_per_round(graph) / count(options.walk_length));
+}
+
+// The rows of one walk's batch.
+std::uint64_t rows_per_walk(const Graph& graph, const TrainOptions& options) {
+  const std::size_t length = count(options.walk_length);
+  const std::size_t inputs = length + kernels::kGroup - 1;
+  const Window window = Window::skip_gram(count(options.window), thinning(options));
+  if (options.loss == "hs")
+    return inputs + hierarchical_softmax_rows(length, 1, graph.node_count(), window, kDeepShare);
+  const bool mutual = has_one_table(options);
+  const std::size_t classes = options.typed_negatives == true ? std::min(graph.type_names.size(), length) : 1;
+  return (mutual ? 1 : 2) * inputs +
+         classes * negative_rows(length, static_cast<float>(options.negatives.value()), window, mutual);
+}
+
+TrainOptions pretraining_options(const TrainOptions& given) {
+  TrainOptions options =
+      skip_gram_defaults({}, {*given.dimensions, *given.num_walks, *given.walk_length, *given.window}, "ns");
+  options.walk_by = given.walk_by;
+  options.seed = given.seed;
+  return options;
+}
+
 }  // namespace
 
 TrainOptions skip_gram_defaults(const TrainOptions& given, WalkShape shape, const std::string& loss) {
@@ -68,8 +93,35 @@ TrainOptions skip_gram_defaults(const TrainOptions& given, WalkShape shape, cons
   return options;
 }
 
-std::uint64_t skip_gram_memory(const Graph& graph, const TrainOptions& options) {
-  return row_bytes((has_one_table(options) ? 1 : 2) * std::uint64_t{graph.node_count()}, options);
+Footprint skip_gram_memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
+  return skip_gram_memory_with(0, graph, options, ranks);
+}
+
+Footprint skip_gram_memory_with(std::uint64_t more_rows, const Graph& graph, const TrainOptions& options,
+                                const Collective* ranks) {
+  const std::uint64_t nodes = graph.node_count();
+  const RowLayout layout = layout_for(count(options.dimensions), options, ranks);
+  const RoundSize round = {.items = options.epochs == 0 ? 0 : walks_per_round(graph, options),
+                           .inputs_per_item = count(options.walk_length),
+                           .rows_per_item = rows_per_walk(graph, options) + more_rows,
+                           .reach = count(options.window)};
+  const std::uint64_t walker = WeightedLists::bytes(graph.weights.size()) +
+                               (options.walk_by == "relation" ? GroupedNeighbours::bytes(graph) : 0);
+  // A model keeps the counts or the tree that go with a table of contexts.
+  const std::uint64_t contexts = has_one_table(options) ? 0 : table_bytes(nodes, layout) + 8 * nodes;
+  return {table_bytes(nodes, layout) + contexts,
+          walker + kPredictorBytes * nodes + tile_training_bytes(round, layout, ranks)};
+}
+
+std::uint64_t sampling_bytes(const Graph& graph, const TrainOptions& options) {
+  TrainOptions walks = options;
+  walks.loss = "ns";
+  return skip_gram_memory(graph, walks, nullptr).scratch;
+}
+
+std::uint64_t pretraining_bytes(const Graph& graph, const TrainOptions& options) {
+  const auto [tables, scratch] = skip_gram_memory(graph, pretraining_options(options), nullptr);
+  return tables + scratch;
 }
 
 std::unique_ptr<Walker> plain_walker(const Graph& graph, const TrainOptions& options) {
@@ -124,7 +176,7 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
                            .unit = "tokens",
                            .items = plan.size(),
                            .units_per_item = plan.length,
-                           .items_per_round = std::max<std::size_t>(1, visits_per_round(graph) / plan.length),
+                           .items_per_round = walks_per_round(graph, options),
                            .epochs = static_cast<double>(options.epochs.value()),
                            .layout = run.layout(count(options.dimensions)),
                            .rule = step_rule(options, window)};
@@ -155,11 +207,7 @@ Matrix& pretrain(Run& run) {
   const TrainOptions& given = run.options();
   if (run.start() != nullptr)
     return node_table(run, kNodeTable, count(given.dimensions), linked_nodes(run.graph()));
-  TrainOptions options =
-      skip_gram_defaults({}, {*given.dimensions, *given.num_walks, *given.walk_length, *given.window}, "ns");
-  options.walk_by = given.walk_by;
-  options.seed = given.seed;
-  return train_deepwalk(run, options);
+  return train_deepwalk(run, pretraining_options(given));
 }
 
 Matrix& train_deepwalk(Run& run, const TrainOptions& options) {

@@ -23,7 +23,19 @@ struct WalkShape {
 /// The options of a skip-gram method: word2vec's under the paper preset, and otherwise ours. `loss` applies
 /// unless another is given.
 TrainOptions skip_gram_defaults(const TrainOptions& given, WalkShape shape, const std::string& loss);
-std::uint64_t skip_gram_memory(const Graph& graph, const TrainOptions& options);
+
+/// What train_skip_gram() holds, with a plain_walker().
+Footprint skip_gram_memory(const Graph& graph, const TrainOptions& options, const Collective* ranks);
+/// The same, where SkipGram::also adds so many rows to each walk's batch.
+Footprint skip_gram_memory_with(std::uint64_t more_rows, const Graph& graph, const TrainOptions& options,
+                                const Collective* ranks);
+/// What train_deepwalk() holds besides its one table, by negative sampling: samplers, and a round's
+/// gradients.
+std::uint64_t sampling_bytes(const Graph& graph, const TrainOptions& options);
+/// The most that pretrain() holds, with its table.
+std::uint64_t pretraining_bytes(const Graph& graph, const TrainOptions& options);
+/// For each target of a predictor: its count, and its entry in the sampler or tree while that is built.
+inline constexpr std::uint64_t kPredictorBytes = 48;
 
 /// Walks by link or by relation, as the options say.
 std::unique_ptr<Walker> plain_walker(const Graph& graph, const TrainOptions& options);

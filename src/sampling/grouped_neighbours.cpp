@@ -38,6 +38,16 @@ GroupedNeighbours::GroupedNeighbours(const Graph& graph, By by)
   lists_ = WeightedLists(offsets_, neighbours_, weights);
 }
 
+std::uint64_t GroupedNeighbours::bytes(const Graph& graph) {
+  const std::uint64_t keys = std::max({graph.relations.size(), graph.type_names.size(), std::size_t{1}});
+  std::uint64_t groups = 0;
+  for (NodeIndex node = 0; node < graph.node_count(); ++node)
+    groups += std::min<std::uint64_t>(graph.degree(node), keys);
+  // The lists of groups may have grown to twice their size.
+  return (sizeof(NodeIndex) + sizeof(Key)) * graph.arc_count() + sizeof(float) * graph.weights.size() +
+         sizeof(ArcIndex) * graph.node_count() + 2 * (sizeof(ArcIndex) + sizeof(Key)) * groups;
+}
+
 std::optional<WeightedLists::Pick> GroupedNeighbours::pick(NodeIndex node, Key key, Random& random) const {
   const std::span<const Key> own = keys(node);
   const auto found = std::ranges::lower_bound(own, key);

@@ -17,6 +17,8 @@ class GroupedNeighbours {
   };
 
   GroupedNeighbours(const Graph& graph, By by);
+  /// The most that one holds while it is built, besides its WeightedLists.
+  static std::uint64_t bytes(const Graph& graph);
   GroupedNeighbours(const GroupedNeighbours&) = delete;
   GroupedNeighbours& operator=(const GroupedNeighbours&) = delete;
 

@@ -18,6 +18,8 @@ class WeightedLists {
   WeightedLists(std::span<const std::uint64_t> offsets, std::span<const std::uint32_t> items,
                 std::span<const float> weights);
 
+  static std::uint64_t bytes(std::uint64_t weights) { return weights * sizeof(Alias); }
+
   /// The first half of a draw, which only starts to fetch its entry.
   struct Pick {
     std::uint64_t entry;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "base/memory.h"
 #include "base/threads.h"
 
 namespace amble {
@@ -19,7 +20,23 @@ std::uint64_t hash_of(const float* row) {
   return (spread ^ (spread >> 32U)) * 0xBF58476D1CE4E5B9ULL;
 }
 
+std::uint64_t with_spare(std::uint64_t words) {
+  return words + words / 8;
+}
+
 }  // namespace
+
+std::uint64_t GradientLog::bytes(std::uint64_t tasks, std::uint64_t rows, std::uint64_t words) {
+  // The log's two lists and the sorter's five, with room to grow.
+  constexpr std::uint64_t kListed = 48;
+  constexpr std::uint64_t kSorted = 112;
+  const std::uint64_t gradients = allocated_size(with_spare(rows * words) * sizeof(std::uint32_t));
+  const std::uint64_t shards = GradientSorter::shards_for(tasks);
+  // A log that grows has twice the room for a while, beside the old.
+  const std::uint64_t growing = 2 * std::min<std::uint64_t>(worker_count(), tasks);
+  return (tasks + growing) * gradients +
+         tasks * rows * (kListed + kSorted * std::min<std::uint64_t>(worker_count(), shards) / shards);
+}
 
 void GradientLog::reset(std::size_t words) {
   words_ = words;
@@ -35,6 +52,13 @@ std::uint32_t* GradientLog::append(std::span<float* const> rows, const float* ig
 }
 
 void GradientLog::seal(std::size_t shards) {
+  // Growing doubled the room, of which later rounds will need only a little.
+  if (gradients_.capacity() > with_spare(gradients_.size())) {
+    Array<std::uint32_t> fitted;
+    fitted.reserve(with_spare(gradients_.size()));
+    fitted.assign(gradients_.begin(), gradients_.end());
+    gradients_ = std::move(fitted);
+  }
   // Ignored gradients go to one more shard, which nobody reads.
   const auto shard_of = [&](const float* row) {
     return row == nullptr ? shards : (hash_of(row) >> kShardShift) & (shards - 1);

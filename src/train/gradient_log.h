@@ -14,6 +14,9 @@ namespace amble {
 /// The gradients that one task writes while the tables are frozen, each for a row known by its address.
 class alignas(64) GradientLog {
  public:
+  /// The most that a round holds to log and sort so many gradients of so many words for each task.
+  static std::uint64_t bytes(std::uint64_t tasks, std::uint64_t rows, std::uint64_t words);
+
   /// Empties it, for gradients of this many words each.
   void reset(std::size_t words);
   /// Room for one gradient after another, for these rows; valid until the next call. A gradient for

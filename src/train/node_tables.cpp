@@ -23,19 +23,22 @@ Matrix& node_table(Run& run, const std::string& name, std::size_t dimensions,
   const Random streams = run.random(name);
   const float spread = 2 / static_cast<float>(dimensions);
   StartingVectors* start = run.start();
-  return run.table(name, trained.size(), layout, [&](Matrix& table) {
-    if (start != nullptr) table = std::move(start->tables.at(name));
-    parallel_blocks(table.rows(), 4096, [&](std::size_t begin, std::size_t end) {
-      std::vector<float> values(layout.width());
-      for (std::size_t node = begin; node < end; ++node) {
-        if (!trained[node] || (start != nullptr && start->given[node])) continue;
-        Random random = streams.stream(node);
-        random.skip(layout.first);
-        for (float& value : std::span(values).first(layout.count)) value = (random.unit() - 0.5F) * spread;
-        layout.write(values, table.row(node));
-      }
-    });
+  auto& tables = run.state().parameters.tables;
+  const bool is_new = !tables.contains(name);
+  if (is_new && start != nullptr) tables[name] = std::move(start->tables.at(name));
+  Matrix& table = run.table(name, trained.size(), layout);
+  if (!is_new) return table;
+  parallel_blocks(table.rows(), 4096, [&](std::size_t begin, std::size_t end) {
+    std::vector<float> values(layout.width());
+    for (std::size_t node = begin; node < end; ++node) {
+      if (!trained[node] || (start != nullptr && start->given[node])) continue;
+      Random random = streams.stream(node);
+      random.skip(layout.first);
+      for (float& value : std::span(values).first(layout.count)) value = (random.unit() - 0.5F) * spread;
+      layout.write(values, table.row(node));
+    }
   });
+  return table;
 }
 
 void set_unit_lengths(Run& run, Matrix& table, const RowLayout& layout) {

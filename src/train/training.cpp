@@ -76,7 +76,7 @@ Training::Training(const Graph& graph, const TrainOptions& options, const Contro
 void Training::choose(const TrainOptions& given) {
   choice_.emplace(choose_method(graph_, checked(given), has_start(files_), control_, size_of(ranks_)));
   job_ = prepare(graph_, *choice_, given, control_, ranks_);
-  require_training_memory(graph_, *choice_, job_.bytes, destination_, ranks_);
+  require_training_memory(graph_, *choice_, job_, files_, destination_, ranks_);
 }
 
 void Training::read_start(TrainOptions given) {

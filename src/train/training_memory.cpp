@@ -6,31 +6,66 @@
 
 #include "base/compose.h"
 #include "base/memory.h"
+#include "base/threads.h"
+#include "linalg/pca.h"
+#include "linalg/standardiser.h"
+#include "train/starting_vectors.h"
 
 namespace amble {
 namespace {
 
-std::uint64_t training_bytes(const Graph& graph, const Choice& choice, std::uint64_t tables,
-                             Destination destination, Collective* ranks) {
-  std::uint64_t held = 0;
-  std::uint64_t whole = 0;
-  for (const VectorPart& part : vector_parts(choice, ranks)) {
-    held += part.layout.stored_width();
-    whole += kernels::padded_width(part.layout.dimensions);
-  }
-  const std::uint64_t vectors = row_bytes(graph.node_count(), choice.options);
-  const std::uint64_t table = held * graph.node_count() * sizeof(float);
-  const std::uint64_t whole_tables = choice.method.slices ? tables / held * whole : tables;
-  const std::uint64_t samplers =
-      (graph.weights.empty() ? 0 : 8 * graph.arc_count()) + 32ULL * graph.node_count();
+// What no estimate names: short lists, and arrays rounded up to huge pages.
+constexpr std::uint64_t kSundries = std::uint64_t{8} << 20U;
 
+std::uint64_t vector_table_bytes(const Graph& graph, const Choice& choice, const Collective* ranks) {
+  std::uint64_t bytes = 0;
+  for (const VectorPart& part : vector_parts(choice, ranks))
+    bytes += table_bytes(graph.node_count(), part.layout);
+  return bytes;
+}
+
+// Rows leave the tables in blocks, and a writer of text keeps two rounds of pieces of up to a megabyte.
+std::uint64_t output_bytes(const Graph& graph, const TrainOptions& options, Destination destination) {
+  constexpr std::uint64_t kTextPerNumber = 24;
+  const std::uint64_t dimensions = count(options.dimensions);
+  const std::uint64_t rows = std::min<std::uint64_t>(graph.node_count(), 2 * rows_in_block(dimensions));
+  const std::uint64_t blocks = (options.smooth > 0 ? 4 : 2) * table_bytes(rows, {dimensions});
+  if (destination.in_memory || destination.keep == Keep::kEverything) return blocks;
+  const std::uint64_t pieces = 2 * std::min<std::uint64_t>(4 * worker_count(), 64);
+  return blocks + std::min(pieces << 20U, kTextPerNumber * graph.node_count() * dimensions);
+}
+
+std::uint64_t smoothing_bytes(const Graph& graph, const Choice& choice, std::uint64_t table) {
   const auto steps = static_cast<std::uint64_t>(choice.options.smooth.value_or(0));
-  const std::uint64_t smoothing = table * (std::clamp<std::uint64_t>(steps, 1, 3) - 1);
-  if (destination.keep == Keep::kEverything)
-    return samplers + smoothing + (destination.in_memory ? whole_tables + vectors : tables);
-  // Vectors that need no smoothing take the table's place.
-  const std::uint64_t finished = !destination.in_memory ? table : vectors + (steps > 0 ? table : 0);
-  return samplers + std::max(tables, smoothing + finished);
+  if (steps == 0) return 0;
+  const bool balanced = choice.method.smooths_by_relation || choice.options.walk_by == "relation";
+  const std::size_t kinds = std::max<std::size_t>(graph.type_names.size(), 1);
+  return table * (std::min<std::uint64_t>(steps, 3) - 1) + 8ULL * graph.node_count() +
+         (balanced ? sizeof(float) * graph.arc_count() : 0) +
+         2 * Standardiser::bytes(kinds, count(choice.options.dimensions), graph.node_count());
+}
+
+// The most from the end of training on.
+struct Finishing {
+  std::uint64_t mapped;
+  /// The part that is given back as it is copied.
+  std::uint64_t released;
+};
+
+Finishing finishing_bytes(const Graph& graph, const Choice& choice, const Job& job, std::uint64_t table,
+                          Destination destination) {
+  const TrainOptions& options = choice.options;
+  const bool everything = destination.keep == Keep::kEverything;
+  const std::uint64_t kept = everything ? std::max(job.kept, table) : table;
+  const std::uint64_t bytes =
+      kept + smoothing_bytes(graph, choice, table) + output_bytes(graph, options, destination);
+  if (!destination.in_memory) return {bytes, 0};
+  const std::uint64_t with_vectors = bytes + table_bytes(graph.node_count(), {count(options.dimensions)});
+  // Vectors that need no smoothing take the place of a table that the model has no use for.
+  if (options.smooth.value_or(0) == 0 && (!everything || choice.method.plan != nullptr))
+    return {with_vectors, table};
+  if (everything && options.precision == "half") return {with_vectors + 2 * kept, kept};
+  return {with_vectors, 0};
 }
 
 Message remedies(const Choice& choice, const Collective* ranks) {
@@ -45,12 +80,23 @@ Message remedies(const Choice& choice, const Collective* ranks) {
 
 }  // namespace
 
-void require_training_memory(const Graph& graph, const Choice& choice, std::uint64_t tables,
-                             Destination destination, Collective* ranks) {
-  require_shared_memory(
-      training_bytes(graph, choice, tables, destination, ranks),
-      fmt::format("{} with {} dimensions", choice.method.name, choice.options.dimensions.value()),
-      remedies(choice, ranks), ranks);
+void require_training_memory(const Graph& graph, const Choice& choice, const Job& job,
+                             const TrainFiles& files, Destination destination, Collective* ranks) {
+  const std::size_t dimensions = count(choice.options.dimensions);
+  const std::uint64_t table = vector_table_bytes(graph, choice, ranks);
+  std::uint64_t training = job.bytes;
+  Finishing finishing = finishing_bytes(graph, choice, job, table, destination);
+  // Starting vectors become the method's table, unless a checkpoint has that, or they guide a plan, whose
+  // result is then turned towards them.
+  if (has_start(files) && choice.method.plan != nullptr)
+    training =
+        std::max(training, table + pca_bytes(graph.node_count(), 2 * kernels::padded_width(dimensions)));
+  if (has_start(files) && (choice.method.plan != nullptr || files.resume)) training += table;
+  if (has_start(files) && files.resume) finishing.mapped += table;
+  const std::uint64_t resident = std::max(training, finishing.mapped - finishing.released);
+  require_shared_memory(resident + kSundries,
+                        fmt::format("{} with {} dimensions", choice.method.name, dimensions),
+                        remedies(choice, ranks), ranks, std::max(resident, finishing.mapped) - resident);
 }
 
 }  // namespace amble

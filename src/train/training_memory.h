@@ -5,7 +5,7 @@
 namespace amble {
 
 /// Throws InputError, with the remedies, if the run would not fit in memory. All ranks call it.
-void require_training_memory(const Graph& graph, const Choice& choice, std::uint64_t tables,
-                             Destination destination, Collective* ranks);
+void require_training_memory(const Graph& graph, const Choice& choice, const Job& job,
+                             const TrainFiles& files, Destination destination, Collective* ranks);
 
 }  // namespace amble

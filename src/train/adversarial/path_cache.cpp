@@ -10,10 +10,15 @@ namespace amble {
 PathCache::PathCache(std::size_t nodes, std::size_t width, std::size_t relation_count,
                      std::size_t longest_path)
     : base_(static_cast<std::uint32_t>(relation_count + 1)) {
-  constexpr std::size_t kMostBytes = std::size_t{32} << 20U;
-  if (nodes * kPaths * width * sizeof(float) > kMostBytes || std::pow(base_, longest_path) > 0x1p32) return;
+  if (bytes(nodes, width) == 0 || std::pow(base_, longest_path) > 0x1p32) return;
   codes_.resize(nodes);
   rows_ = Matrix(nodes * kPaths, width);
+}
+
+std::uint64_t PathCache::bytes(std::size_t nodes, std::size_t width) {
+  constexpr std::size_t kMostBytes = std::size_t{32} << 20U;
+  const std::size_t rows = nodes * kPaths * width * sizeof(float);
+  return rows > kMostBytes ? 0 : rows + nodes * sizeof(Codes);
 }
 
 PathCache::Place PathCache::find(NodeIndex node, std::span<const RelationIndex> relations) {

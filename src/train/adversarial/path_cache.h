@@ -22,6 +22,8 @@ class PathCache {
   /// Has no room if the network is large, since a row from main memory costs as much as its products.
   PathCache(std::size_t nodes, std::size_t width, std::size_t relation_count, std::size_t longest_path);
 
+  static std::uint64_t bytes(std::size_t nodes, std::size_t width);
+
   Place find(NodeIndex node, std::span<const RelationIndex> relations);
   void prefetch(NodeIndex node) const {
     if (!codes_.empty()) __builtin_prefetch(&codes_[node]);

@@ -68,6 +68,9 @@ std::unique_ptr<GradientPhase> whole_row_phase(const RowLayout& layout);
 std::unique_ptr<GradientPhase> sliced_phase(const RowLayout& layout, Collective& ranks,
                                             std::size_t item_length);
 
+/// The most items in one of its waves.
+std::uint64_t wave_size(std::size_t threads, std::size_t item_length);
+
 /// Enough items to overlap their cache misses, and few enough that idle threads find tasks to steal.
 std::size_t items_per_task(std::size_t items);
 

@@ -1,4 +1,5 @@
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -12,6 +13,22 @@ using kernels::Cells;
 using kernels::kGroup;
 using kernels::Quad;
 
+// A shared level costs a tile for every four inner nodes and group of inputs. As rows of their own, its inner
+// nodes cost the window's tiles for every four targets, and about two tiles more in memory traffic.
+std::uint32_t shared_levels(std::size_t input_groups, std::size_t targets, const Window& window,
+                            float deep_share) {
+  constexpr std::uint32_t kDeepestShared = 8;
+  const double tiles_each = 3 + static_cast<double>(window.reach()) / kGroup;
+  const double worth =
+      deep_share * tiles_each * static_cast<double>(targets) / static_cast<double>(input_groups);
+  return static_cast<std::uint32_t>(std::clamp<double>(std::log2(worth) + 0.5, 1, kDeepestShared));
+}
+
+// How many groups of rows stand for so many turns below the shared levels.
+std::uint32_t deep_groups(float turns, float deep_share) {
+  return std::max(static_cast<std::uint32_t>(deep_share * turns / kGroup + 0.75F), 1U);
+}
+
 // Nearly every input meets the inner nodes near the root, so each of those is a row only once in a batch,
 // with the summed weights of all the paths through it. Deeper inner nodes are rows of their own paths.
 class HierarchicalSoftmax : public Predictor {
@@ -22,7 +39,7 @@ class HierarchicalSoftmax : public Predictor {
   void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
     if (targets.indices.empty() || tree_.inner_node_count() == 0) return;
-    const std::uint32_t levels = shared_levels(inputs, targets, window);
+    const std::uint32_t levels = shared_levels(inputs.groups, targets.indices.size(), window, deep_share_);
     add_shared_forks(batch, inputs, targets, window, levels);
     for (std::size_t begin = 0, end = 0; begin < targets.indices.size(); begin = end) {
       const std::uint32_t position = targets.positions[begin];
@@ -34,16 +51,6 @@ class HierarchicalSoftmax : public Predictor {
 
  private:
   using Turn = HuffmanTree::Turn;
-  static constexpr std::uint32_t kDeepestShared = 8;
-
-  // A shared level costs a tile for every four inner nodes and group of inputs. As rows of their own, its
-  // inner nodes cost the window's tiles for every four targets, and about two tiles more in memory traffic.
-  std::uint32_t shared_levels(const Inputs& inputs, const Targets& targets, const Window& window) const {
-    const double tiles_each = 3 + static_cast<double>(window.reach()) / kGroup;
-    const double worth =
-        deep_share_ * tiles_each * static_cast<double>(targets.indices.size()) / inputs.groups;
-    return static_cast<std::uint32_t>(std::clamp<double>(std::log2(worth) + 0.5, 1, kDeepestShared));
-  }
 
   void add_shared_forks(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
                         std::uint32_t levels) const {
@@ -87,8 +94,8 @@ class HierarchicalSoftmax : public Predictor {
     std::uint32_t total = 0;
     for (const std::uint32_t leaf : leaves) total += std::max(tree_.path(leaf).length, levels) - levels;
     if (total == 0) return {};
-    const auto groups = static_cast<std::uint32_t>(deep_share_ * static_cast<float>(total) / kGroup + 0.75F);
-    const std::uint32_t wanted = std::min<std::uint32_t>(total, std::max(groups, 1U) * kGroup);
+    const std::uint32_t wanted =
+        std::min<std::uint32_t>(total, deep_groups(static_cast<float>(total), deep_share_) * kGroup);
     thread_local std::vector<Turn> turns;
     turns.resize(wanted);
     // Positions are in units of 1 / wanted turns, so that the stride is a whole number.
@@ -139,6 +146,16 @@ std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& nam
   run.state().parameters.arrays[name + ".tree"] = tree.codes();
   Matrix& inner_nodes = run.table(name, tree.inner_node_count(), layout);
   return std::make_unique<HierarchicalSoftmax>(std::move(tree), inner_nodes, deep_share);
+}
+
+std::uint64_t hierarchical_softmax_rows(std::size_t inputs, std::size_t targets_per_input, std::size_t leaves,
+                                        const Window& window, float deep_share) {
+  const std::uint32_t levels =
+      shared_levels((inputs + kGroup - 1) / kGroup, inputs * targets_per_input, window, deep_share);
+  // The mean depth of a Huffman tree's leaves is less than that of a balanced tree's deepest.
+  const auto depth = std::max(static_cast<std::uint32_t>(std::bit_width(leaves)), levels);
+  const auto turns = static_cast<float>((depth - levels) * targets_per_input);
+  return (std::uint64_t{1} << levels) + inputs * deep_groups(turns, deep_share) * kGroup;
 }
 
 }  // namespace amble

@@ -30,6 +30,28 @@ std::size_t groups_for(float negatives) {
   return static_cast<std::size_t>(1 + std::ceil(negatives / 2));
 }
 
+Noise plain_noise(float negatives) {
+  return {0.75F, negatives, groups_for(negatives), 4};
+}
+
+// A negative pair pushes both its ends, so it weighs half. Unless the noise is close to the counts, frequent
+// and rare nodes drift apart along one shared direction.
+Noise mutual_noise(float negatives) {
+  return {0.9F, negatives / 2, groups_for(negatives), 6};
+}
+
+// A wide window's negatives weigh more, so there are more of them to keep each one's step small.
+std::size_t groups_within(const Window& window, const Noise& noise) {
+  return noise.groups *
+         static_cast<std::size_t>(std::max(1.0F, std::round(window.total() / kWeightPerGroup)));
+}
+
+// How many negatives are drawn for so many groups of inputs.
+std::size_t pool_size(std::size_t input_groups, const Window& window, const Noise& noise) {
+  return (std::max(input_groups, noise.reuse) * groups_within(window, noise) + noise.reuse - 1) /
+         noise.reuse * kGroup;
+}
+
 Array<float> raised(std::span<const float> counts, float power) {
   Array<float> weights(counts.size());
   parallel_blocks(counts.size(), 1U << 16U, [&](std::size_t begin, std::size_t end) {
@@ -83,15 +105,13 @@ class NegativeSampler {
   void add(TileBatch& batch, const Inputs& inputs, PositiveWeights& positives, const Window& window,
            Matrix& table, Random& random) const {
     if (noise_.weight <= 0) return;
-    // A wide window's negatives weigh more, so there are more of them to keep each one's step small.
-    const std::size_t groups = noise_.groups * static_cast<std::size_t>(std::max(
-                                                   1.0F, std::round(window.total() / kWeightPerGroup)));
+    const std::size_t groups = groups_within(window, noise_);
     for (std::size_t from_class = 0; from_class < sampler_.class_count(); ++from_class) {
       const auto wanted =
           static_cast<std::size_t>(std::ranges::count_if(positives.of(from_class), is_wanted));
       if (wanted == 0) continue;
       thread_local std::vector<std::uint32_t> drawn;
-      drawn.resize((std::max(wanted, noise_.reuse) * groups + noise_.reuse - 1) / noise_.reuse * kGroup);
+      drawn.resize(pool_size(wanted, window, noise_));
       sampler_.draw(random, from_class, drawn);
       add_tiles(batch, inputs, positives.of(from_class), batch.add_inputs(table, drawn), groups);
     }
@@ -125,7 +145,7 @@ class NegativeSampling : public Predictor {
  public:
   NegativeSampling(Matrix& table, std::span<const float> counts, float negatives,
                    std::span<const std::uint16_t> classes)
-      : table_(table), negatives_(counts, {0.75F, negatives, groups_for(negatives), 4}, classes) {}
+      : table_(table), negatives_(counts, plain_noise(negatives), classes) {}
 
   void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
@@ -150,10 +170,8 @@ class NegativeSampling : public Predictor {
 
 class MutualSampling : public Predictor {
  public:
-  // A negative pair pushes both its ends, so it weighs half. Unless the noise is close to the counts,
-  // frequent and rare nodes drift apart along one shared direction.
   MutualSampling(std::span<const float> counts, float negatives, std::span<const std::uint16_t> classes)
-      : negatives_(counts, {0.9F, negatives / 2, groups_for(negatives), 6}, classes) {}
+      : negatives_(counts, mutual_noise(negatives), classes) {}
 
   void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
@@ -181,6 +199,11 @@ std::unique_ptr<Predictor> negative_sampling(Matrix& table, std::span<const floa
 std::unique_ptr<Predictor> mutual_sampling(std::span<const float> counts, float negatives,
                                            std::span<const std::uint16_t> classes) {
   return std::make_unique<MutualSampling>(counts, negatives, classes);
+}
+
+std::uint64_t negative_rows(std::size_t inputs, float negatives, const Window& window, bool mutual) {
+  return pool_size((inputs + kGroup - 1) / kGroup, window,
+                   mutual ? mutual_noise(negatives) : plain_noise(negatives));
 }
 
 }  // namespace amble

@@ -46,4 +46,10 @@ std::unique_ptr<Predictor> mutual_sampling(std::span<const float> counts, float 
 std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& name, const RowLayout& layout,
                                                 std::span<const std::uint32_t> counts, float deep_share);
 
+/// About the most rows that one predict() of each adds to a batch of so many `inputs`, for estimates of
+/// memory. With negative sampling, the targets are rows too.
+std::uint64_t negative_rows(std::size_t inputs, float negatives, const Window& window, bool mutual);
+std::uint64_t hierarchical_softmax_rows(std::size_t inputs, std::size_t targets_per_input, std::size_t leaves,
+                                        const Window& window, float deep_share);
+
 }  // namespace amble

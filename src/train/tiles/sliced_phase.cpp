@@ -12,9 +12,8 @@ namespace {
 constexpr std::size_t kInputsPerThread = 1280;
 
 // The ranks must agree on it, though it changes no result.
-std::size_t wave_size(Collective& ranks, std::size_t item_length) {
-  const std::size_t threads = std::ranges::max(exchanged(&ranks, std::vector{worker_count()}));
-  return threads * std::max<std::size_t>(kInputsPerThread / item_length, 2);
+std::size_t agreed_wave_size(Collective& ranks, std::size_t item_length) {
+  return wave_size(std::ranges::max(exchanged(&ranks, std::vector{worker_count()})), item_length);
 }
 
 class KeepingQueue : public TileQueue {
@@ -90,7 +89,7 @@ class SlicedPhase : public GradientPhase {
  public:
   SlicedPhase(const RowLayout& layout, Collective& ranks, std::size_t item_length)
       : ranks_(ranks),
-        largest_wave_(wave_size(ranks, item_length)),
+        largest_wave_(agreed_wave_size(ranks, item_length)),
         words_(kernels::packed_words(layout.width())),
         padding_(1, layout.width()),
         empty_(layout, padding_) {}
@@ -129,6 +128,10 @@ class SlicedPhase : public GradientPhase {
 };
 
 }  // namespace
+
+std::uint64_t wave_size(std::size_t threads, std::size_t item_length) {
+  return threads * std::max<std::size_t>(kInputsPerThread / item_length, 2);
+}
 
 std::unique_ptr<GradientPhase> sliced_phase(const RowLayout& layout, Collective& ranks,
                                             std::size_t item_length) {

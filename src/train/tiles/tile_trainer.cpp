@@ -24,6 +24,24 @@ kernels::StepRule rule_at(const TileTraining& training, std::uint64_t items_done
 
 }  // namespace
 
+std::uint64_t tile_training_bytes(const RoundSize& round, const RowLayout& layout, const Collective* ranks) {
+  // A tile's weights, scores and links, with room to grow.
+  constexpr std::uint64_t kTileBytes = 400;
+  if (round.items == 0) return 0;
+  const std::uint64_t at_once = ranks == nullptr
+                                    ? round.items
+                                    : std::min(round.items, wave_size(worker_count(), round.inputs_per_item));
+  const std::uint64_t per_task = items_per_task(at_once);
+  const std::uint64_t logs =
+      GradientLog::bytes((round.items + per_task - 1) / per_task, per_task * round.rows_per_item,
+                         kernels::packed_words(layout.width()));
+  // A group of rows meets the groups of inputs within reach on both sides, and a few of negatives.
+  const std::uint64_t groups_met = 2 * std::min(round.reach, round.inputs_per_item) / kernels::kGroup + 4;
+  const std::uint64_t widened = layout.precision == Precision::kHalf ? 2 * layout.width() * sizeof(float) : 0;
+  const std::uint64_t batch = round.rows_per_item * (groups_met * kTileBytes / kernels::kGroup + widened);
+  return logs + 2 * (ranks == nullptr ? std::min<std::uint64_t>(worker_count(), at_once) : at_once) * batch;
+}
+
 void train_tiles(Run& run, const TileTraining& training, FillItems fill) {
   const RowLayout& layout = training.layout;
   const auto phase = run.collective() == nullptr

@@ -31,4 +31,17 @@ struct TileTraining {
 /// bounded step along its total.
 void train_tiles(Run& run, const TileTraining& training, FillItems fill);
 
+/// The size of a round's work.
+struct RoundSize {
+  std::uint64_t items;
+  std::uint64_t inputs_per_item;
+  /// On average, with the inputs.
+  std::uint64_t rows_per_item;
+  /// Of the widest window.
+  std::uint64_t reach;
+};
+
+/// The most that train_tiles() holds besides the tables.
+std::uint64_t tile_training_bytes(const RoundSize& round, const RowLayout& layout, const Collective* ranks);
+
 }  // namespace amble
