@@ -29,8 +29,9 @@ Fit fit(const Method& method, const Graph& graph, TrainOptions given) {
   result.options.method = method.name;
   result.options.preset = "tuned";
   result.options.seed = kDefaultSeed;
-  // Full precision is what the other methods have anyway.
+  // These are what the methods without a choice do anyway.
   if (given.precision == "full") given.precision.reset();
+  if (given.task == "similarity") given.task.reset();
   if (method.slices) result.options.precision = "full";
   const std::vector<Option> wanted = options_of(given);
   const std::vector<Option> used = options_of(result.options);
@@ -92,6 +93,7 @@ std::string unused_data(const Graph& graph, const Choice& choice) {
   const Reads reads = choice.method.reads;
   std::vector<std::string_view> unused;
   if (!graph.texts.empty() && !reads.text) unused.emplace_back("text");
+  if (!graph.features.empty()) unused.emplace_back("features");
   if (!graph.relations.empty() && !reads.types && choice.options.walk_by != "relation")
     unused.emplace_back("types");
   if (!graph.weights.empty() && !reads.weights) unused.emplace_back("weights");
@@ -147,6 +149,10 @@ Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_sta
   Choice choice = given.method.value_or("auto") == "auto" ? choose_automatically(graph, given, control, ranks)
                                                           : choose_named(graph, given, ranks);
   require_learning(choice, has_start);
+  if (given.method.value_or("auto") != "auto" && choice.method.plan == nullptr && !graph.features.empty()) {
+    control.note(compose("{} makes no use of the features; leave out {} to learn from them",
+                         choice.method.name, mention("method")));
+  }
   if (choice.options.typed_negatives == true && graph.node_types.empty()) {
     throw InputError(mention("typed_negatives", true) +
                      " needs the nodes' types; give a node table with a type column");

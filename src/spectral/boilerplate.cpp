@@ -1,10 +1,11 @@
 #include "spectral/boilerplate.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <unordered_map>
 
 #include "base/ramp.h"
-#include "spectral/nearby_pairs.h"
 #include "spectral/word_counts.h"
 
 namespace amble {
@@ -18,6 +19,12 @@ Ramp commonness(double texts) {
 
 // A placeholder's assortativity is 0 but for sampling error. That of a place or a subject is about 0.5.
 constexpr Ramp kRelatedness = {0.08, 0.25};
+// By the pairs that bear on it, or the matches that chance would give: nothing is dropped without evidence.
+constexpr Ramp kEvidence = {1, 8};
+// By the share of a text's words that are boilerplate.
+constexpr Ramp kForm = {0.15, 0.33};
+// By how many times as often as by chance a neighbour's text has a form's fields.
+constexpr Ramp kRelatedFields = {1.4, 2};
 
 // The texts that hold a phrase.
 struct Holders {
@@ -31,12 +38,39 @@ struct Evidence {
   double pairs = 0;
   double shared = 0;
 
-  double assortativity(double texts) const {
+  double relatedness(double texts) const {
     const double share = holders / texts;
-    // The 2 keeps a phrase that few pairs bear on, or that all texts hold, near 0.
-    return (shared - pairs * share) / (pairs * (1 - share) + 2);
+    // The 2 keeps a phrase that all texts hold near 0.
+    return kRelatedness((shared - pairs * share) / (pairs * (1 - share) + 2));
   }
 };
+
+// Counts the sample's pairs into the evidence of whatever `find` lists for a node.
+void count_pairs(const NearbyPairs& sample,
+                 absl::FunctionRef<void(NodeIndex, std::vector<Evidence*>&)> find) {
+  // A node is in many pairs, so its list is made once, and kept in order.
+  std::unordered_map<NodeIndex, std::vector<Evidence*>> known;
+  const auto list_of = [&](NodeIndex node) -> const std::vector<Evidence*>& {
+    const auto [entry, is_new] = known.try_emplace(node);
+    std::vector<Evidence*>& held = entry->second;
+    if (!is_new) return held;
+    find(node, held);
+    std::ranges::sort(held);
+    held.erase(std::unique(held.begin(), held.end()), held.end());
+    return held;
+  };
+  for (const auto& [first, second] : sample.pairs) {
+    const std::vector<Evidence*>& own = list_of(first);
+    if (own.empty()) continue;
+    const std::vector<Evidence*>& theirs = list_of(second);
+    auto other = theirs.begin();
+    for (Evidence* evidence : own) {
+      while (other != theirs.end() && *other < evidence) ++other;
+      ++evidence->pairs;
+      evidence->shared += other != theirs.end() && *other == evidence ? 1 : 0;
+    }
+  }
+}
 
 }  // namespace
 
@@ -48,9 +82,9 @@ void Boilerplate::for_each_phrase(std::span<const WordIndex> text, Visit visit) 
   constexpr std::uint64_t kRare = 2;
   const auto code_at = [&](std::size_t position) {
     if (position >= text.size()) return kEdge;
-    const Frequency frequency = frequencies_[text[position]];
-    if (frequency == Frequency::kCommon) return kRare + 1 + text[position];
-    return frequency == Frequency::kRare ? kRare : kAnyUnique;
+    const NodeIndex holders = holders_[text[position]];
+    if (holders > most_for_rare_) return kRare + 1 + text[position];
+    return holders > 1 ? kRare : kAnyUnique;
   };
   std::uint64_t before = kEdge;
   std::uint64_t middle = code_at(0);
@@ -62,20 +96,21 @@ void Boilerplate::for_each_phrase(std::span<const WordIndex> text, Visit visit) 
   }
 }
 
-Boilerplate::Boilerplate(const Graph& graph, const Transitions& transitions) {
-  const double least_holders = commonness(static_cast<double>(count_texts(graph))).from;
-  for (const NodeIndex holders : word_holders(graph)) {
-    const Frequency shared = holders > least_holders ? Frequency::kCommon : Frequency::kRare;
-    frequencies_.push_back(holders == 1 ? Frequency::kUnique : shared);
-  }
+Boilerplate::Boilerplate(const Graph& graph, const Transitions& transitions) : holders_(word_holders(graph)) {
+  const auto text_count = static_cast<double>(count_texts(graph));
+  most_for_rare_ = static_cast<NodeIndex>(commonness(text_count).from);
   const NearbyPairs sample =
       sample_nearby_pairs(transitions, [&](NodeIndex node) { return !graph.texts.of(node).empty(); });
-  const auto texts = static_cast<double>(sample.nodes.size());
-  const Ramp common = commonness(texts);
+  judge_phrases(graph.texts, sample);
+  if (!phrases_.empty()) judge_fields(graph.texts, sample, text_count);
+}
 
+void Boilerplate::judge_phrases(const Texts& texts, const NearbyPairs& sample) {
+  const auto sampled = static_cast<double>(sample.nodes.size());
+  const Ramp common = commonness(sampled);
   absl::flat_hash_map<std::uint64_t, Holders> holders;
   for (const NodeIndex node : sample.nodes) {
-    for_each_phrase(graph.texts.of(node), [&](std::uint64_t key, std::size_t /*position*/) {
+    for_each_phrase(texts.of(node), [&](std::uint64_t key, std::size_t /*position*/) {
       Holders& seen = holders[key];
       if (std::exchange(seen.last, node) != node) ++seen.count;
     });
@@ -86,39 +121,93 @@ Boilerplate::Boilerplate(const Graph& graph, const Transitions& transitions) {
   }
   if (phrases.empty()) return;
 
-  // A node is in many pairs, so its common phrases are looked up once, and kept in order.
-  std::unordered_map<NodeIndex, std::vector<Evidence*>> known;
-  const auto phrases_of = [&](NodeIndex node) -> const std::vector<Evidence*>& {
-    const auto [entry, is_new] = known.try_emplace(node);
-    std::vector<Evidence*>& held = entry->second;
-    if (!is_new) return held;
-    for_each_phrase(graph.texts.of(node), [&](std::uint64_t key, std::size_t /*position*/) {
-      if (const auto found = phrases.find(key); found != phrases.end()) held.push_back(&found->second);
+  // A word is judged alone where it stands in a common phrase, so its other uses do not speak for it.
+  std::unordered_map<WordIndex, Evidence> words;
+  const auto find = [&](NodeIndex node, std::vector<Evidence*>& held) {
+    const std::span<const WordIndex> text = texts.of(node);
+    for_each_phrase(text, [&](std::uint64_t key, std::size_t middle) {
+      const auto found = phrases.find(key);
+      if (found == phrases.end()) return;
+      held.push_back(&found->second);
+      for (std::size_t at = std::max<std::size_t>(middle, 1) - 1; at < std::min(middle + 2, text.size());
+           ++at) {
+        if (holders_[text[at]] > 1) held.push_back(&words[text[at]]);
+      }
     });
-    std::ranges::sort(held);
-    held.erase(std::unique(held.begin(), held.end()), held.end());
-    return held;
   };
-  for (const auto& [first, second] : sample.pairs) {
-    for (Evidence* phrase : phrases_of(first)) {
-      ++phrase->pairs;
-      phrase->shared += std::ranges::binary_search(phrases_of(second), phrase) ? 1 : 0;
-    }
-  }
+  count_pairs(sample, find);
+
   for (const auto& [key, phrase] : phrases) {
-    const double weight = 1 - common(phrase.holders) * (1 - kRelatedness(phrase.assortativity(texts)));
-    if (weight < 1) weights_[key] = static_cast<float>(weight);
+    const double doubt = common(phrase.holders) * kEvidence(phrase.pairs) * (1 - phrase.relatedness(sampled));
+    if (doubt > 0) phrases_[key] = {static_cast<float>(1 - doubt), static_cast<NodeIndex>(phrase.holders)};
+  }
+  least_weights_.resize(holders_.size());
+  for (auto& [word, evidence] : words) {
+    evidence.holders = evidence.pairs;
+    least_weights_[word] =
+        static_cast<float>(evidence.relatedness(std::max(static_cast<double>(sample.pairs.size()), 1.0)));
   }
 }
 
-void Boilerplate::weigh(std::span<const WordIndex> text, std::span<float> weights) const {
-  if (weights_.empty()) return;
+void Boilerplate::judge_fields(const Texts& texts, const NearbyPairs& sample, double text_count) {
+  struct Matches {
+    double found = 0;
+    double by_chance = 0;
+  };
+  absl::flat_hash_map<const Phrase*, Matches> forms;
+  std::vector<float> weights;
+  std::vector<std::size_t> last_pair(holders_.size(), SIZE_MAX);
+  Form form;
+  for (std::size_t pair = 0; pair < sample.pairs.size(); ++pair) {
+    const auto [first, second] = sample.pairs[pair];
+    const std::span<const WordIndex> text = texts.of(first);
+    if (pair == 0 || sample.pairs[pair - 1].first != first) {
+      weights.assign(text.size(), 1);
+      form = weigh_phrases(text, weights);
+    }
+    if (form.certainty == 0) continue;
+    for (const WordIndex word : texts.of(second)) last_pair[word] = pair;
+    Matches& matches = forms[form.phrase];
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      // A word that many texts have matches often and says little, so it counts less.
+      const double share = (holders_[text[at]] - 1) / text_count;
+      const double counts = weights[at] / (1 + 20 * share);
+      matches.found += last_pair[text[at]] == pair ? counts : 0;
+      matches.by_chance += counts * share;
+    }
+  }
+  for (auto& [key, phrase] : phrases_) {
+    const Matches matches = forms[&phrase];
+    if (matches.by_chance == 0) continue;
+    phrase.field_weight = static_cast<float>(1 - kEvidence(matches.by_chance) *
+                                                     (1 - kRelatedFields(matches.found / matches.by_chance)));
+  }
+}
+
+Boilerplate::Form Boilerplate::weigh_phrases(std::span<const WordIndex> text,
+                                             std::span<float> weights) const {
+  Form form;
   for_each_phrase(text, [&](std::uint64_t key, std::size_t middle) {
-    const auto found = weights_.find(key);
-    if (found == weights_.end()) return;
+    const auto found = phrases_.find(key);
+    if (found == phrases_.end()) return;
+    const Phrase& phrase = found->second;
+    if (form.phrase == nullptr || phrase.holders > form.phrase->holders) form.phrase = &phrase;
     for (std::size_t at = std::max<std::size_t>(middle, 1) - 1; at < std::min(middle + 2, text.size()); ++at)
-      weights[at] = std::min(weights[at], found->second);
+      weights[at] = std::min(weights[at], std::max(phrase.weight, least_weights_[text[at]]));
   });
+  if (form.phrase != nullptr)
+    form.certainty =
+        kForm(1 - std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(text.size()));
+  return form;
+}
+
+void Boilerplate::weigh(std::span<const WordIndex> text, std::span<float> weights) const {
+  if (phrases_.empty()) return;
+  const Form form = weigh_phrases(text, weights);
+  if (form.certainty == 0) return;
+  const auto most = static_cast<float>(std::lerp(1, form.phrase->field_weight, form.certainty));
+  for (std::size_t at = 0; at < text.size(); ++at)
+    weights[at] = std::min(weights[at], std::max(most, least_weights_[text[at]]));
 }
 
 }  // namespace amble

@@ -28,7 +28,7 @@ void damp(std::span<float> counts) {
 // TF-IDF rows of unit length, with the root of the usual IDF. Each column is then divided by its length, as
 // in canonical correlation analysis, or for long texts by the root of that. Otherwise the commonest terms
 // would take all the leading directions.
-Content Content::from_counts(SparseMatrix counts) {
+WeightedTerms weigh_counts(SparseMatrix counts) {
   const std::size_t entries = counts.entry_count();
   const std::span<const std::uint32_t> terms(counts.view().columns, entries);
   const std::span<const float> values(counts.view().values, entries);
@@ -52,24 +52,32 @@ Content Content::from_counts(SparseMatrix counts) {
     const float belief = std::min(std::ranges::max(row), 1.0F);
     damp(row);
     weigh_terms(node);
-    normalise(row, belief);
+    normalise(row);
+    // A row of unique terms must not become as loud as any other by being scaled up.
+    float shared = 0;
+    for (std::size_t at = 0; at < row.size(); ++at)
+      shared += holders[counts.columns(node)[at]] > 1 ? row[at] * row[at] : 0;
+    scale(row, belief * std::max(std::sqrt(shared), static_cast<float>(kUniqueTermWeight)));
   });
 
-  Content content;
+  double effective_holders = 0;
   std::vector<double> squares(holders.size());
   for (std::size_t entry = 0; entry < entries; ++entry)
     squares[terms[entry]] += values[entry] * values[entry];
   const double terms_each = static_cast<double>(entries) / std::max(nodes, 1.0);
   const double whitening = 1 - kLongTexts(terms_each) / 2;
   for (std::size_t term = 0; term < holders.size(); ++term) {
-    if (holders[term] > 1) content.effective_holders_ += squares[term];
+    if (holders[term] > 1) effective_holders += squares[term];
     weights[term] = static_cast<float>(std::pow(squares[term] * terms_each + 1, -whitening / 2));
   }
   counts.for_each_row(weigh_terms);
-  content.by_term_ = SparseMatrix::transpose_of(counts.view(), counts.column_count());
-  content.by_node_ = std::move(counts);
-  return content;
+  return {std::move(counts), effective_holders};
 }
+
+Content::Content(WeightedTerms terms)
+    : by_node_(std::move(terms.rows)),
+      by_term_(SparseMatrix::transpose_of(by_node_.view(), by_node_.column_count())),
+      effective_holders_(terms.effective_holders) {}
 
 void Content::gather_alike(TallMatrix& rows, const Control& control) const {
   TallMatrix terms(by_term_.row_count(), rows.columns());

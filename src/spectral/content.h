@@ -8,17 +8,25 @@
 
 namespace amble {
 
+/// A row for each node and a column for each term: a word, a category, a range of a measurement.
+struct WeightedTerms {
+  SparseMatrix rows;
+  /// The nodes that have any, each counted by the share of its row that lies in terms which others have too.
+  double effective_holders;
+};
+
+/// From how often each node has each term. A count below 1 stands for a term that is only partly to be
+/// believed.
+WeightedTerms weigh_counts(SparseMatrix counts);
+
 /// What the nodes hold besides links, as a sparse matrix W with a row for each node, and its transpose.
 class Content {
  public:
-  /// From how often each node has each term, such as a word. A count below 1 stands for a term that is only
-  /// partly to be believed.
-  static Content from_counts(SparseMatrix counts);
+  explicit Content(WeightedTerms terms);
 
   const SparseMatrix& by_node() const { return by_node_; }
   const SparseMatrix& by_term() const { return by_term_; }
   bool is_held_by(std::size_t node) const { return by_node_.size(node) > 0; }
-  /// The nodes that have content, each counted by the share of it that another node has too.
   double effective_holders() const { return effective_holders_; }
 
   /// rows <- W Wᵀ rows: each node gets a sum of the rows of the nodes whose content is like its own.

@@ -1,5 +1,6 @@
 #include "spectral/transitions.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace amble {
@@ -54,6 +55,26 @@ double Transitions::effective_degree(std::size_t node) const {
   return 1 / (squares * row_scales_[node] * row_scales_[node]);
 }
 
+std::pair<const kernels::SparseRows&, std::uint64_t> Transitions::find(std::size_t node,
+                                                                       std::size_t link) const {
+  const auto& [forwards, backwards] = directions_;
+  const std::uint64_t ahead = forwards.offsets[node + 1] - forwards.offsets[node];
+  if (link < ahead) return {forwards, forwards.offsets[node] + link};
+  return {backwards, backwards.offsets[node] + link - ahead};
+}
+
+NodeIndex Transitions::neighbour(std::size_t node, std::size_t link) const {
+  const auto [arcs, arc] = find(node, link);
+  return arcs.columns[arc];
+}
+
+bool Transitions::are_linked(NodeIndex first, NodeIndex second) const {
+  return std::ranges::any_of(directions(), [&](const kernels::SparseRows& arcs) {
+    return std::binary_search(arcs.columns + arcs.offsets[first], arcs.columns + arcs.offsets[first + 1],
+                              second);
+  });
+}
+
 // Of many links it draws a few alike and chooses by weight among those, so that a hub costs no more than any
 // node.
 NodeIndex Transitions::random_neighbour(NodeIndex node, Random& random) const {
@@ -63,15 +84,10 @@ NodeIndex Transitions::random_neighbour(NodeIndex node, Random& random) const {
   const std::size_t links = degree(node);
   const std::size_t candidates = directions_[0].values == nullptr ? 1 : std::min(links, kCandidates);
   for (std::size_t draw = 0; draw < candidates; ++draw) {
-    std::uint64_t link = candidates == links ? draw : random.below(links);
-    const kernels::SparseRows* arcs = directions_.data();
-    if (const std::uint64_t forwards = arcs->offsets[node + 1] - arcs->offsets[node]; link >= forwards) {
-      link -= forwards;
-      ++arcs;
-    }
-    const double weight = weight_of(*arcs, arcs->offsets[node] + link);
+    const auto [arcs, arc] = find(node, candidates == links ? draw : random.below(links));
+    const double weight = weight_of(arcs, arc);
     total += weight;
-    if (random.fine_unit() * total < weight) chosen = arcs->columns[arcs->offsets[node] + link];
+    if (random.fine_unit() * total < weight) chosen = arcs.columns[arc];
   }
   return chosen;
 }

@@ -23,6 +23,10 @@ class Transitions {
   std::size_t degree(std::size_t node) const;
   /// 1 / Σ P[node, v]²: the degree if the node's links weigh alike, and less if a few outweigh the rest.
   double effective_degree(std::size_t node) const;
+  double total_weight(std::size_t node) const { return 1 / double{row_scales_[node]}; }
+  /// The other end of one of the node's links, which are numbered from 0 up to its degree.
+  NodeIndex neighbour(std::size_t node, std::size_t link) const;
+  bool are_linked(NodeIndex first, NodeIndex second) const;
   /// About as a walk would step. The node must have links.
   NodeIndex random_neighbour(NodeIndex node, Random& random) const;
 
@@ -47,6 +51,8 @@ class Transitions {
   Transitions(const Graph& graph, std::span<const float> weights, bool undirected);
 
   std::span<const kernels::SparseRows> directions() const { return {directions_.data(), direction_count_}; }
+  /// The matrix that holds one of the node's links, and its entry there.
+  std::pair<const kernels::SparseRows&, std::uint64_t> find(std::size_t node, std::size_t link) const;
   /// Calls visit(neighbour, weight) for each link of the node.
   template <class Visit>
   void for_each_link(std::size_t node, Visit visit) const;

@@ -76,6 +76,25 @@ TEST(Auto, GivesNodesWithTheSameNeighboursTheSameVector) {
   }
 }
 
+TEST(Auto, DoesNotBlowUpFaintDifferencesInATinyNetwork) {
+  GraphBuilder builder;
+  for (int purchase = 1; purchase < 60; ++purchase)
+    builder.add_link("user" + std::to_string(purchase / 6), "item" + std::to_string(purchase % 6));
+  const auto shop = shared(builder.build());
+  const Matrix vectors = train(shop, {}).vectors;
+  EXPECT_GT(cosine(vectors.row(node_named(*shop, "user0")), vectors.row(node_named(*shop, "user1"))), 0.7);
+}
+
+TEST(Auto, KeepsTheTextThatOnlyNodesWithoutLinksRepeat) {
+  const auto plain = planted({.text = true});
+  GraphBuilder builder;
+  for (int node = 0; node < 40; ++node)
+    builder.add_node("new" + std::to_string(node), "", node % 2 == 0 ? "dog food" : "board games");
+  add_links(builder, *plain);
+  const Matrix vectors = train(shared(builder.build()), {}).vectors;
+  EXPECT_GT(cosine(vectors.row(0), vectors.row(2)), cosine(vectors.row(0), vectors.row(1)) + 0.5);
+}
+
 // The planted network, with this text in place of that of three nodes in ten.
 std::shared_ptr<const Graph> with_gaps(const std::function<std::string(NodeIndex)>& filler) {
   const auto full = planted({.nodes = 1000, .links_each = 2, .noise = 0.3, .text = true});
@@ -95,6 +114,11 @@ TEST(Auto, TakesAPlaceholderForAnEmptyCell) {
   const std::vector<std::function<std::string(NodeIndex)>> fillers = {
       [](NodeIndex) { return "NA"; }, [](NodeIndex) { return "No abstract available"; },
       [](NodeIndex node) { return "Paper " + std::to_string(node) + " has not been scanned yet"; },
+      [](NodeIndex node) {
+        Random random(node);
+        return "No abstract available. Added " + std::to_string(1990 + random.below(30)) + "-" +
+               std::to_string(1 + random.below(12)) + "-" + std::to_string(1 + random.below(28));
+      },
       [](NodeIndex node) { return node / kCommunities % 2 == 0 ? "N/A" : "unknown"; }};
   for (const auto& filler : fillers) {
     const Matrix vectors = train(with_gaps(filler), {}).vectors;

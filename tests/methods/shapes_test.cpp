@@ -57,7 +57,7 @@ class Network {
 };
 
 void dense(Network& network) {
-  network.add_correlated(network.between(2, 6), network.between(10, 50), 0.05 + 0.3 * network.random.unit());
+  network.add_correlated(network.between(2, 6), network.between(16, 50), 0.05 + 0.3 * network.random.unit());
 }
 
 void dense_and_bridged(Network& network) {

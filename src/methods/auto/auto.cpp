@@ -28,9 +28,11 @@ TrainOptions spectral_defaults(const Graph& /*graph*/, const TrainOptions& /*giv
   return {.dimensions = kUsualDimensions, .smooth = 0, .precision = "full"};
 }
 
-// Any option of the walks or of learning from them turns them on.
+// Any option of the walks or of learning from them turns them on. Walks know nothing of roles.
 TrainOptions auto_defaults(const Graph& graph, const TrainOptions& given) {
   TrainOptions options = spectral_defaults(graph, given);
+  options.task = "similarity";
+  if (given.task == "roles") return options;
   if (given.num_walks || given.walk_length || given.window || given.negatives || given.learning_rate ||
       given.epochs) {
     const TrainOptions walks = skip_gram_defaults({}, kRefiningWalks, "ns");
@@ -117,9 +119,16 @@ class Execution {
 
   Matrix vectors() {
     std::vector<Part> parts;
-    parts.push_back(run_.options().epochs > 0 ? refined_links() : links());
-    if (plan_.words.shape.dimensions > 0)
-      parts.push_back(content_part(plan_.words, workshop_.sources.words.value(), parts.front(), workshop_));
+    if (plan_.links.shape.dimensions > 0)
+      parts.push_back(run_.options().epochs > 0 ? refined_links() : links());
+    const auto add_content = [&](const ContentPlan& plan, const std::optional<Content>& content) {
+      if (plan.shape.dimensions == 0) return;
+      std::ranges::move(content_parts(plan, content.value(), parts.front(), workshop_),
+                        std::back_inserter(parts));
+    };
+    add_content(plan_.words, workshop_.sources.words);
+    add_content(plan_.features, workshop_.sources.features);
+    if (plan_.roles.dimensions > 0) parts.push_back(role_part(plan_.roles, workshop_.sources));
     if (plan_.relations.dimensions > 0)
       parts.push_back({relation_means(run_.graph(), parts.front().rows), plan_.relations});
     if (plan_.popularity.dimensions > 0)

@@ -28,17 +28,37 @@ TallMatrix starting_rows(std::size_t width, const Part& links, Random random) {
   return rows;
 }
 
+Part components_of(TallMatrix rows, PartShape shape, double power, const Control& control) {
+  standardise(rows);
+  to_unit_principal_components(rows, {}, shape.dimensions, power, kAnyLead, control);
+  return {std::move(rows), shape};
+}
+
+TallMatrix copy_of(const TallMatrix& rows) {
+  TallMatrix copy(rows.rows(), rows.columns());
+  copy.edit_rows(TallView::of(rows).read);
+  return copy;
+}
+
 }  // namespace
 
-Part content_part(const ContentPlan& plan, const Content& content, const Part& links,
-                  const Workshop& workshop) {
+std::vector<Part> content_parts(const ContentPlan& plan, const Content& content, const Part& links,
+                                const Workshop& workshop) {
   const Control& control = workshop.control;
-  Part part = {starting_rows(plan.width, links, workshop.random.stream("content")), plan.shape};
-  TallMatrix& rows = part.rows;
+  std::vector<Part> parts(1);
+  TallMatrix rows = starting_rows(plan.width, links, workshop.random.stream("content"));
   Filters filters = workshop.filters(plan.width);
   for (const Diffusion& diffusion : plan.rounds) {
     whiten_rows_of([&](std::size_t node) { return content.is_held_by(node); }, rows, control);
     content.gather_alike(rows, control);
+    const bool last = &diffusion == &plan.rounds.back();
+    if (last && plan.own.dimensions > 0) parts.push_back(components_of(copy_of(rows), plan.own, 1, control));
+    if (last && plan.neighbours.dimensions > 0) {
+      TallMatrix means = copy_of(rows);
+      means.normalise_rows();
+      filters.average_neighbours(means);
+      parts.push_back(components_of(std::move(means), plan.neighbours, 1, control));
+    }
     // A hub's content reaches many nodes, so it counts for less with each: D^-1/2 A D^-1/2 in place of D⁻¹A.
     rows.edit_rows([&](std::size_t node, std::span<float> row) {
       scale(row, 1 / std::sqrt(static_cast<float>(workshop.sources.transitions.degree(node) + 1)));
@@ -46,9 +66,8 @@ Part content_part(const ContentPlan& plan, const Content& content, const Part& l
     filters.apply(diffusion, rows);
     rows.normalise_rows();
   }
-  standardise(rows);
-  to_unit_principal_components(rows, {}, plan.shape.dimensions, plan.power, kAnyLead, control);
-  return part;
+  parts.front() = components_of(std::move(rows), plan.shape, plan.power, control);
+  return parts;
 }
 
 }  // namespace amble

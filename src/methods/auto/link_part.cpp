@@ -65,10 +65,27 @@ class LargeComponents {
   std::vector<NodeIndex> sizes_;
 };
 
+// The random columns are spent on the well-linked nodes, around which the large communities lie, rather than
+// on the many small ones. Four nodes a column share the greatest weight, so that no few hubs take all.
+void weigh_by_degree(TallMatrix& rows, const Transitions& transitions) {
+  std::vector<float> degrees(rows.rows());
+  for (std::size_t node = 0; node < degrees.size(); ++node)
+    degrees[node] = static_cast<float>(transitions.degree(node) + 1);
+  const auto last =
+      degrees.begin() + static_cast<std::ptrdiff_t>(std::min(4 * rows.columns(), degrees.size() - 1));
+  std::ranges::nth_element(degrees, last, std::greater());
+  rows.edit_rows([&, most = *last](std::size_t node, std::span<float> row) {
+    scale(row, std::min(static_cast<float>(transitions.degree(node) + 1), most));
+  });
+}
+
 TallMatrix starting_rows(const LinkPlan& plan, const Workshop& workshop, const TallView* start) {
   TallMatrix rows(workshop.sources.graph.node_count(), plan.width);
   rows.fill_gaussian(workshop.random.stream("links"));
-  if (start == nullptr) return rows;
+  if (start == nullptr) {
+    weigh_by_degree(rows, workshop.sources.transitions);
+    return rows;
+  }
   rows.edit_rows([&](std::size_t node, std::span<float> row) {
     const std::span<float> given = thread_scratch(Scratch::kRow, start->columns);
     start->read(node, given);
@@ -91,6 +108,31 @@ std::vector<float> row_weights(const Sources& sources, double degree_power) {
   return weights;
 }
 
+// Centring and scaling blow up any difference between nodes, however faint: of ten customers who bought the
+// same, one who lacks an item would become the others' opposite. So all rows get a common direction, which is
+// the longer the less of the rows survives a step along the links. Of real communities, four fifths or more
+// does.
+void restore_common_direction(Part& part, double smallness, const Workshop& workshop) {
+  constexpr double kCommunityEigenvalue = 0.8;
+  // This keeps the cosines under about .99, so that faint differences still order the nodes.
+  constexpr double kLeastEigenvalue = 0.28;
+  const Transitions& transitions = workshop.sources.transitions;
+  TallMatrix means(part.rows.rows(), part.rows.columns());
+  transitions.neighbour_means(part.rows, means, workshop.control);
+  const auto energy = [](const TallMatrix& rows) {
+    std::vector<float> values(rows.rows() * rows.columns());
+    rows.read(0, values);
+    return double{kernels::dot(values.data(), values.data(), values.size())};
+  };
+  const double eigenvalue = std::max(std::sqrt(energy(means) / energy(part.rows)), kLeastEigenvalue);
+  const double length = smallness * std::max(std::pow(kCommunityEigenvalue / eigenvalue, 2) - 1, 0.0);
+  part.rows.edit_rows([&](std::size_t node, std::span<float> row) {
+    if (transitions.degree(node) == 0) return;
+    row[part.shape.dimensions - 1] += static_cast<float>(length);
+    scale(row, static_cast<float>(1 / std::sqrt(1 + length * length)));
+  });
+}
+
 }  // namespace
 
 Part link_part(const LinkPlan& plan, const Workshop& workshop, const TallView* start) {
@@ -111,6 +153,7 @@ Part link_part(const LinkPlan& plan, const Workshop& workshop, const TallView* s
   }
   components.set_apart(part, workshop.random.stream("components"));
   standardise(rows, {sources.kinds});
+  if (plan.smallness > 0) restore_common_direction(part, plan.smallness, workshop);
   return part;
 }
 

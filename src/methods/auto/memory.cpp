@@ -22,17 +22,28 @@ std::uint64_t peak_bytes(const Plan& plan, const Sources& sources, const TrainOp
       sources.components.sizes, [](NodeIndex size) { return size >= kLeastCentredComponent; }));
 
   std::uint64_t held = tall(width);
-  std::uint64_t peak = 2 * held + 8 * nodes +
+  std::uint64_t peak = 2 * held + 12 * nodes +
                        std::max(pca_bytes(nodes, width),
                                 Standardiser::bytes(groups + RowGroups{sources.kinds}.count(), width, nodes));
   if (options.epochs > 0)
     peak = std::max(peak, held + table(plan.links.shape.dimensions) + sampling_bytes(graph, options));
   std::size_t joined = plan.links.shape.dimensions + plan.popularity.dimensions;
-  if (const ContentPlan& words = plan.words; words.width > 0) {
-    const std::uint64_t terms = TallMatrix::bytes(graph.texts.vocabulary.size(), words.width);
-    peak = std::max(peak, held + 3 * tall(words.width) + std::max(terms, pca_bytes(nodes, words.width)));
-    held += tall(words.width);
-    joined += words.shape.dimensions;
+  const auto add_content = [&](const ContentPlan& part, const std::optional<Content>& content) {
+    if (part.width == 0) return;
+    for (const PartShape shape : {part.shape, part.own, part.neighbours}) {
+      held += shape.dimensions > 0 ? tall(part.width) : 0;
+      joined += shape.dimensions;
+    }
+    const std::uint64_t terms = TallMatrix::bytes(content->by_term().row_count(), part.width);
+    peak = std::max(peak, held + 2 * tall(part.width) + std::max(terms, pca_bytes(nodes, part.width)));
+  };
+  add_content(plan.words, sources.words);
+  add_content(plan.features, sources.features);
+  if (plan.roles.dimensions > 0) {
+    held += tall(kernels::padded_width(kRoleDimensions));
+    // Its statistics and their ranks take less than the table that comes next.
+    peak = std::max(peak, held + table(kRoleDimensions));
+    joined += plan.roles.dimensions;
   }
   if (plan.relations.dimensions > 0) {
     held += tall(width);

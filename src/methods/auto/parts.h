@@ -41,9 +41,13 @@ Part link_part(const LinkPlan& plan, const Workshop& workshop, const TallView* s
 /// hubs nearer to each other, as they are likelier to be linked.
 Part popularity_part(PartShape shape, const Sources& sources);
 
-/// Places nodes near those whose content, and whose neighbours' content, is like theirs.
-Part content_part(const ContentPlan& plan, const Content& content, const Part& links,
-                  const Workshop& workshop);
+/// Places hubs near hubs and brokers near brokers, wherever they are.
+Part role_part(PartShape shape, const Sources& sources);
+
+/// Places nodes near those whose content, and whose neighbours' content, is like theirs. The first part is
+/// the diffused one, and any others that the plan has follow.
+std::vector<Part> content_parts(const ContentPlan& plan, const Content& content, const Part& links,
+                                const Workshop& workshop);
 
 /// The parts side by side, each times its weight, in a table of this layout. If they have more dimensions
 /// than it, their leading principal components. Each row that is not zero has a length of 1.

@@ -74,6 +74,18 @@ constexpr Ramp kSparseness = {0.3, 0.65};
 // With under four links a node a network is nearly a tree, and needs this much more gain.
 constexpr Ramp kTreeLikeness = {0.85, 0.97};
 constexpr double kTreeLogGain = 1.3;
+// A community is an ever smaller part of the random start as the nodes grow beyond this many, and needs more
+// gain.
+constexpr double kLargeNodes = 60000;
+constexpr double kLogGainPerLogSize = 0.95;
+// By the logarithm of that excess: in a large network the eigenvalues of chance end sharply, and need no
+// margin.
+constexpr Ramp kSharpEdge = {0, 2};
+// By the same, and by the closure. A large network with many short cycles has more communities than the
+// vectors have dimensions. None of those then holds noise, so all are kept more even.
+constexpr Ramp kManyCommunities = {0, 1};
+constexpr Ramp kSmallCommunities = {0.01, 0.04};
+constexpr double kCrowdedPowerShare = 0.55;
 // By the share of the links that lead to categories.
 constexpr Ramp kCrowdedByCategories = {0.03, 0.2};
 // A cutoff nearer to 1 would take ever more steps, for communities too large to matter.
@@ -83,6 +95,8 @@ constexpr double kFullGainNodes = 2500;
 // By the eigenvalue of chance within the blocks of a network. Each plain step shrinks what is near it by that
 // factor, so where it is small, several in a row would leave only rounding error.
 constexpr Ramp kRoomForWalkSteps = {0.08, 0.22};
+// By the nodes: it takes many for a faint pattern in the weights to stand out from their noise.
+constexpr Ramp kLargeEnoughForFaintGroups = {16, 32};
 // Fewer columns converge slowly, however few dimensions are wanted.
 constexpr std::size_t kLeastLinkWidth = 32;
 // `spectral` is the quick one.
@@ -123,7 +137,13 @@ LinkPlan plan_links(const Profile& profile, std::size_t dimensions, double gain_
   // A node that is linked to nearly all others has no choice of neighbours, and so no noise from that choice.
   const double chance = chance_eigenvalue(profile.mean_degree / (1 - profile.density));
   Recipe recipe = blend(kDense, kSparse, kSparseness(chance));
-  recipe.log_gain += kTreeLogGain * kTreeLikeness(chance);
+  const double log_excess = std::max(std::log(static_cast<double>(profile.nodes) / kLargeNodes), 0.0);
+  recipe.log_gain += kTreeLogGain * kTreeLikeness(chance) + kLogGainPerLogSize * log_excess;
+  recipe.log_gain = std::min(recipe.log_gain, kDense.log_gain);
+  recipe.cutoff_margin -= kSparse.cutoff_margin * kSharpEdge(log_excess);
+  const double crowded = kManyCommunities(log_excess) * kSmallCommunities(profile.closure);
+  for (double* power : {&recipe.early_power, &recipe.late_power, &recipe.last_power})
+    *power *= std::lerp(1, kCrowdedPowerShare, crowded);
   recipe = blend(recipe, kCategories, kCrowdedByCategories(profile.category_share));
 
   const auto log_surplus = [](double nodes) { return std::log1p(nodes / kUsualDimensions); };
@@ -133,7 +153,9 @@ LinkPlan plan_links(const Profile& profile, std::size_t dimensions, double gain_
   const double filter_steps =
       std::max(gain_share * recipe.log_gain + std::log(chance), 0.0) / LowPass::log_gain_of_step(cutoff);
 
-  LinkPlan plan = {.shape = {std::min(dimensions, profile.nodes), 1}, .degree_power = recipe.degree_power};
+  LinkPlan plan = {.shape = {std::min(dimensions, profile.nodes), 1},
+                   .degree_power = recipe.degree_power,
+                   .smallness = 1 - kLargeEnoughForFaintGroups(static_cast<double>(profile.nodes))};
   plan.width = kernels::padded_width(std::max(plan.shape.dimensions, kLeastLinkWidth));
   Rounder filtered;
   Rounder walked;
@@ -158,8 +180,10 @@ LinkPlan plan_links(const Profile& profile, std::size_t dimensions, double gain_
 
 // Content has seen the links as it diffused, so where all nodes have plenty it can outweigh them.
 constexpr double kFullContentWeight = 3.3;
-// By the terms of a typical holder: a name or a title says less than an abstract.
-constexpr Ramp kPlenty = {1, 15};
+// By the terms of a typical holder: a name or a title says less than an abstract, and has only a share of
+// that.
+constexpr Ramp kPlenty = {5, 15};
+constexpr double kScantShare = 0.28;
 // By the agreement: below this, linked nodes' content is hardly more alike than any two nodes'.
 constexpr Ramp kRelatedToLinks = {0.08, 0.2};
 // Such content must not drown the links. Mere names weigh half as much, and by the coherence, content with
@@ -197,31 +221,76 @@ std::size_t whole_lines(double columns) {
   return static_cast<std::size_t>(std::lround(columns / kernels::kLineFloats)) * kernels::kLineFloats;
 }
 
-double content_weight(const ContentProfile& content) {
-  const double related = kFullContentWeight * std::sqrt(content.coverage) * kPlenty(content.terms_each);
-  const double unrelated = std::min(related, kNamesWeight + kTopical(content.coherence));
-  return std::lerp(unrelated, related, kRelatedToLinks(content.agreement));
+// The restart of the diffusion. `distrust` is 1 where neighbours' content says nothing of a node's own.
+double restart_for(const ContentProfile& content, double trusting_restart, double distrust) {
+  return std::lerp(std::max(trusting_restart * content.coverage, kLowestRestart), kDistrustingRestart,
+                   content.coverage * distrust * distrust);
 }
 
-ContentPlan plan_content(const ContentProfile& content, std::size_t most_dimensions) {
-  const double weight = content_weight(content);
-  const double effort = kWorthTheWork(weight);
+ContentPlan plan_content(const ContentProfile& content, PartShape most, double restart, double power) {
+  const double effort = kWorthTheWork(most.weight);
   const std::size_t least = content.unlinked_holders > 0 ? kernels::kLineFloats : 0;
-  const std::size_t wanted = std::max(whole_lines(effort * static_cast<double>(most_dimensions)), least);
-  ContentPlan plan = {
-      {std::min({wanted, content.holders, content.terms}), std::max(weight, kLeastContentWeight)}};
-  if (plan.shape.dimensions == 0) return {};
-  plan.width = kernels::padded_width(plan.shape.dimensions);
-  plan.power = std::lerp(kScarceContentPower, kFullContentPower, content.coverage);
-
-  const double trusting = std::max(kTrustingRestart * content.coverage, kLowestRestart);
-  const double distrust = 1 - kTrust(content.agreement);
-  const double restart = std::lerp(trusting, kDistrustingRestart, content.coverage * distrust * distrust);
+  const std::size_t wanted = std::max(whole_lines(effort * static_cast<double>(most.dimensions)), least);
+  const std::size_t dimensions = std::min({wanted, content.holders, content.terms});
+  if (dimensions == 0) return {};
+  ContentPlan plan = {.shape = {dimensions, std::max(most.weight, kLeastContentWeight)},
+                      .width = kernels::padded_width(dimensions),
+                      .power = power};
   const double steps = effort * std::min(kDiffusionReach / restart, kMostDiffusionSteps);
   Rounder diffused;
   for (int round = 1; round <= kContentRounds; ++round)
     plan.rounds.push_back({restart, diffused(round < kContentRounds ? kEarlyDiffusionShare * steps : steps)});
   return plan;
+}
+
+ContentPlan plan_words(const ContentProfile& words, std::size_t most_dimensions) {
+  const double related =
+      kFullContentWeight * std::sqrt(words.coverage) * std::lerp(kScantShare, 1, kPlenty(words.terms_each));
+  const double unrelated = std::min(related, kNamesWeight + kTopical(words.coherence));
+  const double weight = std::lerp(unrelated, related, kRelatedToLinks(words.agreement));
+  return plan_content(words, {most_dimensions, weight},
+                      restart_for(words, kTrustingRestart, 1 - kTrust(words.agreement)),
+                      std::lerp(kScarceContentPower, kFullContentPower, words.coverage));
+}
+
+// --- Features ---
+
+// By the agreement. Where neighbours are unlike, a node's own features, its neighbours' and its role each say
+// something that a blend would lose, and weigh about as much as the links.
+constexpr Ramp kNeighboursAlike = {0.1, 0.35};
+constexpr double kNeighboursWeight = 0.7;
+// Where they are alike, the features weigh this much, times their coverage to this power.
+constexpr double kFullFeatureWeight = 2.8;
+constexpr double kFeatureCoveragePower = 0.75;
+// The user chose them, so a few count for more than a few words do.
+constexpr double kScantFeatureShare = 0.4;
+// By the degree: with many neighbours, a step or two averages out the noise, and more would only blur.
+constexpr Ramp kManyNeighbours = {4, 30};
+constexpr double kSparseFeatureRestart = 0.15;
+constexpr double kDenseFeatureRestart = 0.3;
+// Features have less noise to remove than words.
+constexpr double kFeaturePower = 0.9;
+
+// A part whose dimensions shrink to none with its weight.
+PartShape side_part(double weight, std::size_t most_dimensions) {
+  const auto most = static_cast<double>(most_dimensions);
+  return {static_cast<std::size_t>(std::lround(kWorthTheWork(weight) * most)), weight};
+}
+
+void plan_features(const Profile& profile, std::size_t most_dimensions, Plan& plan) {
+  const ContentProfile& features = profile.features;
+  const double unlike = 1 - kNeighboursAlike(features.agreement);
+  const double presence = std::pow(features.coverage, kFeatureCoveragePower);
+  const double alike = kFullFeatureWeight * std::lerp(kScantFeatureShare, 1, kPlenty(features.terms_each));
+  const double restart =
+      std::lerp(kSparseFeatureRestart, kDenseFeatureRestart, kManyNeighbours(profile.mean_degree));
+  plan.features = plan_content(features, {most_dimensions, presence * std::lerp(alike, 1, unlike)},
+                               restart_for(features, restart, unlike), kFeaturePower);
+  const std::size_t dimensions = plan.features.shape.dimensions;
+  if (dimensions == 0) return;
+  plan.features.own = side_part(presence * unlike, dimensions);
+  plan.features.neighbours = side_part(presence * unlike * kNeighboursWeight, dimensions);
+  if (plan.features.own.dimensions > 0) plan.roles = {kRoleDimensions, presence * unlike};
 }
 
 }  // namespace
@@ -234,24 +303,36 @@ int LinkPlan::steps() const {
 
 std::uint64_t Plan::work() const {
   std::uint64_t columns = links.width * links.steps();
-  for (const Diffusion& round : words.rounds) columns += words.width * round.steps;
-  return columns;
+  for (const ContentPlan* content : {&words, &features}) {
+    for (const Diffusion& round : content->rounds) columns += content->width * round.steps;
+    if (content->neighbours.dimensions > 0) columns += content->width;
+  }
+  return std::max<std::uint64_t>(columns, 1);
 }
 
 Plan make_plan(Profile profile, const TrainOptions& options, std::optional<std::int64_t> dimensions) {
   const bool spectral = options.method == "spectral";
   if (spectral) profile.category_share = 0;
   Plan plan = {.dimensions = static_cast<std::size_t>(dimensions.value_or(kUsualDimensions))};
+  if (options.task == "roles") {
+    plan.roles = {kRoleDimensions, 1};
+    if (!dimensions) plan.dimensions = kRoleDimensions;
+    return plan;
+  }
   // A part has the usual dimensions at most, unless more are needed to fill the vectors.
   const std::size_t usual = std::min(plan.dimensions, kUsualDimensions);
-  plan.words = plan_content(profile.words, std::max({usual, kUsualDimensions / 2, plan.dimensions / 2}));
+  const std::size_t of_content = std::max({usual, kUsualDimensions / 2, plan.dimensions / 2});
+  plan.words = plan_words(profile.words, of_content);
+  plan_features(profile, of_content, plan);
+  const std::size_t content = std::max(plan.words.shape.dimensions, plan.features.shape.dimensions);
   if (!dimensions) {
     const std::size_t room = profile.nodes - std::min(profile.nodes, kUsualDimensions);
-    plan.dimensions += whole_lines((1 - kSharesDimensions(profile.words.coverage)) *
-                                   static_cast<double>(std::min(plan.words.shape.dimensions, room)));
+    const double coverage = std::max(profile.words.coverage, profile.features.coverage);
+    plan.dimensions +=
+        whole_lines((1 - kSharesDimensions(coverage)) * static_cast<double>(std::min(content, room)));
   }
   if (plan.dimensions >= kLeastDimensionsForPopularity) plan.popularity = {1, kPopularityWeight};
-  const std::size_t left = plan.dimensions - std::min(plan.dimensions, plan.words.shape.dimensions);
+  const std::size_t left = plan.dimensions - std::min(plan.dimensions, content);
   plan.links = plan_links(profile, std::max(left, usual) - plan.popularity.dimensions,
                           spectral ? kSpectralGainShare : 1);
   if (profile.category_share > 0)

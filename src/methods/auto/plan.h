@@ -10,6 +10,7 @@
 namespace amble {
 
 inline constexpr std::size_t kUsualDimensions = 128;
+inline constexpr std::size_t kRoleDimensions = 40;
 
 /// The size of a part, and what it weighs in the vectors. A part of no dimensions is left out.
 struct PartShape {
@@ -36,6 +37,9 @@ struct LinkPlan {
   /// Rows are multiplied by their nodes' degrees to this power when the principal axes are sought.
   double degree_power = 0;
 
+  /// From 0 to 1: how far the network is too small for faint differences between its nodes to mean anything.
+  double smallness = 0;
+
   /// How many times it averages along the links.
   int steps() const;
 };
@@ -46,6 +50,9 @@ struct ContentPlan {
   /// Each round finds the directions of the content that suit the last one's result, and diffuses them.
   std::vector<Diffusion> rounds;
   double power = 1;
+  /// A node's own content, and the mean of its neighbours' own, as parts that no diffusion blurs.
+  PartShape own;
+  PartShape neighbours;
 };
 
 /// All that `auto` or `spectral` will do, as plain data. The note, the memory estimate, the progress report
@@ -55,7 +62,9 @@ struct Plan {
   LinkPlan links;
   PartShape popularity;
   PartShape relations;
+  PartShape roles;
   ContentPlan words;
+  ContentPlan features;
 
   /// The products with the network's matrix, times their columns: what most of the time goes into.
   std::uint64_t work() const;

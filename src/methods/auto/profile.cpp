@@ -42,9 +42,6 @@ void measure_links(const Sources& sources, Profile& profile) {
 double closure(const Sources& sources) {
   constexpr double kWalks = 2000;
   const Graph& graph = sources.graph;
-  const auto has_arc = [&](NodeIndex from, NodeIndex to) {
-    return std::ranges::binary_search(graph.neighbours(from), to);
-  };
   double closed = 0;
   double walks = 0;
   for (NodeIndex start = 0; start < graph.node_count(); ++start) {
@@ -58,7 +55,7 @@ double closure(const Sources& sources) {
       const NodeIndex third = sources.transitions.random_neighbour(second, random);
       // A walk that goes back on itself ends beside its start in any network.
       if (second == start || third == first || third == start) continue;
-      closed += has_arc(start, third) || has_arc(third, start) ? say : 0;
+      closed += sources.transitions.are_linked(start, third) ? say : 0;
       walks += say;
     }
   }
@@ -207,9 +204,11 @@ Profile measure(const Sources& sources, const Control& control) {
   Profile profile = {.nodes = sources.graph.node_count(),
                      .closure = closure(sources),
                      .category_share = category_share(sources.graph),
-                     .has_text = sources.words.has_value()};
+                     .has_text = sources.words.has_value(),
+                     .has_features = sources.features.has_value()};
   measure_links(sources, profile);
   if (sources.words) profile.words = measure_content(*sources.words, sources.transitions, control);
+  if (sources.features) profile.features = measure_content(*sources.features, sources.transitions, control);
   return profile;
 }
 

@@ -33,7 +33,9 @@ struct Profile {
   /// The share of the links that lead to categories, such as a genre or a country, rather than to peers.
   double category_share = 0;
   bool has_text = false;
+  bool has_features = false;
   ContentProfile words;
+  ContentProfile features;
 };
 
 Profile measure(const Sources& sources, const Control& control);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "graph/kinds.h"
 #include "spectral/boilerplate.h"
+#include "spectral/feature_encoding.h"
 #include "spectral/word_counts.h"
 
 namespace amble {
@@ -19,7 +20,8 @@ const Graph& with_room_for_sources(const Graph& graph) {
       graph.texts.empty()
           ? 0
           : 16 * graph.texts.words.size() + 56ULL * graph.node_count() + 72 * graph.texts.vocabulary.size();
-  require_memory(16ULL * graph.node_count() + backwards + words, "measuring the network");
+  require_memory(16ULL * graph.node_count() + backwards + words + feature_content_bytes(graph),
+                 "measuring the network");
   return graph;
 }
 
@@ -31,9 +33,10 @@ Sources::Sources(const Graph& network, const Control& control)
       components(connected_components(graph)),
       kinds(node_kinds(graph)) {
   control.throw_if_cancelled();
+  if (!graph.features.empty()) features = feature_content(graph);
   if (graph.texts.empty()) return;
   const Boilerplate boilerplate(graph, transitions);
-  words = Content::from_counts(word_counts(graph, std::bind_front(&Boilerplate::weigh, &boilerplate)));
+  words.emplace(weigh_counts(word_counts(graph, std::bind_front(&Boilerplate::weigh, &boilerplate))));
 }
 
 double Sources::say_of(std::size_t node) const {

@@ -26,6 +26,7 @@ struct Sources {
   Array<TypeIndex> kinds;
   /// Without their boilerplate.
   std::optional<Content> words;
+  std::optional<Content> features;
 };
 
 }  // namespace amble

@@ -1,0 +1,262 @@
+#include "spectral/feature_encoding.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <optional>
+
+#include "linalg/normalise.h"
+#include "spectral/rank_bumps.h"
+
+namespace amble {
+namespace {
+
+// No model makes vectors of fewer numbers than this, and few tables have more measurements.
+constexpr std::size_t kMostMeasurements = 48;
+constexpr std::size_t kBumps = 6;
+// Counts are zero in most of their cells.
+constexpr double kDensestCounts = 0.6;
+// In a vector, no column's spread may be over this many times the median column's, or under that share of it;
+// and no value counts as further from its column's mean than this many times that column's spread.
+constexpr double kMostSpreadRatio = 3;
+constexpr double kFurthestValue = 5;
+
+struct Column {
+  /// The holders whose cell is no gap, and those of them whose cell is not 0.
+  double known = 0;
+  double nonzero = 0;
+  /// Of those that are not 0.
+  float least = std::numeric_limits<float>::max();
+  float most = std::numeric_limits<float>::lowest();
+  double mean = 0;
+  double spread = 0;
+
+  bool is_constant() const { return nonzero == 0 || (least == most && nonzero == known); }
+  /// It has one value besides 0, as the column of a category has.
+  bool is_indicator() const { return least == most; }
+};
+
+enum class Encoding : std::uint8_t { kMeasurements, kCounts, kVectors };
+
+class Source {
+ public:
+  explicit Source(const Features& features) : features_(features), columns_(features.columns.size()) {
+    holders_ = static_cast<double>(std::ranges::count(features.held, 1));
+    for (Column& column : columns_) column.known = holders_;
+    for_each_entry([](Column& column, float value) {
+      if (std::isnan(value)) {
+        --column.known;
+        return;
+      }
+      ++column.nonzero;
+      column.least = std::min(column.least, value);
+      column.most = std::max(column.most, value);
+      column.mean += value;
+    });
+    for (Column& column : columns_) {
+      column.mean /= std::max(column.known, 1.0);
+      column.spread = (column.known - column.nonzero) * column.mean * column.mean;
+    }
+    for_each_entry([](Column& column, float value) {
+      if (!std::isnan(value)) column.spread += (value - column.mean) * (value - column.mean);
+    });
+    for (std::uint32_t index = 0; index < columns_.size(); ++index) {
+      Column& column = columns_[index];
+      column.spread = std::sqrt(column.spread / std::max(column.known, 1.0));
+      if (!column.is_constant() && !column.is_indicator()) numeric_.push_back(index);
+    }
+  }
+
+  Encoding encoding() const {
+    if (numeric_.empty()) return Encoding::kCounts;
+    if (numeric_.size() <= kMostMeasurements) return Encoding::kMeasurements;
+    const bool negative =
+        std::ranges::any_of(columns_, [](const Column& column) { return column.least < 0; });
+    const double density =
+        static_cast<double>(features_.values.size()) / holders_ / static_cast<double>(columns_.size());
+    return negative || density > kDensestCounts ? Encoding::kVectors : Encoding::kCounts;
+  }
+
+  /// At most.
+  std::uint64_t encoded_entries() const {
+    const auto holders = static_cast<std::uint64_t>(holders_);
+    if (encoding() == Encoding::kVectors) return holders * columns_.size();
+    return features_.values.size() +
+           (encoding() == Encoding::kCounts ? 0 : holders * numeric_.size() * kBumps);
+  }
+
+  WeightedTerms encoded() const {
+    if (encoding() == Encoding::kCounts) return weigh_counts(counts());
+    return {encoding() == Encoding::kVectors ? vectors() : measurements(), holders_};
+  }
+
+ private:
+  using Add = absl::FunctionRef<void(std::size_t column, float value)>;
+
+  template <class Visit>
+  void for_each_entry(Visit visit) {
+    for (std::size_t at = 0; at < features_.values.size(); ++at)
+      visit(columns_[features_.indices[at]], features_.values[at]);
+  }
+
+  // Visits the node's cells that are neither 0 nor gaps, in the columns that vary.
+  void for_each_cell(std::size_t node, Add visit) const {
+    for (std::uint64_t at = features_.offsets[node]; at < features_.offsets[node + 1]; ++at) {
+      if (!std::isnan(features_.values[at]) && !columns_[features_.indices[at]].is_constant())
+        visit(features_.indices[at], features_.values[at]);
+    }
+  }
+
+  float cell(std::size_t node, std::uint32_t column) const {
+    const std::uint32_t* indices = features_.indices.data();
+    const std::uint32_t* last = indices + features_.offsets[node + 1];
+    const std::uint32_t* found = std::lower_bound(indices + features_.offsets[node], last, column);
+    return found != last && *found == column ? features_.values[found - indices] : 0;
+  }
+
+  // The matrix of the entries that `row` adds for each holder. It is asked twice.
+  SparseMatrix matrix_of(std::size_t width, absl::FunctionRef<void(std::size_t node, Add)> row) const {
+    SparseMatrix matrix(features_.held.size(), width, [&](std::size_t node) {
+      std::size_t size = 0;
+      if (features_.held[node] != 0) row(node, [&](std::size_t /*column*/, float /*value*/) { ++size; });
+      return size;
+    });
+    matrix.for_each_row([&](std::size_t node) {
+      if (matrix.size(node) == 0) return;
+      std::size_t at = 0;
+      row(node, [&](std::size_t column, float value) {
+        matrix.columns(node)[at] = static_cast<std::uint32_t>(column);
+        matrix.values(node)[at++] = value;
+      });
+    });
+    return matrix;
+  }
+
+  // A row that was scaled, as to a sum of 1, is scaled back: its least entry is a count of 1.
+  SparseMatrix counts() const {
+    SparseMatrix matrix = matrix_of(columns_.size(), [&](std::size_t node, Add add) {
+      for_each_cell(node,
+                    [&](std::size_t column, float value) { add(column, numeric_.empty() ? 1 : value); });
+    });
+    matrix.for_each_row([&](std::size_t node) {
+      if (matrix.size(node) == 0) return;
+      const double least = std::min(std::ranges::min(matrix.values(node)), 1.0F);
+      for (float& count : matrix.values(node)) count = static_cast<float>(std::min(count / least, 1e30));
+    });
+    return matrix;
+  }
+
+  // Each measurement weighs as much as an indicator that is set. A gap has no entry.
+  SparseMatrix measurements() const {
+    std::vector<RankBumps> ranks;
+    for (const std::uint32_t column : numeric_) {
+      std::vector<float> values;
+      for (std::size_t node = 0; node < features_.held.size(); ++node) {
+        if (features_.held[node] != 0 && !std::isnan(cell(node, column)))
+          values.push_back(cell(node, column));
+      }
+      ranks.emplace_back(std::move(values));
+    }
+    return matrix_of(columns_.size() + numeric_.size() * kBumps, [&](std::size_t node, Add add) {
+      for_each_cell(node, [&](std::size_t column, float /*value*/) {
+        if (columns_[column].is_indicator()) add(column, 1);
+      });
+      std::array<float, kBumps> bumps = {};
+      for (std::size_t at = 0; at < numeric_.size(); ++at) {
+        const float value = cell(node, numeric_[at]);
+        if (std::isnan(value)) continue;
+        ranks[at].encode(value, bumps);
+        for (std::size_t bump = 0; bump < kBumps; ++bump)
+          add(columns_.size() + at * kBumps + bump, bumps[bump]);
+      }
+    });
+  }
+
+  // A gap counts as its column's mean.
+  SparseMatrix vectors() const {
+    std::vector<double> spreads;
+    for (const std::uint32_t column : numeric_) spreads.push_back(columns_[column].spread);
+    std::ranges::sort(spreads);
+    const double median = spreads[spreads.size() / 2];
+    SparseMatrix matrix = matrix_of(columns_.size(), [&](std::size_t node, Add add) {
+      std::uint64_t at = features_.offsets[node];
+      for (std::size_t index = 0; index < columns_.size(); ++index) {
+        const bool stored = at < features_.offsets[node + 1] && features_.indices[at] == index;
+        const float value = stored ? features_.values[at++] : 0;
+        const Column& column = columns_[index];
+        if (column.is_constant() || std::isnan(value)) continue;
+        const double score =
+            std::clamp((value - column.mean) / column.spread, -kFurthestValue, kFurthestValue);
+        add(index, static_cast<float>(
+                       score * std::clamp(column.spread / median, 1 / kMostSpreadRatio, kMostSpreadRatio)));
+      }
+    });
+    matrix.for_each_row([&](std::size_t node) { normalise(matrix.values(node)); });
+    return matrix;
+  }
+
+  const Features& features_;
+  std::vector<Column> columns_;
+  /// The columns with several values besides 0.
+  std::vector<std::uint32_t> numeric_;
+  double holders_ = 0;
+};
+
+// The factor that gives the rows with entries a mean squared length of 1.
+float unit_scale(const SparseMatrix& matrix) {
+  double squares = 0;
+  double rows = 0;
+  for (std::size_t row = 0; row < matrix.row_count(); ++row) {
+    squares += kernels::dot(matrix.values(row).data(), matrix.values(row).data(), matrix.size(row));
+    rows += matrix.size(row) > 0 ? 1 : 0;
+  }
+  return squares > 0 ? static_cast<float>(std::sqrt(rows / squares)) : 0;
+}
+
+}  // namespace
+
+Content feature_content(const Graph& graph) {
+  if (graph.features.size() == 1) return Content(Source(graph.features.front()).encoded());
+  std::vector<SparseMatrix> blocks;
+  std::vector<float> scales;
+  std::size_t width = 0;
+  double holders = 0;
+  for (const Features& features : graph.features) {
+    WeightedTerms terms = Source(features).encoded();
+    scales.push_back(unit_scale(terms.rows));
+    width += terms.rows.column_count();
+    holders += terms.effective_holders;
+    blocks.push_back(std::move(terms.rows));
+  }
+  SparseMatrix joined(graph.node_count(), width, [&](std::size_t node) {
+    return std::transform_reduce(blocks.begin(), blocks.end(), std::size_t{0}, std::plus(),
+                                 [&](const SparseMatrix& block) { return block.size(node); });
+  });
+  joined.for_each_row([&](std::size_t node) {
+    std::size_t at = 0;
+    std::size_t first_column = 0;
+    for (std::size_t index = 0; index < blocks.size(); first_column += blocks[index++].column_count()) {
+      for (std::size_t entry = 0; entry < blocks[index].size(node); ++entry, ++at) {
+        joined.columns(node)[at] =
+            static_cast<std::uint32_t>(first_column + blocks[index].columns(node)[entry]);
+        joined.values(node)[at] = scales[index] * blocks[index].values(node)[entry];
+      }
+    }
+  });
+  blocks.clear();
+  double with_entries = 0;
+  for (std::size_t node = 0; node < joined.row_count(); ++node) with_entries += joined.size(node) > 0 ? 1 : 0;
+  return Content({std::move(joined), std::min(holders, with_entries)});
+}
+
+std::uint64_t feature_content_bytes(const Graph& graph) {
+  std::uint64_t bytes = 0;
+  // An entry is 8 bytes in the matrix and 8 in its transpose. The rest is offsets, sums and narrow topics.
+  for (const Features& features : graph.features)
+    bytes +=
+        16 * Source(features).encoded_entries() + 56ULL * graph.node_count() + 112 * features.columns.size();
+  return bytes;
+}
+
+}  // namespace amble
