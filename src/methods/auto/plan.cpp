@@ -97,10 +97,9 @@ constexpr double kFullGainNodes = 2500;
 constexpr Ramp kRoomForWalkSteps = {0.08, 0.22};
 // By the nodes: it takes many for a faint pattern in the weights to stand out from their noise.
 constexpr Ramp kLargeEnoughForFaintGroups = {16, 32};
-// Fewer columns converge slowly, however few dimensions are wanted.
-constexpr std::size_t kLeastLinkWidth = 32;
-// `spectral` is the quick one.
-constexpr double kSpectralGainShare = 0.6;
+// Short vectors converge slowly unless the rounds have columns to spare.
+constexpr std::size_t kSpareColumns = 16;
+
 
 // A node with e times a typical node's links has this much of the popularity part, beside links of length 1.
 constexpr double kPopularityWeight = 0.24;
@@ -133,7 +132,7 @@ class Rounder {
   double owed_ = 0;
 };
 
-LinkPlan plan_links(const Profile& profile, std::size_t dimensions, double gain_share) {
+LinkPlan plan_links(const Profile& profile, std::size_t dimensions) {
   // A node that is linked to nearly all others has no choice of neighbours, and so no noise from that choice.
   const double chance = chance_eigenvalue(profile.mean_degree / (1 - profile.density));
   Recipe recipe = blend(kDense, kSparse, kSparseness(chance));
@@ -147,7 +146,7 @@ LinkPlan plan_links(const Profile& profile, std::size_t dimensions, double gain_
   recipe = blend(recipe, kCategories, kCrowdedByCategories(profile.category_share));
 
   const auto log_surplus = [](double nodes) { return std::log1p(nodes / kUsualDimensions); };
-  gain_share *= std::min(log_surplus(static_cast<double>(profile.nodes)) / log_surplus(kFullGainNodes), 1.0);
+  const double gain_share = std::min(log_surplus(static_cast<double>(profile.nodes)) / log_surplus(kFullGainNodes), 1.0);
   const double cutoff = std::clamp(chance - recipe.cutoff_margin, 0.0, kHighestCutoff);
   // A round's plain step gains 1 / chance, and the filter the rest.
   const double filter_steps =
@@ -156,7 +155,8 @@ LinkPlan plan_links(const Profile& profile, std::size_t dimensions, double gain_
   LinkPlan plan = {.shape = {std::min(dimensions, profile.nodes), 1},
                    .degree_power = recipe.degree_power,
                    .smallness = 1 - kLargeEnoughForFaintGroups(static_cast<double>(profile.nodes))};
-  plan.width = kernels::padded_width(std::max(plan.shape.dimensions, kLeastLinkWidth));
+  const std::size_t with_spares = std::min(plan.shape.dimensions + kSpareColumns, kUsualDimensions);
+  plan.width = kernels::padded_width(std::max(plan.shape.dimensions, with_spares));
   Rounder filtered;
   Rounder walked;
   // The step that makes the starting rows serves as the first round's plain one.
@@ -311,8 +311,8 @@ std::uint64_t Plan::work() const {
 }
 
 Plan make_plan(Profile profile, const TrainOptions& options, std::optional<std::int64_t> dimensions) {
-  const bool spectral = options.method == "spectral";
-  if (spectral) profile.category_share = 0;
+  
+  
   Plan plan = {.dimensions = static_cast<std::size_t>(dimensions.value_or(kUsualDimensions))};
   if (options.task == "roles") {
     plan.roles = {kRoleDimensions, 1};
@@ -333,9 +333,8 @@ Plan make_plan(Profile profile, const TrainOptions& options, std::optional<std::
   }
   if (plan.dimensions >= kLeastDimensionsForPopularity) plan.popularity = {1, kPopularityWeight};
   const std::size_t left = plan.dimensions - std::min(plan.dimensions, content);
-  plan.links = plan_links(profile, std::max(left, usual) - plan.popularity.dimensions,
-                          spectral ? kSpectralGainShare : 1);
-  if (profile.category_share > 0)
+  plan.links = plan_links(profile, std::max(left, usual) - plan.popularity.dimensions);
+  if (profile.category_share > 0 && options.method != "spectral")
     plan.relations = {plan.links.shape.dimensions, kRelationWeight * kHasCategories(profile.category_share)};
   return plan;
 }
