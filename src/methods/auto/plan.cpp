@@ -54,8 +54,8 @@ constexpr Recipe kDense = {.log_gain = 5.4,
                            .last_filter_share = 0,
                            .early_power = 0.1,
                            .late_power = 0.2,
-                           .last_power = 0.6,
-                           .degree_power = 0.5};
+                           .last_power = 0.55,
+                           .degree_power = 0.45};
 // Categories bring all nodes within two steps of each other, and their few directions would drown the rest.
 // So the rounds whiten, and take no plain steps.
 constexpr Recipe kCategories = {.log_gain = 4.6,
@@ -100,9 +100,8 @@ constexpr Ramp kLargeEnoughForFaintGroups = {16, 32};
 // Short vectors converge slowly unless the rounds have columns to spare.
 constexpr std::size_t kSpareColumns = 16;
 
-
 // A node with e times a typical node's links has this much of the popularity part, beside links of length 1.
-constexpr double kPopularityWeight = 0.24;
+constexpr double kPopularityWeight = 0.26;
 // Shorter vectors have no dimension to spare for it.
 constexpr std::size_t kLeastDimensionsForPopularity = 16;
 
@@ -146,7 +145,8 @@ LinkPlan plan_links(const Profile& profile, std::size_t dimensions) {
   recipe = blend(recipe, kCategories, kCrowdedByCategories(profile.category_share));
 
   const auto log_surplus = [](double nodes) { return std::log1p(nodes / kUsualDimensions); };
-  const double gain_share = std::min(log_surplus(static_cast<double>(profile.nodes)) / log_surplus(kFullGainNodes), 1.0);
+  const double gain_share =
+      std::min(log_surplus(static_cast<double>(profile.nodes)) / log_surplus(kFullGainNodes), 1.0);
   const double cutoff = std::clamp(chance - recipe.cutoff_margin, 0.0, kHighestCutoff);
   // A round's plain step gains 1 / chance, and the filter the rest.
   const double filter_steps =
@@ -183,7 +183,7 @@ constexpr double kFullContentWeight = 3.3;
 // By the terms of a typical holder: a name or a title says less than an abstract, and has only a share of
 // that.
 constexpr Ramp kPlenty = {5, 15};
-constexpr double kScantShare = 0.28;
+constexpr double kScantShare = 0.21;
 // By the agreement: below this, linked nodes' content is hardly more alike than any two nodes'.
 constexpr Ramp kRelatedToLinks = {0.08, 0.2};
 // Such content must not drown the links. Mere names weigh half as much, and by the coherence, content with
@@ -209,9 +209,8 @@ constexpr double kMostDiffusionSteps = 20;
 // The rounds before the last only find directions, for which shorter diffusions do.
 constexpr int kContentRounds = 3;
 constexpr double kEarlyDiffusionShare = 0.4;
-// Stressing the leading components removes noise, of which there is more where content is scarce.
-constexpr double kScarceContentPower = 1.9;
-constexpr double kFullContentPower = 1.6;
+// Stressing the leading components of words removes noise.
+constexpr double kWordPower = 1.65;
 
 // By the coverage. Where few nodes have content, the others must be told apart by their links, and the two
 // parts cannot share dimensions.
@@ -249,8 +248,7 @@ ContentPlan plan_words(const ContentProfile& words, std::size_t most_dimensions)
   const double unrelated = std::min(related, kNamesWeight + kTopical(words.coherence));
   const double weight = std::lerp(unrelated, related, kRelatedToLinks(words.agreement));
   return plan_content(words, {most_dimensions, weight},
-                      restart_for(words, kTrustingRestart, 1 - kTrust(words.agreement)),
-                      std::lerp(kScarceContentPower, kFullContentPower, words.coverage));
+                      restart_for(words, kTrustingRestart, 1 - kTrust(words.agreement)), kWordPower);
 }
 
 // --- Features ---
@@ -311,8 +309,6 @@ std::uint64_t Plan::work() const {
 }
 
 Plan make_plan(Profile profile, const TrainOptions& options, std::optional<std::int64_t> dimensions) {
-  
-  
   Plan plan = {.dimensions = static_cast<std::size_t>(dimensions.value_or(kUsualDimensions))};
   if (options.task == "roles") {
     plan.roles = {kRoleDimensions, 1};
