@@ -108,6 +108,85 @@ TEST(Columns, ThatMayChangeTheMeaningAreRefused) {
   EXPECT_EQ(*read_text(calls, {.columns = "source=from,target=to"}).graph, plain_graph());
 }
 
+TEST(Columns, OfYesAndNoAreAskedAboutBesideAnyOthers) {
+  for (const char* pattern : {"u{2},i{3},{4},{0}", "u{2},i{3},{4},1", "u{2},i{3},{4},{4}"})
+    EXPECT_EQ(advice_for(table("from,to,real,fold", pattern)), "source=from,target=to,label=real") << pattern;
+  EXPECT_EQ(advice_for("from,to,real,fold\n1,2,t,5\n1,3,f,6\n"), "source=from,target=to,label=real");
+  EXPECT_EQ(advice_for("from,to,vote,fold\n1,2,1,5\n1,3,-1,6\n"), "source=from,target=to,relation=vote");
+}
+
+TEST(Ends, MayHaveTheDigitsOfTimeStamps) {
+  EXPECT_EQ(advice_for(table("payer,payee,cents", "12125500{2},12125500{3},{0}")),
+            "source=payer,target=payee,weight=cents");
+  EXPECT_EQ(advice_for(table("patient,npi,visits", "u{2},14000000{3},{0}")),
+            "source=patient,target=npi,weight=visits");
+  EXPECT_EQ(
+      read_text(table("caller,callee,cell,tower", "12125500{2},12125500{3},{0},{0}")).graph->node_count(),
+      10);
+}
+
+TEST(Ends, OfATreeAreEachNodeAndItsParent) {
+  std::string weighted;
+  std::string named = "id,name,parent_id\n";
+  for (int node = 1; node < 30; ++node) {
+    weighted += fmt::format("{} {} {}\n", node, node / 3, 1 + 7 * node % 10);
+    named += fmt::format("{0},Part {0},{1}\n", node, node / 3);
+  }
+  EXPECT_EQ(read_text(weighted).graph->node_count(), 30);
+  EXPECT_EQ(read_text(named).graph->ids, read_text(weighted).graph->ids);
+}
+
+TEST(Ends, AreNamedAroundARelation) {
+  for (const std::string header : {"entity1,rel,entity2", "a.name,type(r),b.name", "one,relation,other"})
+    expect_links({{header + "\neve,knows,max\neve,knows,zoe\n", "eve>max:knows eve>zoe:knows"}});
+}
+
+TEST(Ends, AreNotLists) {
+  for (const char* pattern : {"u{2},a{3}; a{0}; a2{4}", "u{2},\"[{0}, {3}]\"", "u{2},a{4}|a0|a1"}) {
+    expect_errors({{table("paper,authors", pattern), "'authors' holds lists"}});
+    EXPECT_EQ(advice_for(table("paper,authors", pattern)), "source=paper,target=authors");
+  }
+  EXPECT_EQ(read_text(table("user,city", "u{2},\"Town {3}, Land\"")).graph->node_count(), 10);
+  EXPECT_EQ(read_text(table("source,target", "\"({2}, {3})\",\"({3}, {2})\"")).graph->node_count(), 24);
+}
+
+TEST(Ids, ThatAnExportSpoiltAreRefused) {
+  const std::string names = table("from,to", "Ann{0},Bob") + "Zoe,";
+  expect_errors({{"from,to\n5,7.0\n7,5.0\n", "saved as floats"},
+                 {"from,to\n100000,7\n7,1e+05\n", "'100000' and '1e+05'"},
+                 {"id,parent_id\n1,NULL\n2,1\n", "'NULL' stands where an id is missing"},
+                 {"9\t\\N\n8\t9\n", "where an id is missing"},
+                 {"user,item\n1,NA\n2,1\n", "where an id is missing", {.bipartite = true}},
+                 {names + "NA\n", "'NA' stands where an id is missing"}});
+  expect_links({{"from,to\n1,1.0\n1,1.1\n", "1>1.0 1>1.1"}, {"from,to\nNA,ZA\n", "NA>ZA"}});
+  EXPECT_EQ(read_texts(names + "NA\n", "node\nNA\n").graph->ids[0], "NA");
+}
+
+TEST(Ids, OfANodeTableAreTheColumnThatTheLinksUse) {
+  const std::string links = "from,to\neve,max\n";
+  const std::string nodes = "name,id\neve,1\nmax,2\n";
+  EXPECT_THAT([&] { read_texts(links, nodes); }, refuses_with("column 'name' holds the links' ids"));
+  EXPECT_EQ(read_texts(links, nodes, {.node_columns = "node=1"}).graph->node_count(), 2);
+}
+
+TEST(Ratings, AreToldFromWeightsByTheirScaleAndOrder) {
+  std::string stars;
+  std::string both_ways;
+  std::string rising;
+  for (int user = 1; user <= 20; ++user) {
+    for (const int step : {3, 8}) {
+      const int film = 1 + (user + step) % 20;
+      const int rating = 2 + (user + step) % 4;
+      stars += fmt::format("{} {} {}\n", user, film, rating);
+      both_ways += fmt::format("{0} {1} {2}\n{1} {0} {2}\n", user, film, rating);
+      rising += fmt::format("{} {} {}\n", std::min(user, film), std::max(user, film), rating);
+    }
+  }
+  expect_errors({{stars, "look like ratings"}});
+  EXPECT_EQ(read_text(both_ways).graph->node_count(), 20);
+  EXPECT_EQ(read_text(rising).graph->node_count(), 20);
+}
+
 TEST(Columns, AreCheckedBeyondTheFirstRows) {
   std::string rows;
   for (int row = 0; row < 300; ++row) rows += "a,b,1\n";

@@ -69,6 +69,24 @@ TEST(Formats, ReadsDenseMatrices) {
   });
 }
 
+TEST(Formats, LeavesOutTheMarginsOfAMatrix) {
+  const std::string square = "x>y*2 y>z";
+  expect_links({
+      {"from,x,y,z,Total\nx,0,2,0,2\ny,2,0,1,3\nz,0,1,0,1\nTotal,2,3,1,6\n", square},
+      {"from,x,y,z\nx,0,2,0\ny,2,0,1\nz,0,1,0\nGrand Total,2,3,1\n", square},
+      {"from,x,y,z,All\nx,,2,,2\ny,2,,1,1.5\nz,,1,,1\nAll,2,1.5,1,1.5\n", square},
+      {",x,y,Total\nx,0,2,0\ny,2,0,1\nTotal,0,1,0\n", "x>y*2 y>Total"},
+  });
+  const std::string sums = "who,p,q,r,Yht\nk,1,2,0,3\nl,1,0,3,4\nm,0,2,2,4\nn,1,1,1,3\nYht,3,5,6,14\n";
+  EXPECT_EQ(read_text(sums).graph->node_count(), 7);
+  EXPECT_EQ(read_text(sums, {.bipartite = true}).graph->node_count(), 7);
+}
+
+TEST(Formats, ReadsAMatrixUnderPandasColumnNumbers) {
+  const std::string text = "0,1,2,3\n0,2,0,0\n2,0,1,0\n0,1,0,3\n0,0,3,0\n";
+  expect_links({{text, "0>1*2 1>2 2>3*3"}, {text, "0>1*2 1>2 2>3*3", {.format = "matrix"}}});
+}
+
 TEST(Formats, ReadsALineOfCounts) {
   const std::string rows = "0 1\n0 2\n0 3\n1 2\n1 3\n";
   for (const char* counts : {"5\n", "4\n", "4 5\n", "4 4 5\n"})

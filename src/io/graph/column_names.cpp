@@ -19,13 +19,14 @@ constexpr std::size_t kLongestName = 64;
 
 /// The words for a source and for a target that go together. "source" beside "subject" and "object" is no
 /// end.
-constexpr std::array<std::array<std::string_view, 2>, 9> kEndWords = {{
+constexpr std::array<std::array<std::string_view, 2>, 10> kEndWords = {{
     {" source src origin ", " target dst dest destination trg tgt "},
     {" from ", " to "},
     {" head ", " tail "},
     {" sender ", " receiver recipient "},
     {" subject ", " object "},
     {" citing ", " cited "},
+    {" caller ", " callee "},
     {" follower ", " followee followed "},
     {" 源 起点 ", " 目标 终点 "},
     {" start ", " end "},

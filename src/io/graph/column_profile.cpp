@@ -1,10 +1,12 @@
 #include "io/graph/column_profile.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 namespace amble {
 namespace {
@@ -72,11 +74,34 @@ bool ColumnProfile::overlaps(const ColumnProfile& other) const {
   return std::ranges::any_of(values, [&](std::string_view value) { return other.values.contains(value); });
 }
 
+bool ColumnProfile::holds_lists() const {
+  // The parts of a name keep their number and their places. The items of a list do not.
+  return !numeric && std::ranges::any_of(std::array{';', '|', ','}, [&](char separator) {
+    std::map<absl::string_view, std::set<std::size_t>> places;
+    std::set<std::size_t> lengths;
+    std::size_t lists = 0;
+    bool bracketed = true;
+    for (const std::string_view value : values) {
+      const std::vector<absl::string_view> items =
+          absl::StrSplit(absl::string_view(value.data(), value.size()), separator, absl::SkipWhitespace());
+      for (std::size_t place = 0; place < items.size(); ++place)
+        places[absl::StripAsciiWhitespace(items[place])].insert(place);
+      lengths.insert(items.size());
+      lists += items.size() > 1 ? 1 : 0;
+      bracketed &= value.starts_with('[') || value.starts_with('{');
+    }
+    const auto moved = static_cast<std::size_t>(
+        std::ranges::count_if(places, [](const auto& item) { return item.second.size() > 1; }));
+    return lists > 1 && 4 * lists >= distinct() &&
+           (bracketed || (separator != ',' && lengths.size() > 1) || 4 * moved >= places.size());
+  });
+}
+
 std::optional<bool> parse_yes_or_no(std::string_view cell) {
   if (const std::optional<double> number = parse_number(cell); number == 0 || number == 1) return number == 1;
   const std::string word = absl::AsciiStrToLower(std::string(cell));
-  if (word == "true" || word == "yes") return true;
-  if (word == "false" || word == "no") return false;
+  if (word == "true" || word == "yes" || word == "t" || word == "y") return true;
+  if (word == "false" || word == "no" || word == "f" || word == "n") return false;
   return std::nullopt;
 }
 

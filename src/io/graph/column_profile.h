@@ -44,14 +44,18 @@ struct ColumnProfile {
 
   std::size_t distinct() const { return values.size(); }
   bool unique() const { return filled > 0 && distinct() == filled; }
+  /// Whether a value comes twice or more on average, as ids and categories do.
+  bool repeats() const { return 2 * distinct() <= filled; }
   bool whole() const { return numeric && range.whole; }
   bool fractions() const { return numeric && !range.whole; }
   /// Dates, or time stamps that lie closer together than large ids do.
   bool times() const { return dates || (numeric && range.like_timestamps() && range.most < 2 * range.least); }
   bool overlaps(const ColumnProfile& other) const;
+  /// Whether the cells are lists, as "tea; jam" and "[4, 7]" are, and "Bergen, Norway" is not.
+  bool holds_lists() const;
 };
 
-/// 1 and 0, true and false, yes and no; unset for anything else.
+/// 1 and 0, true and false, yes and no, or their first letters; unset for anything else.
 std::optional<bool> parse_yes_or_no(std::string_view cell);
 
 /// The cell with each run of digits as one 0: "n0" for "n17".

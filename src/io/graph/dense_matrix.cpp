@@ -4,11 +4,13 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "base/compose.h"
 #include "io/graph/column_profile.h"
 #include "io/graph/weights.h"
+#include "io/model/total_rows.h"
 
 namespace amble {
 namespace {
@@ -56,20 +58,67 @@ bool name_edge_columns(std::span<const std::string> names) {
          (known > 0 && (names.size() < kManyColumns || 4 * known >= names.size()));
 }
 
-std::optional<DenseMatrix> with_named_rows(const Layout& layout, bool required) {
+/// Allows for the rounding of printed numbers.
+bool is_close(double total, double sum) {
+  constexpr double kTolerance = 1e-3;
+  return std::abs(total - sum) <= kTolerance * std::abs(total);
+}
+
+/// Whether the last column sums up the others: it holds their sums, or is called a total and has an entry
+/// wherever they have one, as a mean does.
+bool ends_with_margin(const Layout& layout) {
+  constexpr std::size_t kFewestSums = 4;
+  if (layout.width < 4 || !entries_of(layout.sample, 1, layout.width).numeric) return false;
+  bool sums = true;
+  bool covers = is_total_label(layout.names.back());
+  std::size_t telling = 0;
+  for (const SampleRow& row : layout.sample) {
+    double sum = 0;
+    std::size_t terms = 0;
+    for (std::size_t column = 1; column + 1 < layout.width; ++column) {
+      const double entry = numeric_value(row.cell(column)).value_or(0);
+      sum += entry;
+      terms += entry != 0 ? 1 : 0;
+    }
+    const double last = numeric_value(row.cell(layout.width - 1)).value_or(0);
+    sums &= is_close(last, sum);
+    covers &= (last != 0) == (terms > 0);
+    telling += terms > 1 ? 1 : 0;
+  }
+  return covers || (sums && telling >= kFewestSums);
+}
+
+/// Takes a last column and a last row of totals out of the layout, and returns the column's name, if any.
+std::string trim_margins(Layout& layout) {
+  std::string margin;
+  if (ends_with_margin(layout)) {
+    margin = layout.names.back();
+    layout.names.resize(--layout.width);
+  }
+  const std::string_view last = layout.sample.back().cell(0);
+  if (layout.sample.size() > 2 && (last == margin || is_total_label(last)) &&
+      std::ranges::count(layout.names, last) == 0) {
+    layout.sample.pop_back();
+  }
+  return margin;
+}
+
+std::optional<DenseMatrix> with_named_rows(Layout layout, bool required) {
+  const std::string margin = trim_margins(layout);
   const ColumnProfile rows(layout.sample, 0);
   const std::span<const std::string> names = std::span(layout.names).subspan(1);
   const Entries entries = entries_of(layout.sample, 1, layout.width);
   const std::set<std::string_view> columns(names.begin(), names.end());
   const bool adjacency =
       may_be_square(layout.sample, names.size()) && std::ranges::includes(columns, rows.values);
-  const DenseMatrix matrix{.named_rows = true, .adjacency = adjacency};
+  const DenseMatrix matrix{.named_rows = true, .adjacency = adjacency, .margin = margin};
   if (required) return matrix;
   if (!entries.numeric || !rows.unique() || columns.size() < names.size()) return std::nullopt;
   // Numbers in the first column may be pandas' index of an edge list, so they need more evidence.
   if (adjacency && (!rows.numeric || names.size() > 3 || entries.zero_diagonal || entries.binary))
     return matrix;
   if (name_edge_columns(names) && (rows.numeric || !entries.binary)) return std::nullopt;
+  if (!margin.empty() && !rows.numeric && names.size() >= 3) return matrix;
   const bool incidence =
       rows.numeric ? (entries.binary && names.size() >= 3) || (entries.sparse && names.size() >= 5)
                    : entries.binary || (names.size() >= 3 && (entries.sparse || layout.names[0].empty()));
@@ -80,7 +129,8 @@ std::optional<DenseMatrix> with_numbered_rows(const Layout& layout, bool require
   const Entries entries = entries_of(layout.sample, 0, layout.width);
   const DenseMatrix matrix{.adjacency = may_be_square(layout.sample, layout.width)};
   if (required) return matrix;
-  if (!entries.numeric || name_edge_columns(layout.names) || layout.sample.size() < 3) return std::nullopt;
+  if (!entries.numeric || (layout.has_names() && name_edge_columns(layout.names)) || layout.sample.size() < 3)
+    return std::nullopt;
   // Three rows of three numbers may well be three links.
   const bool found =
       layout.width == 3
@@ -93,6 +143,7 @@ std::optional<DenseMatrix> with_numbered_rows(const Layout& layout, bool require
 struct ParsedRows {
   StringList names;
   std::vector<std::uint64_t> places;
+  std::vector<double> sums;
   LinkBlock block;
 };
 
@@ -108,7 +159,9 @@ class MatrixReader {
         weights_(table.layout(), first_, options.decimal) {}
 
   bool read(const Control& control) {
-    for (std::size_t column = first_; column < table_.layout().width; ++column) {
+    const std::size_t width = table_.layout().width - (matrix_.margin.empty() ? 0 : 1);
+    if (!matrix_.margin.empty()) report_margin("column", matrix_.margin);
+    for (std::size_t column = first_; column < width; ++column) {
       const std::string name = column_name(column - first_);
       if (name.empty())
         throw table_.error(fmt::format("column {} of the matrix has no name; give it one", column + 1));
@@ -116,7 +169,7 @@ class MatrixReader {
     }
     sorted_columns_ = column_nodes_;
     std::ranges::sort(sorted_columns_);
-    std::vector<std::size_t> columns(table_.layout().width);
+    std::vector<std::size_t> columns(width);
     std::iota(columns.begin(), columns.end(), 0);
     table_.read<ParsedRows>(
         columns, control, [&](const Batch& batch) { return parse(batch); },
@@ -144,7 +197,7 @@ class MatrixReader {
   }
 
   ParsedRows parse(const Batch& batch) const {
-    ParsedRows parsed{.places = batch.places};
+    ParsedRows parsed{.places = batch.places, .sums = std::vector<double>(batch.size())};
     NumberText buffer;
     table_.for_each_row(batch.places, [&](std::size_t row) {
       if (matrix_.named_rows) parsed.names.push_back(text_of(batch.columns[0][row], buffer));
@@ -154,6 +207,7 @@ class MatrixReader {
           continue;
         const double entry = weights_.parse(cell);
         if (entry == 0) continue;
+        parsed.sums[row] += entry;
         parsed.block.push_back(static_cast<NodeIndex>(row), column_nodes_[column],
                                checked_weight(entry, draft_.rules), kNoRelation);
       }
@@ -175,14 +229,34 @@ class MatrixReader {
                 shown(parsed.names[row]), mention("bipartite", true), mention("bipartite", false)));
   }
 
+  void report_margin(std::string_view line, std::string_view name) {
+    draft_.report.guesses.emplace_back(
+        fmt::format("the {} {} of {} holds totals, and is left out", line, shown(name), table_.name()));
+  }
+
+  /// Whether the row, whose entries add up to `sum`, holds the totals of those above it.
+  bool is_margin(std::string_view name, double sum) const {
+    if (!matrix_.margin.empty() && name == matrix_.margin) return true;
+    return rows_ > 1 && is_close(sum, sum_) && is_total_label(name) &&
+           std::ranges::count(table_.layout().names, name) == 0;
+  }
+
   void commit(ParsedRows& parsed) {
     std::vector<NodeIndex> nodes;
     table_.for_each_row(parsed.places, [&](std::size_t row) {
+      if (matrix_.named_rows && is_margin(parsed.names[row], parsed.sums[row])) {
+        report_margin("row", parsed.names[row]);
+        nodes.push_back(kNoNode);
+        return;
+      }
       nodes.push_back(row_node(parsed, row));
+      sum_ += parsed.sums[row];
       ++rows_;
     });
     LinkBlock& block = parsed.block;
     for (std::size_t link = 0; link < block.size(); ++link) block.ends[2 * link] = nodes[block.source(link)];
+    if (std::ranges::count(nodes, kNoNode) > 0)
+      block.keep_if([&](std::size_t link) { return block.source(link) != kNoNode; });
     if (block.size() > 0) draft_.links.push_back(std::move(block));
   }
 
@@ -222,6 +296,7 @@ class MatrixReader {
   std::vector<NodeIndex> column_nodes_;
   std::vector<NodeIndex> sorted_columns_;
   std::size_t rows_ = 0;
+  double sum_ = 0;
 };
 
 }  // namespace
@@ -237,7 +312,8 @@ std::optional<DenseMatrix> find_dense_matrix(const TableSource& table, const Rea
   const ColumnProfile first(layout.sample, 0);
   const bool named_rows =
       !layout.names.empty() &&
-      (!first.numeric || (first.unique() && !entries_of(layout.sample, 0, layout.width).zero_diagonal) ||
+      (!first.numeric ||
+       (layout.has_names() && first.unique() && !entries_of(layout.sample, 0, layout.width).zero_diagonal) ||
        suggests(layout.names[0], Topic::kIndex));
   std::optional<DenseMatrix> matrix =
       named_rows ? with_named_rows(layout, required) : with_numbered_rows(layout, required);
@@ -245,7 +321,7 @@ std::optional<DenseMatrix> find_dense_matrix(const TableSource& table, const Rea
   if (required && layout.names.empty() && !first.numeric) matrix = DenseMatrix{.named_rows = true};
   if (!matrix) return matrix;
   // Row 1 is not column 1 of an incidence matrix.
-  const bool numbered = !matrix->named_rows && layout.names.empty();
+  const bool numbered = !matrix->named_rows && !layout.has_names();
   if (options.bipartite.value_or(numbered && !matrix->adjacency)) {
     const std::string rows =
         matrix->named_rows && !layout.names.empty() ? absl::AsciiStrToLower(type_name(layout.names[0])) : "";

@@ -17,6 +17,8 @@ struct DenseMatrix {
   bool named_rows = false;
   /// Whether the rows and the columns are the same nodes: an adjacency matrix, and not an incidence matrix.
   bool adjacency = false;
+  /// The name of a last column of totals, which is no node; empty if there is none.
+  std::string margin;
   /// The types of the rows and of the columns if each has its own ids, else empty.
   std::vector<std::string> sides;
 };

@@ -1,5 +1,7 @@
 #include "io/graph/edge_checks.h"
 
+#include <absl/hash/hash.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -155,19 +157,51 @@ class TableChecker {
                 *plan_.weight + 1, likeness, option(""), uses));
   }
 
+  /// Whether the links are as those among one set of nodes are written: each both ways, or each from the
+  /// node that comes first or last, or with weights that are mostly small, as counts are.
+  bool is_like_one_network() const {
+    constexpr double kLowestMeanRating = 0.45;
+    std::vector<double> numbers(draft_.ids.size());
+    for (NodeIndex node = 0; node < numbers.size(); ++node)
+      numbers[node] = parse_number(draft_.ids.ids()[node]).value_or(0);
+    std::vector<bool> was_source(numbers.size());
+    bool leads_back = false;
+    std::uint64_t rising = 0;
+    std::uint64_t asymmetry = 0;
+    double sum = 0;
+    for (const LinkBlock& block : blocks()) {
+      for (std::size_t link = 0; link < block.size(); ++link) {
+        const NodeIndex from = block.source(link);
+        const NodeIndex to = block.target(link);
+        was_source[from] = true;
+        leads_back |= was_source[to];
+        rising += numbers[from] < numbers[to] ? 1 : 0;
+        asymmetry += absl::HashOf(from, to, block.weight(link)) - absl::HashOf(to, from, block.weight(link));
+        sum += block.weight(link);
+      }
+    }
+    return !leads_back || rising == 0 || rising == added_.rows || asymmetry == 0 ||
+           sum < kLowestMeanRating * added_.weights.most * static_cast<double>(added_.rows);
+  }
+
   /// Users and films are often each numbered from 1. Ratings show themselves by their times, by a user who
-  /// seems to rate themselves, or by numbers that run much further at one end.
+  /// seems to rate themselves, by numbers that run much further at one end, or by a scale of 5 or 10.
   void check_ratings() const {
     constexpr std::uint64_t kFewestRows = 12;
     constexpr double kFewestStars = 4;
     constexpr double kMuchFurther = 1.3;
-    if (!plan_.has_times && (added_.rows < kFewestRows || added_.weights.most < kFewestStars)) return;
+    const double stars = added_.weights.most;
+    if (!plan_.has_times && (added_.rows < kFewestRows || stars < kFewestStars)) return;
     const EndUse use = end_use();
+    if (use.shared == kNoNode) return;
     const auto [shorter, longer] = std::minmax(use.largest[0], use.largest[1]);
-    if (use.shared == kNoNode || !(plan_.has_times || use.self_loops || longer >= kMuchFurther * shorter))
-      return;
-    throw table_.error(
-        shared_id_problem(draft_.ids.ids()[use.shared], "both ends of what look like ratings"));
+    const bool tree = use.nodes == added_.rows + 1 && std::ranges::max(use.distinct) == added_.rows;
+    if (plan_.has_times || use.self_loops ||
+        (!tree &&
+         (longer >= kMuchFurther * shorter || ((stars == 5 || stars == 10) && !is_like_one_network())))) {
+      throw table_.error(
+          shared_id_problem(draft_.ids.ids()[use.shared], "both ends of what look like ratings"));
+    }
   }
 
   void check_keys() const {

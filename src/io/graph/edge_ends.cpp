@@ -17,8 +17,10 @@ Columns other_than(Columns columns, Ends ends) {
 /// "start" and "end", or "from" and "to", may be a span of time or of a chromosome.
 bool is_span(const EdgeColumns& columns, Ends ends) {
   const ColumnProfile& start = columns.profile(ends.source);
-  return bare_name(columns.name(ends.source)) == "start" || start.times() ||
-         (start.numeric && start.range.like_dates());
+  const std::string name = bare_name(columns.name(ends.source));
+  const bool opens_span = name.find("start") != std::string::npos || name.find("from") != std::string::npos;
+  return name == "start" || start.dates ||
+         (opens_span && ((start.times() && !start.repeats()) || (start.numeric && start.range.like_dates())));
 }
 
 /// Whether columns with the names of ends are likelier something else, given the `others` that may be ends.
@@ -66,8 +68,14 @@ Ends likeliest_ends(const EdgeColumns& columns, Columns open) {
   }
   const auto doubts = [&](std::size_t column) {
     const ColumnProfile& held = columns.profile(column);
-    const bool named = columns.suggests(column, Topic::kId) || columns.suggests(column, Topic::kEntity) ||
-                       names_one_of_two(columns.name(column));
+    // Telephone numbers have as many digits as time stamps, but come again.
+    const auto shares = [&](std::size_t other) {
+      return other != column && held.overlaps(columns.profile(other));
+    };
+    const bool long_ids =
+        held.times() && !held.dates && (held.repeats() || std::ranges::any_of(open, shares));
+    const bool named = long_ids || columns.suggests(column, Topic::kId) ||
+                       columns.suggests(column, Topic::kEntity) || names_one_of_two(columns.name(column));
     const bool incidental = columns.suggests(column, Topic::kCategory) ||
                             columns.suggests(column, Topic::kMetadata) ||
                             columns.suggests(column, Topic::kSign);
@@ -154,6 +162,15 @@ bool starts_with_key(const EdgeColumns& columns, const Columns& free) {
          third.distinct() >= kFewestValues && 2 * third.distinct() >= second.distinct();
 }
 
+/// Whether the first column lists nodes once, and the second gives each an earlier one as its parent.
+bool is_tree(const EdgeColumns& columns, const Columns& free) {
+  const ColumnProfile& children = columns.profile(free[0]);
+  return children.unique() && children.whole() && children.overlaps(columns.profile(free[1])) &&
+         std::ranges::all_of(columns.sample(), [&](const SampleRow& row) {
+           return row.marked || numeric_value(row.cell(free[1])) < numeric_value(row.cell(free[0]));
+         });
+}
+
 }  // namespace
 
 FoundEnds find_ends(const EdgeColumns& columns) {
@@ -224,8 +241,10 @@ void refuse_other_order(const EdgeColumns& columns) {
   const ColumnProfile& third = columns.profile(free[2]);
   const bool weights = third.filled == 0 || std::ranges::any_of(third.values, is_numeric) ||
                        std::ranges::any_of(third.values, is_attribute_dictionary);
-  if (starts_with_key(columns, free)) refuse("the first column may number the rows", name_the_ends(free));
-  if (has_codes_in_middle(first, second, third) || (!weights && !third.dates)) {
+  const bool tree = columns.profile(free[1]).whole() && is_tree(columns, free);
+  if (!tree && starts_with_key(columns, free))
+    refuse("the first column may number the rows", name_the_ends(free));
+  if ((!tree && has_codes_in_middle(first, second, third)) || (!weights && !third.dates)) {
     // The likelier order comes first.
     const bool last = !weights && third.distinct() <= second.distinct() && !third.overlaps(first);
     const auto order = [&](std::size_t target, Role role, std::size_t other) {

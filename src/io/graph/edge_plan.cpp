@@ -17,6 +17,12 @@ bool is_interval(std::string_view cell) {
   return (cell.starts_with('(') && cell.ends_with(']')) || (cell.starts_with('[') && cell.ends_with(')'));
 }
 
+/// Values that are all different are names, and no relations.
+bool are_names(const ColumnProfile& held) {
+  constexpr std::size_t kFewestNames = 4;
+  return held.unique() && held.filled >= kFewestNames;
+}
+
 /// What the comments of SNAP's and KONECT's files declare.
 struct Declared {
   bool directed = false;
@@ -118,7 +124,6 @@ class EdgePlanner {
   }
 
   void assign_by_names() {
-    constexpr std::size_t kFewestNames = 4;
     take_direction_column();
     columns_.assign_by_name(Role::kWeight);
     columns_.assign_by_name(Role::kRelation);
@@ -132,12 +137,12 @@ class EdgePlanner {
              !(column == 0 && held.whole() && held.unique());
     });
     const FoundEnds found = find_ends(columns_);
+    refuse_lists(found.ends);
     if (!found.certain) throw unclear_ends(found);
     assign_ends(found.ends);
     if (!found.named) doubt_ends(found.ends);
     assign_if(Role::kRelation, [&](std::size_t column, const ColumnProfile& held) {
-      // Labels that are all different are names.
-      if (held.filled == 0 || (held.unique() && held.filled >= kFewestNames)) return false;
+      if (held.filled == 0 || are_names(held)) return false;
       return columns_.suggests(column, Topic::kCategory) || (is_called_label(column) && !held.numeric);
     });
     refuse_signs(found.ends);
@@ -177,6 +182,20 @@ class EdgePlanner {
     }
   }
 
+  /// Where both ends look like lists, they are ids of several parts, such as a grid's "(0, 1)".
+  void refuse_lists(Ends ends) const {
+    const bool at_source = columns_.profile(ends.source).holds_lists();
+    if (at_source == columns_.profile(ends.target).holds_lists()) return;
+    const std::string column = columns_.describe(at_source ? ends.source : ends.target);
+    if (!ends_given_) {
+      throw error(
+          compose("{} holds lists; {}. Write a row for each item, as pandas' explode() does, or, if "
+                  "each cell is one id, give {}",
+                  column, columns_.listing(), columns_.option(ends)));
+    }
+    report_.guesses.emplace_back(fmt::format("each cell of {} is one id, and not a list", column));
+  }
+
   InputError unclear_ends(const FoundEnds& found) {
     if (found.ends.source == found.ends.target) {
       return error(
@@ -194,7 +213,9 @@ class EdgePlanner {
   void refuse_signs(Ends ends) const {
     for (const std::size_t column : columns_.free_columns()) {
       const ColumnProfile& held = columns_.profile(column);
-      const bool is_sign = columns_.suggests(column, Topic::kSign) && held.filled > 0;
+      const bool plus_or_minus = held.whole() && held.range.least == -1 && held.range.most == 1 &&
+                                 !ends_given_ && !is_incidental(column, ends);
+      const bool is_sign = plus_or_minus || (columns_.suggests(column, Topic::kSign) && held.filled > 0);
       if (!is_sign && !(is_called_label(column) && held.numeric && !held.unique())) continue;
       const Message positive_only =
           held.numeric ? compose(", keep the positive rows with {} {}",
@@ -226,7 +247,8 @@ class EdgePlanner {
                                [&](Topic topic) { return columns_.suggests(column, topic); });
   }
 
-  /// The only free column of numbers, or of a few words, and the role that it would have; else kNone.
+  /// A free column of yes and no, or the only one of numbers or of a few words, and the role that it would
+  /// have; else kNone.
   std::pair<Role, std::size_t> unexplained_column(Ends ends) const {
     constexpr std::size_t kFewRows = 12;
     std::vector<std::size_t> flags;
@@ -235,19 +257,25 @@ class EdgePlanner {
     for (const std::size_t column : columns_.free_columns()) {
       const ColumnProfile& held = columns_.profile(column);
       if (held.filled == 0 || is_incidental(column, ends)) continue;
-      const bool repeats = held.filled < kFewRows ? !held.unique() : 2 * held.distinct() <= held.filled;
+      const bool repeats = held.filled < kFewRows ? !held.unique() : held.repeats();
       const bool between_ends = column == ends.source + 1 && column + 1 == ends.target;
-      if (between_ends && !held.fractions() && !columns_.find(Role::kRelation))
+      if (between_ends && !held.fractions() && (held.numeric || !are_names(held)) &&
+          !columns_.find(Role::kRelation))
         return {Role::kRelation, column};
       if (held.yes_or_no) flags.push_back(column);
       if (held.numeric) numbers.push_back(column);
       if (!held.numeric && !held.yes_or_no && repeats) words.push_back(column);
     }
-    if (flags.size() == 1 && numbers.size() <= 1 && !columns_.find(Role::kLabel))
-      return {Role::kLabel, flags[0]};
-    if (numbers.size() == 1 && !columns_.find(Role::kWeight)) return {Role::kWeight, numbers[0]};
-    if (words.size() == 1 && !columns_.find(Role::kRelation)) return {Role::kRelation, words[0]};
-    return {Role::kNone, 0};
+    if (columns_.find(Role::kLabel)) flags.clear();
+    std::vector<std::pair<Role, std::size_t>> found;
+    found.reserve(flags.size() + 2);
+    for (const std::size_t column : flags) found.emplace_back(Role::kLabel, column);
+    if (numbers.size() == 1 && !columns_.find(Role::kWeight)) found.emplace_back(Role::kWeight, numbers[0]);
+    if (words.size() == 1 && !columns_.find(Role::kRelation)) found.emplace_back(Role::kRelation, words[0]);
+    const auto varied = std::ranges::find_if(
+        found, [&](const auto& one) { return columns_.profile(one.second).distinct() > 1; });
+    if (varied != found.end()) return *varied;
+    return found.empty() ? std::pair(Role::kNone, std::size_t{0}) : found.front();
   }
 
   void refuse_unexplained(Ends ends) {
@@ -272,6 +300,7 @@ class EdgePlanner {
       if (next == free.end()) throw unclear_ends({.ends = {0, 0}});
       columns_.assign(*next++, role);
     }
+    refuse_lists({*columns_.find(Role::kSource), *columns_.find(Role::kTarget)});
     const std::size_t third = *columns_.find(Role::kTarget) + 1;
     if (third < layout_.width && columns_.is_free(third) && !columns_.find(Role::kWeight))
       take_weights(third);

@@ -4,6 +4,7 @@
 
 #include "base/compose.h"
 #include "io/graph/edge_checks.h"
+#include "io/graph/id_checks.h"
 #include "io/graph/node_table.h"
 #include "io/graph/roles.h"
 
@@ -15,16 +16,6 @@ bool has_node(const Graph& graph, std::string_view id) {
     if (graph.ids[node] == id) return true;
   }
   return false;
-}
-
-/// Runs `work`, and puts the input's name before its error.
-template <class Work>
-auto naming(const std::string& name, Work work) {
-  try {
-    return work();
-  } catch (const InputError& error) {
-    throw InputError(compose("{}: {}", name, error.message()));
-  }
 }
 
 }  // namespace
@@ -168,6 +159,9 @@ void EdgeSource::read_table() {
   }
   const AddedLinks added = read_edge_table(*table_, plan_, options_, draft, context_.extra, context_.control);
   check_edge_table(*table_, plan_, added, draft);
+  // Only a text table has to write a missing value as a word.
+  if (context_.has_all_ids && input_.is_text_table())
+    naming(name(), [&] { refuse_missing_ids(draft, added.first_node, plan_.sides); });
   const bool one_thing = context_.whole_network && name_same_thing(plan_.end_names[0], plan_.end_names[1]);
   if (options_.bipartite || !plan_.sides.empty() || context_.known != nullptr || one_thing) return;
   naming(name(), [&] {

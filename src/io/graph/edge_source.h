@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "base/compose.h"
 #include "io/graph/dense_matrix.h"
 #include "io/graph/edge_plan.h"
 #include "io/graph/matrix_market.h"
@@ -25,6 +26,8 @@ struct EdgeContext {
   bool graphml_has_node_columns = true;
   /// Whether one input is the whole network, and so cannot have a key for an end.
   bool whole_network = false;
+  /// Whether the inputs hold all the network's ids, against which an odd one can be judged.
+  bool has_all_ids = false;
   Sides sides;
   SharedIdCheck shared_ids;
   Draft draft;
@@ -32,6 +35,16 @@ struct EdgeContext {
   /// Null where features are not read.
   FeatureReader* features = nullptr;
 };
+
+/// Runs `work`, and puts the input's name before its error.
+template <class Work>
+auto naming(const std::string& name, Work work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(compose("{}: {}", name, error.message()));
+  }
+}
 
 /// One edge input of any format. Making it reads the first rows and plans; read() reads the rest.
 class EdgeSource {

@@ -47,10 +47,14 @@ bool has_known_names(const SampleRow& row, TableKind kind) {
     const std::string& first = row.cells[0];
     // "a b" and "1 2" are likelier data than names.
     const bool may_be_names = first.size() > 1 || first == "u";
-    if (!named_ends(row.cells).empty() ||
-        (may_be_names && name_same_thing(first, row.cells[1]) && first != row.cells[1])) {
+    const auto pairs_with = [&](std::string_view other) {
+      return may_be_names && !other.empty() && name_same_thing(first, other) && first != other;
+    };
+    if (!named_ends(row.cells).empty() || pairs_with(row.cells[1])) return true;
+    // The relation may stand between the ends. A plain "type" is also a predicate in data.
+    const bool relation = known_name(row.cells[1], kind).role == Role::kRelation && row.cells[1] != "type";
+    if (row.cells.size() > 2 && (relation || (names_one_of_two(first) && pairs_with(row.cells[2]))))
       return true;
-    }
   }
   return std::ranges::any_of(row.cells, [&](const std::string& cell) {
     const Role role = known_name(cell, kind).role;
@@ -88,6 +92,12 @@ RowKind classify_numbers(const SampleRow& row, Sample below) {
     if (row.cells[column] != std::to_string(column - skipped)) return RowKind::kData;
   }
   if (skipped > 0 && !all_empty(below, 0)) return RowKind::kHeader;
+  // So many numbers in order are no link, and a square matrix has no row to spare.
+  const std::size_t width = row.cells.size();
+  if (skipped == 0 && width >= kNarrowestMatrix && usual_width(below) == width &&
+      (width == kNarrowestMatrix ? below.size() == width : below.size() + 1 != width)) {
+    return RowKind::kHeader;
+  }
   const bool numbers_below =
       std::ranges::any_of(below, [](const SampleRow& other) { return is_numeric(other.cell(0)); });
   return numbers_below || skipped > 0 ? RowKind::kData : RowKind::kInDoubt;

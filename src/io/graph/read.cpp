@@ -11,6 +11,7 @@
 #include "base/threads.h"
 #include "io/graph/edge_source.h"
 #include "io/graph/feature_reader.h"
+#include "io/graph/id_checks.h"
 #include "io/graph/node_table.h"
 
 namespace amble {
@@ -77,6 +78,7 @@ class NetworkReader {
           &features_.emplace(std::move(*features), options_, context_.known, draft_, context_.control);
     context_.whole_network = whole_network && edges_.size() == 1;
     context_.extra_column = extra_column;
+    context_.has_all_ids = whole_network;
     // The node tables come first, and need the types that the edge tables' headers name.
     plan_edge_inputs();
     for (const Input& nodes : nodes_) read_nodes(nodes);
@@ -86,6 +88,7 @@ class NetworkReader {
       throw InputError(
           fmt::format("{}: there are no edges in it; give a file with one link a row", listed(names_)));
     }
+    naming(listed(names_), [&] { refuse_float_ids(draft_.ids); });
     if (!nodes_.empty()) draft_.report.missing_nodes = draft_.ids.size() - listed_nodes_;
     for (const auto& [node, error] : header_doubts_) {
       if (!is_linked(node)) std::rethrow_exception(error);
@@ -126,6 +129,7 @@ class NetworkReader {
       const AddedNodes added =
           read_node_table(*table, sides_of_bare_ids(), draft_, context_.control, context_.features);
       draft_.report.id_columns.push_back(added.id_column);
+      node_layouts_.emplace_back(table->name(), table->layout());
       if (table->layout().header_in_doubt)
         header_doubts_.emplace_back(added.first, std::make_exception_ptr(header_in_doubt(*table)));
     });
@@ -162,6 +166,11 @@ class NetworkReader {
     for (const LinkBlock& block : draft_.links) {
       if (std::ranges::any_of(block.ends, [&](NodeIndex node) { return node < listed_nodes_; })) return;
     }
+    for (const auto& table : node_layouts_) {
+      naming(table.first, [&] {
+        refuse_other_id_column(table.second, draft_.ids, static_cast<NodeIndex>(listed_nodes_));
+      });
+    }
     const auto& ids = draft_.ids.ids();
     IdIndex linked;
     for (std::size_t node = listed_nodes_; node < ids.size(); ++node) linked.add(loosely(ids[node]));
@@ -189,6 +198,8 @@ class NetworkReader {
   std::vector<std::string> names_;
   std::vector<std::vector<std::string>> sides_;
   std::size_t listed_nodes_ = 0;
+  /// The name and the first rows of each node table.
+  std::vector<std::pair<std::string, Layout>> node_layouts_;
   /// A node table's first row that may be a header, and the error unless a link names it.
   std::vector<std::pair<NodeIndex, std::exception_ptr>> header_doubts_;
 };

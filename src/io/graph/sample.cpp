@@ -3,7 +3,6 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include "base/compose.h"
@@ -58,9 +57,7 @@ bool is_numeric(std::string_view cell) {
 }
 
 bool is_missing_number(std::string_view cell) {
-  constexpr std::array<std::string_view, 9> kWords = {"",    "NA",   "N/A",  "#N/A", "NaN",
-                                                      "nan", "NULL", "null", "\\N"};
-  return std::ranges::find(kWords, cell) != kWords.end();
+  return cell.empty() || std::ranges::find(kMissingWords, cell) != kMissingWords.end();
 }
 
 bool is_attribute_dictionary(std::string_view cell) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,6 +26,9 @@ struct SampleRow {
 using Sample = std::span<const SampleRow>;
 
 inline constexpr std::size_t kSampleRows = 200;
+/// What R, Python, spreadsheets and databases write for a value that is missing.
+inline constexpr std::array<std::string_view, 10> kMissingWords = {"NA",  "N/A",  "#N/A", "<NA>", "NaN",
+                                                                   "nan", "None", "NULL", "null", "\\N"};
 
 /// The first rows of `head`. A row that cannot be split ends the sample, for the reader to report.
 std::vector<SampleRow> take_sample(Piece head, Dialect dialect, bool may_have_comments = true);
@@ -39,7 +43,7 @@ InputError comment_in_doubt(std::string_view file_name, const Row& row);
 /// A finite number, with either decimal mark.
 std::optional<double> numeric_value(std::string_view cell);
 bool is_numeric(std::string_view cell);
-/// What R, pandas, spreadsheets and databases write for a number that is missing.
+/// Whether it is empty or one of kMissingWords.
 bool is_missing_number(std::string_view cell);
 /// What NetworkX writes after the ends: "{'weight': 2}".
 bool is_attribute_dictionary(std::string_view cell);
