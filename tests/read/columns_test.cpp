@@ -157,6 +157,7 @@ TEST(Ids, ThatAnExportSpoiltAreRefused) {
                  {"id,parent_id\n1,NULL\n2,1\n", "'NULL' stands where an id is missing"},
                  {"9\t\\N\n8\t9\n", "where an id is missing"},
                  {"user,item\n1,NA\n2,1\n", "where an id is missing", {.bipartite = true}},
+                 {table("from,to", "{0},{2}") + "1,NULL\n2,NA\n", "where an id is missing"},
                  {names + "NA\n", "'NA' stands where an id is missing"}});
   expect_links({{"from,to\n1,1.0\n1,1.1\n", "1>1.0 1>1.1"}, {"from,to\nNA,ZA\n", "NA>ZA"}});
   EXPECT_EQ(read_texts(names + "NA\n", "node\nNA\n").graph->ids[0], "NA");

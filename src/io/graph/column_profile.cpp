@@ -75,7 +75,7 @@ bool ColumnProfile::overlaps(const ColumnProfile& other) const {
 }
 
 bool ColumnProfile::holds_lists() const {
-  // The parts of a name keep their number and their places. The items of a list do not.
+  // Semicolons are rare in names. The parts of a name keep their places, and a list's items do not.
   return !numeric && std::ranges::any_of(std::array{';', '|', ','}, [&](char separator) {
     std::map<absl::string_view, std::set<std::size_t>> places;
     std::set<std::size_t> lengths;
@@ -93,7 +93,8 @@ bool ColumnProfile::holds_lists() const {
     const auto moved = static_cast<std::size_t>(
         std::ranges::count_if(places, [](const auto& item) { return item.second.size() > 1; }));
     return lists > 1 && 4 * lists >= distinct() &&
-           (bracketed || (separator != ',' && lengths.size() > 1) || 4 * moved >= places.size());
+           (bracketed || separator == ';' || (separator == '|' && lengths.size() > 1) ||
+            4 * moved >= places.size());
   });
 }
 

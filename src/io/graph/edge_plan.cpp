@@ -137,7 +137,7 @@ class EdgePlanner {
              !(column == 0 && held.whole() && held.unique());
     });
     const FoundEnds found = find_ends(columns_);
-    refuse_lists(found.ends);
+    refuse_lists(found.ends, found.named);
     if (!found.certain) throw unclear_ends(found);
     assign_ends(found.ends);
     if (!found.named) doubt_ends(found.ends);
@@ -182,11 +182,15 @@ class EdgePlanner {
     }
   }
 
-  /// Where both ends look like lists, they are ids of several parts, such as a grid's "(0, 1)".
-  void refuse_lists(Ends ends) const {
+  /// Where both ends look like lists, they are ids of several parts, such as a grid's "(0, 1)". A few
+  /// odd values do not outweigh the name of an end.
+  void refuse_lists(Ends ends, bool named) const {
+    constexpr std::size_t kFewestValues = 10;
     const bool at_source = columns_.profile(ends.source).holds_lists();
     if (at_source == columns_.profile(ends.target).holds_lists()) return;
-    const std::string column = columns_.describe(at_source ? ends.source : ends.target);
+    const std::size_t lists = at_source ? ends.source : ends.target;
+    if (named && columns_.profile(lists).distinct() < kFewestValues) return;
+    const std::string column = columns_.describe(lists);
     if (!ends_given_) {
       throw error(
           compose("{} holds lists; {}. Write a row for each item, as pandas' explode() does, or, if "
@@ -300,7 +304,7 @@ class EdgePlanner {
       if (next == free.end()) throw unclear_ends({.ends = {0, 0}});
       columns_.assign(*next++, role);
     }
-    refuse_lists({*columns_.find(Role::kSource), *columns_.find(Role::kTarget)});
+    refuse_lists({*columns_.find(Role::kSource), *columns_.find(Role::kTarget)}, false);
     const std::size_t third = *columns_.find(Role::kTarget) + 1;
     if (third < layout_.width && columns_.is_free(third) && !columns_.find(Role::kWeight))
       take_weights(third);

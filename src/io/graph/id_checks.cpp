@@ -26,19 +26,20 @@ std::string case_pattern(std::string_view id) {
 }
 
 /// Whether the node may be what it says, as Namibia's NA is among other codes of two capitals. A few names
-/// show no pattern.
-bool fits_in(const StringList& ids, NodeIndex node) {
+/// show no pattern, and a program has one word for a missing value, not `several`.
+bool fits_in(const StringList& ids, NodeIndex node, bool several) {
   constexpr std::size_t kFewestNames = 12;
   const std::string_view word = without_prefix(ids[node]);
   const std::string pattern = case_pattern(word);
   bool names = false;
   for (NodeIndex other = 0; other < ids.size(); ++other) {
     const std::string_view id = without_prefix(ids[other]);
-    if (id == word) continue;
+    if (is_missing_number(id)) continue;
     if (id.size() == word.size() && case_pattern(id) == pattern) return true;
     names |= std::ranges::none_of(id, absl::ascii_isdigit);
   }
-  return names && ids.size() < kFewestNames && word != "\\N";
+  const bool few = ids.size() < kFewestNames;
+  return several ? names || few : names && few && word != "\\N";
 }
 
 }  // namespace
@@ -76,9 +77,8 @@ void refuse_missing_ids(Draft& draft, NodeIndex first, std::span<const std::stri
     }
   }
   if (nodes.empty()) return;
-  const std::string word = shown(*words.begin());
-  // A program has one word for a missing value, so several are meant as they stand.
-  if (words.size() == 1 && !fits_in(draft.ids.ids(), nodes[0])) {
+  const std::string word = shown(without_prefix(draft.ids.ids()[nodes[0]]));
+  if (!fits_in(draft.ids.ids(), nodes[0], words.size() > 1)) {
     throw InputError(
         compose("{} stands where an id is missing; remove those rows or, if it is a node, list it in a "
                 "table given as {}",

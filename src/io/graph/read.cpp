@@ -88,12 +88,12 @@ class NetworkReader {
       throw InputError(
           fmt::format("{}: there are no edges in it; give a file with one link a row", listed(names_)));
     }
-    naming(listed(names_), [&] { refuse_float_ids(draft_.ids); });
     if (!nodes_.empty()) draft_.report.missing_nodes = draft_.ids.size() - listed_nodes_;
     for (const auto& [node, error] : header_doubts_) {
       if (!is_linked(node)) std::rethrow_exception(error);
     }
     if (listed_nodes_ > 0 && context_.known == nullptr) refuse_other_spelling();
+    naming(listed(names_), [&] { refuse_float_ids(draft_.ids); });
     if (features_) features_->read_sources(sides_of_bare_ids());
     drop_repeats(draft_.report.guesses);
     drop_repeats(draft_.report.unused_columns);
