@@ -56,7 +56,7 @@ OptionGroup EdgeInput::feature_group() {
 FeatureInputs EdgeInput::feature_inputs(const Context& context) const {
   FeatureInputs inputs;
   for (const std::string& path : features)
-    std::visit([&](auto input) { inputs.sources.emplace_back(std::move(input)); },
+    std::visit([&](auto input) { inputs.sources.push_back({std::move(input)}); },
                context.storage().input(path));
   for (const std::string& list : feature_columns) {
     for (const auto name : absl::StrSplit(list, ',', absl::SkipWhitespace()))

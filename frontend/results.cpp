@@ -147,6 +147,7 @@ Record to_record(const UpdateCounts& counts) {
           {"new_links", count(counts.new_links)},
           {"reweighted_links", count(counts.reweighted_links)},
           {"changed_texts", count(counts.changed_texts)},
+          {"changed_features", count(counts.changed_features)},
           {"unplaced_nodes", count(counts.unplaced_nodes)},
           {"moved_nodes", count(counts.moved_nodes)}};
 }

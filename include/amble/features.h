@@ -11,7 +11,7 @@
 
 namespace amble {
 
-/// A matrix with a row for each of some nodes. Without `ids` or `type`, its rows follow a node table.
+/// A matrix with a row for each of some nodes. Without `ids`, its rows follow a node table.
 struct FeatureMatrix {
   /// What messages call it.
   std::string name;
@@ -19,8 +19,6 @@ struct FeatureMatrix {
   Features rows;
   /// The node of each row, if not empty.
   StringList ids;
-  /// If not empty, the rows are the nodes of this type, in order.
-  std::string type;
 };
 
 /// Copies `values`, which lie row after row. NaN is a gap, and a row of NaN means that its node has no
@@ -39,8 +37,12 @@ struct SparseEntries {
 /// The same, where a row without entries also means that its node has no features.
 FeatureMatrix sparse_features(std::string name, const SparseEntries& entries);
 
-/// A .npy, .npz or table file, a table in memory, or a matrix.
-using FeatureSource = std::variant<std::filesystem::path, Table, FeatureMatrix>;
+struct FeatureSource {
+  /// A .npy, .npz or table file, a table in memory, or a matrix.
+  std::variant<std::filesystem::path, Table, FeatureMatrix> data;
+  /// If not empty, the type of its nodes. Rows without ids are then that type's nodes, in order.
+  std::string type;
+};
 
 struct FeatureInputs {
   /// Each becomes one of Graph::features.

@@ -29,10 +29,12 @@ struct UpdateCounts {
   /// Links and texts that the model had, and that the change replaced with others.
   std::uint64_t reweighted_links = 0;
   std::uint64_t changed_texts = 0;
-  /// New nodes that neither links nor words tie to the old ones. Their vectors are zero.
+  /// New nodes that no links, words or features tie to the old ones. Their vectors are zero.
   std::uint64_t unplaced_nodes = 0;
   /// Old nodes that refining moved.
   std::uint64_t moved_nodes = 0;
+  /// Old nodes whose features are new or different.
+  std::uint64_t changed_features = 0;
   bool operator==(const UpdateCounts&) const = default;
 };
 
@@ -44,10 +46,11 @@ struct Updated {
   UpdateCounts counts;
 };
 
-/// A new model with the nodes, links and texts of `change` added, matched by id. Old nodes keep their
-/// indices and, without options.refine, the bytes of their vectors; new ones follow in the order of `change`.
-/// Of the Parameters only the relation matrices and their table remain, so Keep::kRelations loads enough.
-/// The result is the same on any number of threads. Throws InputError if the change does not fit the model.
+/// A new model with the nodes, links, texts and features of `change` added, matched by id. Old nodes keep
+/// their indices and, without options.refine, the bytes of their vectors; new ones follow in the order of
+/// `change`. Of the Parameters only the relation matrices and their table remain, so Keep::kRelations loads
+/// enough. The result is the same on any number of threads. Throws InputError if the change does not fit the
+/// model.
 Updated update(const Model& model, const Graph& change, const UpdateOptions& options = {},
                const Control& control = {});
 

@@ -81,6 +81,14 @@ def _attribute(store: Any, name: str, count: int, unit: str = "nodes") -> list[A
     return items
 
 
+def _features(store: Any) -> Any:
+    """x, with a row for each node; None if it holds nothing."""
+    x = getattr(store, "x", None)
+    if x is None or 0 in getattr(x, "shape", ()):
+        return None
+    return x if len(getattr(x, "shape", (0, 0))) == 2 else x.reshape(len(x), -1)
+
+
 def from_geometric(data: Any) -> Indexed:
     """Of a Data."""
     guesses: list[str] = []
@@ -93,6 +101,7 @@ def from_geometric(data: Any) -> Indexed:
         counts={"": count},
         types=_attribute(data, "node_type", count),
         texts=_attribute(data, "text", count),
+        features=_features(data),
         guesses=guesses,
     )
 
@@ -105,7 +114,8 @@ def from_hetero(data: Any) -> Indexed:
             raise InputError(f"the number of {name!r} nodes is unknown. Set data[{name!r}].num_nodes.")
     firsts = dict(zip(counts, np.cumsum([0, *counts.values()]).tolist(), strict=False))
     uses = Counter(name for _, name, _ in data.edge_types)
-    graph = Indexed([], directed=False, counts=counts)
+    features = {name: x for name in counts if (x := _features(data[name])) is not None}
+    graph = Indexed([], directed=False, counts=counts, features=features)
     for source, name, target in data.edge_types:
         guesses: list[str] = []
         sizes, starts = (counts[source], counts[target]), (firsts[source], firsts[target])

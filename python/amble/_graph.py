@@ -7,6 +7,7 @@ from amble import _core
 from amble._call import DECLARED, calling, with_options
 from amble._containers import is_directed_view
 from amble._errors import InputError
+from amble._features import feature_inputs
 from amble._ids import Ids
 from amble._indexed import Indexed
 from amble._libraries import as_indexed, from_networkx, from_scipy, is_matrix
@@ -29,7 +30,14 @@ class Graph:
 
     @with_options
     def __init__(
-        self, edges: object, nodes: object = None, *, quiet: bool = True, **options: Unpack[ReadOptions]
+        self,
+        edges: object,
+        nodes: object = None,
+        *,
+        features: object = None,
+        feature_columns: str | Sequence[str] | None = None,
+        quiet: bool = True,
+        **options: Unpack[ReadOptions],
     ) -> None:
         """Reads a network.
 
@@ -39,10 +47,14 @@ class Graph:
                 neighbours; a SciPy sparse matrix; a NetworkX graph or its edges; or PyTorch Geometric data.
             nodes: A path or a table with the column node and any of type, text and label; a list of them; or
                 a dict from types to tables.
+            features: Numbers that describe the nodes: an array or a sparse matrix with rows in the order of
+                `nodes` or of a graph's nodes; a table with the column node; a path; a list of them; or a dict
+                from types to them. By default, the x of PyTorch Geometric data; [] leaves that out.
+            feature_columns: The columns of `nodes` that are features.
             quiet: Shows no progress.
         """
         with calling("ReadOptions", options, quiet=quiet) as call:
-            graph = as_graph(edges, nodes, call, options)
+            graph = as_graph(edges, nodes, call, options, features, feature_columns)
         self._network, self._ids = graph._network, graph._ids
 
     @staticmethod
@@ -129,13 +141,27 @@ def _built(indexed: Indexed, call: _core.Call, options: Mapping[str, object], *m
     return wrap_graph(*indexed.build(call, options))
 
 
-def as_graph(edges: object, nodes: object, call: _core.Call, options: Mapping[str, Any]) -> Graph:
+def _with_features(
+    graph: Graph, features: object, columns: str | Sequence[str] | None, call: _core.Call
+) -> Graph:
+    inputs = feature_inputs(features, columns, ids=graph._ids)
+    return wrap_graph(_core.with_features(call, graph._network, inputs), graph._ids) if inputs else graph
+
+
+def as_graph(
+    edges: object,
+    nodes: object,
+    call: _core.Call,
+    options: Mapping[str, Any],
+    features: object = None,
+    feature_columns: str | Sequence[str] | None = None,
+) -> Graph:
     """The Graph of whatever a function takes as its network."""
     if isinstance(edges, Graph):
         if nodes is not None:
             raise InputError("nodes does not apply to a Graph, which is already read. Give it to Graph().")
         _refuse_reading(options, "a Graph, which is already read. Give it to Graph().")
-        return edges
+        return _with_features(edges, features, feature_columns, call)
     indexed = as_indexed(edges, options)
     if indexed is not None:
         if nodes is not None:
@@ -143,12 +169,17 @@ def as_graph(edges: object, nodes: object, call: _core.Call, options: Mapping[st
                 "nodes goes with a table of edges. Give a graph's nodes the attributes type and text, "
                 "or use Graph.from_scipy(matrix, ids=..., types=..., texts=...)."
             )
-        return _built(indexed, call, options, *(["bipartite"] if is_matrix(edges) else []))
+        graph = _built(indexed, call, options, *(["bipartite"] if is_matrix(edges) else []))
+        return _with_features(
+            graph, indexed.features if features is None else features, feature_columns, call
+        )
     if edges is None:
         raise TypeError("the edges are missing. Give a path, a table or a graph.")
     if is_directed_view(edges):
         call.assume("directed", True)
     links = sources_of(edges, "edge", threads=int(options.get("threads") or 0))
     listed = sources_of(nodes, "node")
-    network = _core.read_graph(call, natives(links), natives(listed))
+    network = _core.read_graph(
+        call, natives(links), natives(listed), feature_inputs(features, feature_columns, nodes)
+    )
     return wrap_graph(network, ids_of(network, links, listed))

@@ -61,6 +61,8 @@ class Indexed:
     counts: dict[str, int] = field(default_factory=dict)
     types: Sequence[object] | None = None
     texts: Sequence[object] | None = None
+    # As the argument of that name takes them.
+    features: object = None
     guesses: list[str] = field(default_factory=list)
 
     def build(self, call: _core.Call, options: Mapping[str, object]) -> tuple[_core.Network, Ids]:

@@ -11,6 +11,7 @@ import numpy as np
 from amble import _core
 from amble._call import calling, with_options
 from amble._errors import InputError
+from amble._features import feature_inputs
 from amble._graph import Graph, as_graph, wrap_graph
 from amble._ids import Ids, spell_all, unwrapped
 from amble._labels import labels_input
@@ -200,23 +201,28 @@ class Model:
         edges: object = None,
         nodes: object = None,
         *,
+        features: object = None,
+        feature_columns: str | Sequence[str] | None = None,
         quiet: bool = False,
         **options: Unpack[UpdateOptions],
     ) -> Model:
-        """A new model with more nodes, links and text. Without refine, the old vectors stay as they are.
+        """A new model with more nodes, links, text and features. Without refine, the old vectors stay as they are.
 
         Args:
             edges: The new links, as anything that `train` takes.
             nodes: A path or a table with the new nodes' types and text.
+            features: Their features, as for `train`. Columns are matched with the model's by name.
+            feature_columns: The columns of `nodes` that are features; by default, the model's.
             quiet: Shows no notes.
         """
         with calling("UpdateOptions", options, quiet=quiet) as call:
             if isinstance(edges, Graph) or as_indexed(edges, options) is not None:
-                change = as_graph(edges, nodes, call, options)
+                change = as_graph(edges, nodes, call, options, features, feature_columns)
             else:
                 links = sources_of(edges, "edge", ids=self._ids)
                 listed = sources_of(nodes, "node", ids=self._ids)
-                network = _core.read_change(call, self._model, natives(links), natives(listed))
+                inputs = feature_inputs(features, feature_columns, nodes, self._ids)
+                network = _core.read_change(call, self._model, natives(links), natives(listed), inputs)
                 change = wrap_graph(network, ids_of(network, links, listed))
             kinds, given = self._ids.joined(change._ids)
             return wrap_model(_core.update(call, self._model, change._network, kinds), given)

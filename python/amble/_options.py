@@ -140,7 +140,7 @@ class LinkOptions(FileOptions, total=False):
     comments: bool | None
     """Whether rows that start with # or % are comments."""
     decimal: Literal["point", "comma"] | None
-    """The weights' decimal mark. One of point, comma."""
+    """The decimal mark of weights and features. One of point, comma."""
     encoding: str | None
     """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
     format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
@@ -170,7 +170,7 @@ class ReadOptions(FileOptions, total=False):
     comments: bool | None
     """Whether rows that start with # or % are comments."""
     decimal: Literal["point", "comma"] | None
-    """The weights' decimal mark. One of point, comma."""
+    """The decimal mark of weights and features. One of point, comma."""
     encoding: str | None
     """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
     format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
@@ -180,7 +180,7 @@ class ReadOptions(FileOptions, total=False):
 
 class UpdateOptions(ReadOptions, total=False):
     refine: bool | None
-    """Let the old nodes that gain links or text move, within the same space. Default: False."""
+    """Let the old nodes that gain links, text or features move, within the same space. Default: False."""
 
 
 class CompareOptions(ReadOptions, total=False):

@@ -11,6 +11,8 @@ from amble._libraries import as_indexed
 from amble._sources import natives, sources_of
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from typing_extensions import Unpack
 
     from amble._options import SplitOptions
@@ -25,14 +27,21 @@ class Split(NamedTuple):
 
 
 @with_options
-def split(edges: object, nodes: object = None, **options: Unpack[SplitOptions]) -> Split:
+def split(
+    edges: object,
+    nodes: object = None,
+    *,
+    features: object = None,
+    feature_columns: str | Sequence[str] | None = None,
+    **options: Unpack[SplitOptions],
+) -> Split:
     """Holds out links at random, and draws as many non-links, for amble.eval.link.
 
     A pair leaves in both directions, and no node loses its last link. With `time`, which names a
     column of a table, the latest pairs are held out, and nothing from their time on is trained on.
     """
     with calling("SplitOptions", options) as call:
-        graph = as_graph(edges, nodes, call, options)
+        graph = as_graph(edges, nodes, call, options, features, feature_columns)
         timed = (
             options.get("time") is not None
             and not isinstance(edges, Graph)

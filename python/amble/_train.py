@@ -10,6 +10,8 @@ from amble._model import Model, wrap_model
 from amble._sources import paths_in
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     import numpy as np
     from numpy.typing import NDArray
     from typing_extensions import Unpack
@@ -29,13 +31,21 @@ def _start_in_memory(init: object) -> _core.Model | None:
 
 @with_options
 def train(
-    edges: object, nodes: object = None, *, quiet: bool = False, **options: Unpack[TrainOptions]
+    edges: object,
+    nodes: object = None,
+    *,
+    features: object = None,
+    feature_columns: str | Sequence[str] | None = None,
+    quiet: bool = False,
+    **options: Unpack[TrainOptions],
 ) -> Model:
     """Learns a vector for each node. The result is the same bytes on any number of threads.
 
     Args:
         edges: A Graph, or anything that Graph takes: a path, a table, a matrix, a NetworkX graph.
         nodes: A path or a table with the column node and any of type, text and label.
+        features: Numbers that describe the nodes, as for Graph: an array, a sparse matrix, a table, a path.
+        feature_columns: The columns of `nodes` that are features.
         quiet: Shows no summary, progress or notes.
 
     `init` is a path, a Model, or a pair of ids and an array with a row for each.
@@ -44,8 +54,8 @@ def train(
     keywords = options if start is None else {**options, "init": None}
     with calling("TrainOptions", keywords, quiet=quiet) as call:
         if checkpoint := options.get("checkpoint"):
-            _core.check_output(checkpoint, paths_in(edges, nodes, keywords.get("init")))
-        graph = as_graph(edges, nodes, call, options)
+            _core.check_output(checkpoint, paths_in(edges, nodes, features, keywords.get("init")))
+        graph = as_graph(edges, nodes, call, options, features, feature_columns)
         return wrap_model(_core.train(call, graph._network, graph._ids.kinds, start), graph._ids.given)
 
 

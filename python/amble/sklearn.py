@@ -14,6 +14,8 @@ from amble._model import Model
 from amble._train import train
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from numpy.typing import NDArray
     from typing_extensions import Unpack
 
@@ -34,6 +36,8 @@ class NodeVectors(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         edges: object = None,
         nodes: object = None,
         *,
+        features: object = None,
+        feature_columns: str | Sequence[str] | None = None,
         quiet: bool = True,
         **options: Unpack[TrainOptions],
     ) -> None:
@@ -42,6 +46,7 @@ class NodeVectors(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             with calling("TrainOptions", dict.fromkeys(unknown)):
                 pass  # Raises TypeError, with a suggestion.
         self.edges, self.nodes, self.quiet = edges, nodes, quiet
+        self.features, self.feature_columns = features, feature_columns
         given: dict[str, Any] = dict(options)
         for option in DECLARED["TrainOptions"]:
             setattr(self, option.name, given.get(option.name, option.default))
@@ -51,7 +56,14 @@ class NodeVectors(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.model_ = (
             self.edges
             if isinstance(self.edges, Model)
-            else train(self.edges, self.nodes, quiet=self.quiet, **options)
+            else train(
+                self.edges,
+                self.nodes,
+                features=self.features,
+                feature_columns=self.feature_columns,
+                quiet=self.quiet,
+                **options,
+            )
         )
         self.n_features_in_ = 1 if X is None else len(self._columns(X))
         return self

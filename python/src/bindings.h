@@ -6,6 +6,7 @@ namespace amble::python {
 
 void bind_call(nb::module_& module);
 void bind_columns(nb::module_& module);
+void bind_features(nb::module_& module);
 void bind_graph(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_search(nb::module_& module);

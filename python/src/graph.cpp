@@ -3,6 +3,7 @@
 #include <nanobind/ndarray.h>
 
 #include "amble/error.h"
+#include "amble/features.h"
 #include "amble/files.h"
 #include "amble/summary.h"
 #include "call.h"
@@ -15,11 +16,12 @@ template <class T>
 using Vector = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Weights = std::optional<Vector<double>>;
 
-Network read(Call& call, const nb::list& edges, const nb::list& nodes) {
+Network read(Call& call, const nb::list& edges, const nb::list& nodes, const FeatureInputs& features) {
   const auto options = call.get<ReadOptions>();
   const Inputs links = to_inputs(edges);
   const Inputs listed = to_inputs(nodes);
-  return call.run([&](const Control& control) { return read_graph(links, listed, options, control); });
+  return call.run(
+      [&](const Control& control) { return read_graph(links, listed, features, options, control); });
 }
 
 void start_builder(GraphBuilder* builder, const Call& call, bool directed) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "amble/features.h"
 #include "amble/search.h"
 #include "amble/train.h"
 #include "amble/update.h"
@@ -49,12 +50,13 @@ Model make_model(const nb::list& ids, const Vectors& vectors, const Kinds& kinds
   return with_kinds(std::move(model), kinds);
 }
 
-Network read_model_change(Call& call, const Model& model, const nb::list& edges, const nb::list& nodes) {
+Network read_model_change(Call& call, const Model& model, const nb::list& edges, const nb::list& nodes,
+                          const FeatureInputs& features) {
   const Inputs edge_input = to_inputs(edges);
   const Inputs node_input = to_inputs(nodes);
   const auto options = call.get<ReadOptions>();
   return call.run([&](const Control& control) {
-    return read_change(*model.graph, edge_input, node_input, options, control);
+    return read_change(*model.graph, edge_input, node_input, features, options, control);
   });
 }
 

@@ -32,6 +32,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   python::stop_work_at_exit();
   python::bind_call(module);
   python::bind_columns(module);
+  python::bind_features(module);
   python::bind_graph(module);
   python::bind_model(module);
   python::bind_search(module);

@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/shown.h"
 #include "graph/limits.h"
+#include "graph/names.h"
 
 namespace amble {
 namespace {
@@ -89,6 +90,12 @@ std::string category_column(std::string_view column, std::string_view category) 
 
 std::string_view table_column(std::string_view column) {
   return column.substr(0, column.find('='));
+}
+
+std::string column_key(std::string_view name) {
+  std::string key = name_key(name);
+  std::ranges::replace(key, '=', ':');
+  return key;
 }
 
 void end_row(Features& features, bool held) {

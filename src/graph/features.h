@@ -20,6 +20,9 @@ std::string category_column(std::string_view column, std::string_view category);
 /// The column of the user's table that a column came from: "colour" for "colour=red".
 std::string_view table_column(std::string_view column);
 
+/// The same for the spellings of a table's column that an update may use: "Age" and "age".
+std::string column_key(std::string_view name);
+
 /// Adds an entry, unless it is 0, to the row that end_row() will close.
 inline void add_entry(Features& features, std::uint32_t column, float value) {
   if (value == 0) return;

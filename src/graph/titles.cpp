@@ -17,8 +17,9 @@ std::string start_of(std::string_view text, std::size_t bytes) {
   std::string start;
   for (const char byte : text) {
     const bool blank = absl::ascii_isspace(byte);
+    if (blank && (start.empty() || start.ends_with(' '))) continue;
     if (start.size() >= bytes + (blank ? 0 : kLongestWord) && !U8_IS_TRAIL(byte)) return start + "…";
-    if (!blank || !(start.empty() || start.ends_with(' '))) start += blank ? ' ' : byte;
+    start += blank ? ' ' : byte;
   }
   absl::StripTrailingAsciiWhitespace(&start);
   return start;

@@ -10,6 +10,7 @@
 #include "base/compose.h"
 #include "graph/id_lookup.h"
 #include "graph/relations.h"
+#include "graph/words.h"
 
 namespace amble {
 namespace {
@@ -115,6 +116,33 @@ void merge_texts(const Graph& old, const Graph& change, std::span<const NodeInde
   }
 }
 
+/// Whether the node's title is not just the start of its text.
+bool has_own_title(const Graph& graph, NodeIndex node, WordSplitter& splitter) {
+  if (graph.titles.empty()) return false;
+  const std::span<const WordIndex> words = graph.texts.of(node);
+  std::size_t next = 0;
+  bool own = false;
+  splitter.split(graph.titles[node], [&](std::string_view word) {
+    own |= next >= words.size() || !graph.texts.vocabulary[words[next++]].starts_with(word);
+  });
+  return own;
+}
+
+/// The change's title replaces the old one, but a new text does not replace a name.
+void merge_titles(const Graph& old, const Graph& change, std::span<const NodeIndex> nodes, Graph& merged) {
+  if (old.titles.empty() && change.titles.empty()) return;
+  std::vector<std::string_view> titles(merged.node_count());
+  for (NodeIndex node = 0; node < old.titles.size(); ++node) titles[node] = old.titles[node];
+  WordSplitter splitter;
+  for (NodeIndex node = 0; node < change.titles.size(); ++node) {
+    std::string_view& title = titles[nodes[node]];
+    if (change.titles[node].empty()) continue;
+    if (title.empty() || has_own_title(change, node, splitter) || !has_own_title(old, nodes[node], splitter))
+      title = change.titles[node];
+  }
+  for (const std::string_view title : titles) merged.titles.push_back(title);
+}
+
 }  // namespace
 
 Merged merge(const Graph& old, const Graph& change) {
@@ -130,6 +158,9 @@ Merged merge(const Graph& old, const Graph& change) {
   const std::vector<NodeIndex> nodes = extend(merged.graph.ids, change.ids);
   ArcMerger(old, !change.weights.empty(), merged).run(translate_arcs(old, change, nodes, merged.graph));
   merge_texts(old, change, nodes, merged);
+  merge_titles(old, change, nodes, merged.graph);
+  merge_features(old, change, nodes, merged);
+  merged.counts.changed_features = merged.with_new_features.size();
   merged.counts.new_nodes = merged.graph.node_count() - old.node_count();
   merged.counts.changed_texts = merged.rewritten.size();
   return merged;

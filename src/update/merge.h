@@ -20,6 +20,8 @@ struct Merged {
   std::vector<Arc> fresh_arcs;
   /// The old nodes whose text is new or different, in order.
   std::vector<NodeIndex> rewritten;
+  /// The same for features.
+  std::vector<NodeIndex> with_new_features;
   UpdateCounts counts;
 };
 
@@ -32,5 +34,10 @@ Merged merge(const Graph& old, const Graph& change);
 /// index of each node of the change.
 std::vector<Arc> translate_arcs(const Graph& old, const Graph& change, std::span<const NodeIndex> nodes,
                                 Graph& merged);
+
+/// Gives `merged`, whose nodes and types are complete, the features of both. Columns are matched by name, and
+/// a matrix's by their number. Throws InputError for columns that the model lacks for such nodes, unless it
+/// has none.
+void merge_features(const Graph& old, const Graph& change, std::span<const NodeIndex> nodes, Merged& merged);
 
 }  // namespace amble

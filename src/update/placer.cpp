@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "base/random.h"
 #include "base/threads.h"
@@ -75,6 +76,14 @@ Placer::Placer(const Texts& old_texts, const Matrix& old_table, const Undirected
     std::array models = {fit_links(sample, hubs, false), fit_links(sample, hubs, true)};
     models_.emplace(type,
                     std::move(models[models[1].regression.error() < models[0].regression.error() ? 1 : 0]));
+  }
+  const Graph& graph = adjacency.graph();
+  for (const Features& features : graph.features) {
+    std::set<TypeIndex> types;
+    for (const NodeIndex node : nodes) {
+      if (features.held[node] != 0) types.insert(graph.type(node));
+    }
+    for (const TypeIndex type : types) models_.at(type).features.push_back(fit_features(features, type));
   }
 }
 
@@ -164,6 +173,31 @@ Placer::TypeModel Placer::fit_links(std::span<const NodeIndex> sample, const Hub
   return {discounts_hubs, {std::move(means), std::move(vectors)}};
 }
 
+std::size_t Placer::place_by_links(NodeIndex node, std::span<const Edge> edges, const HubMeans& hubs,
+                                   std::span<float> vector) const {
+  std::vector<float> means(2 * width_);
+  const TypeModel& model = models_.at(adjacency_.graph().type(node));
+  const std::size_t links = write_hop_means(node, edges, model.discounts_hubs, hubs, means);
+  if (links > 0) model.regression.apply(means, vector);
+  return links;
+}
+
+FeatureRegression Placer::fit_features(const Features& features, TypeIndex type) const {
+  const std::vector<NodeIndex> sample = sample_of(table_, kLinkExamples, [&](NodeIndex node) {
+    return features.held[node] != 0 && adjacency_.graph().type(node) == type && !is_zero(table_.row(node));
+  });
+  const HubMeans hubs = hub_means(sample);
+  Matrix targets(sample.size(), 2 * width_);
+  parallel_for(sample.size(), [&](std::size_t row) {
+    const std::span<const float> vector = table_.row(sample[row]);
+    std::ranges::copy(vector, targets.row(row).begin());
+    const std::span<float> unexplained = targets.row(row).subspan(width_);
+    if (place_by_links(sample[row], edges_of(sample[row]), hubs, unexplained) == 0) return;
+    for (std::size_t at = 0; at < vector.size(); ++at) unexplained[at] = vector[at] - unexplained[at];
+  });
+  return {features, sample, targets};
+}
+
 // The mean of (e_v - m) . d_v over old nodes v, where m is the mean vector and d_v is the unit direction of
 // v's words, learnt without v.
 float Placer::fit_text_distance(const Texts& old_texts) const {
@@ -182,17 +216,24 @@ float Placer::fit_text_distance(const Texts& old_texts) const {
 }
 
 bool Placer::place(NodeIndex node, std::span<const Edge> edges, std::span<const WordIndex> words,
-                   std::span<float> vector) const {
+                   bool uses_features, std::span<float> vector) const {
   std::ranges::fill(vector, 0.0F);
   const bool by_text = !words.empty() && words_.place(words, text_distance_, node, vector);
-  std::vector<float> means(2 * width_);
-  const TypeModel& model = models_.at(adjacency_.graph().type(node));
-  const auto links = static_cast<float>(write_hop_means(node, edges, model.discounts_hubs, {}, means));
-  if (links == 0) return by_text;
   std::vector<float> by_links(width_);
-  model.regression.apply(means, by_links);
-  const float share = by_text ? links / (links + 1) : 1;
-  for (std::size_t at = 0; at < vector.size(); ++at) vector[at] += share * (by_links[at] - vector[at]);
+  const auto links = static_cast<float>(place_by_links(node, edges, {}, by_links));
+  std::vector<float> by_features(2 * width_);
+  float sources = 0;
+  for (const FeatureRegression& regression : models_.at(adjacency_.graph().type(node)).features)
+    sources += uses_features && regression.add_prediction(node, by_features) ? 1.0F : 0.0F;
+  const float content = (by_text ? 1.0F : 0.0F) + std::min(sources, 1.0F);
+  if (links + content == 0) return false;
+  for (std::size_t at = 0; at < vector.size(); ++at) {
+    if (sources > 0) {
+      vector[at] = (vector[at] + by_features[at] / sources) / content;
+      by_links[at] += by_features[width_ + at] / sources;
+    }
+    vector[at] += links / (links + content) * (by_links[at] - vector[at]);
+  }
   return true;
 }
 

@@ -17,10 +17,11 @@ namespace {
 /// How often new nodes are placed again once their new neighbours have places too.
 constexpr int kSweeps = 2;
 
-/// The new links of one old node, and whether its text changed.
+/// The new links of one old node, and whether its text and its features changed.
 struct NodeChange {
   std::vector<Edge> edges;
   bool text = false;
+  bool features = false;
 };
 
 std::map<NodeIndex, NodeChange> changes_to_old_nodes(const Merged& merged, NodeIndex old_nodes) {
@@ -31,6 +32,7 @@ std::map<NodeIndex, NodeChange> changes_to_old_nodes(const Merged& merged, NodeI
       changes[arc.target].edges.push_back({arc.source, arc.weight});
   }
   for (const NodeIndex node : merged.rewritten) changes[node].text = true;
+  for (const NodeIndex node : merged.with_new_features) changes[node].features = true;
   return changes;
 }
 
@@ -102,7 +104,7 @@ class TableUpdate {
   }
 
   bool placed(NodeIndex node, std::span<float> row) const {
-    return placer_.place(node, placer_.edges_of(node), adjacency_.graph().texts.of(node), row);
+    return placer_.place(node, placer_.edges_of(node), adjacency_.graph().texts.of(node), true, row);
   }
 
   std::vector<NodeIndex> place(std::span<const NodeIndex> nodes) {
@@ -123,16 +125,20 @@ class TableUpdate {
     }
   }
 
-  /// e += s (p - e), where p is inferred from the new links and text alone, and s is their share of all the
-  /// node's links, counting its text and its old vector as one link each.
+  /// e += s (p - e), where p is inferred from the new links, text and features alone, and s is their share of
+  /// all the node's links, counting its text, its features and its old vector as one link each.
   bool refined(NodeIndex node, std::span<float> row) const {
     const std::span<const float> before = table_.row(node);
     if (is_zero(before)) return placed(node, row);
     const NodeChange& change = changes_.at(node);
     const std::span<const WordIndex> words = adjacency_.graph().texts.of(node);
-    if (!placer_.place(node, change.edges, words.first(change.text ? words.size() : 0), row)) return false;
-    const float share = static_cast<float>(change.edges.size() + (change.text ? 1 : 0)) /
-                        static_cast<float>(adjacency_.degree(node) + (words.empty() ? 1 : 2));
+    if (!placer_.place(node, change.edges, words.first(change.text ? words.size() : 0), change.features, row))
+      return false;
+    const bool has_features = std::ranges::any_of(
+        adjacency_.graph().features, [&](const Features& features) { return features.held[node] != 0; });
+    const float share =
+        static_cast<float>(change.edges.size() + (change.text ? 1 : 0) + (change.features ? 1 : 0)) /
+        static_cast<float>(adjacency_.degree(node) + (words.empty() ? 1 : 2) + (has_features ? 1 : 0));
     for (std::size_t at = 0; at < row.size(); ++at) row[at] = before[at] + share * (row[at] - before[at]);
     return true;
   }
@@ -165,27 +171,28 @@ void count_and_note(const Matrix& old_vectors, const Merged& merged,
   for (const auto& entry : changes)
     counts.moved_nodes += std::ranges::equal(old_vectors.row(entry.first), vectors.row(entry.first)) ? 0 : 1;
   if (counts.unplaced_nodes > 0) {
-    control.note(
-        fmt::format("{} of the new nodes have no path to an old node and no known word, so their vectors are "
-                    "zero. Training again places those that have links.",
-                    counts.unplaced_nodes));
+    control.note(fmt::format(
+        "{} of the new nodes have no path to an old node and no known word or feature, so their vectors "
+        "are zero. Training again places those that have links.",
+        counts.unplaced_nodes));
   }
   const auto was_unknown = [&](NodeIndex node) {
     return node < old_vectors.rows() && is_zero(vectors.row(node));
   };
   if (changes.empty() && (std::ranges::any_of(merged.fresh_arcs, was_unknown, &Arc::target) ||
                           std::ranges::any_of(merged.fresh_arcs, was_unknown, &Arc::source) ||
-                          std::ranges::any_of(merged.rewritten, was_unknown))) {
-    control.note("Some old nodes whose vectors are zero now have links or text; " + mention("refine", true) +
-                 " would place them.");
+                          std::ranges::any_of(merged.rewritten, was_unknown) ||
+                          std::ranges::any_of(merged.with_new_features, was_unknown))) {
+    control.note("Some old nodes whose vectors are zero now have links, text or features; " +
+                 mention("refine", true) + " would place them.");
   }
 }
 
 }  // namespace
 
 std::vector<Option> options_of(UpdateOptions& options) {
-  return {
-      {options.refine, "refine", "Let the old nodes that gain links or text move, within the same space"}};
+  return {{options.refine, "refine",
+           "Let the old nodes that gain links, text or features move, within the same space"}};
 }
 
 std::string to_text(const UpdateCounts& counts) {
@@ -193,6 +200,8 @@ std::string to_text(const UpdateCounts& counts) {
   if (counts.reweighted_links > 0)
     text += fmt::format(" Links with a new weight: {}.", counts.reweighted_links);
   if (counts.changed_texts > 0) text += fmt::format(" Old nodes with a new text: {}.", counts.changed_texts);
+  if (counts.changed_features > 0)
+    text += fmt::format(" Old nodes with new features: {}.", counts.changed_features);
   if (counts.moved_nodes > 0) text += fmt::format(" Old nodes moved: {}.", counts.moved_nodes);
   return text;
 }

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "amble/features.h"
 #include "amble/files.h"
 #include "amble/graph_builder.h"
 #include "io/model/model_file.h"
@@ -20,7 +21,12 @@ Graph shop() {
   builder.add_node("茶", "item", "green");
   builder.add_link("ann", "茶", 2.5, "buys");
   builder.add_link("bo", "茶", 1, "buys");
-  return builder.build();
+  Graph graph = builder.build();
+  FeatureMatrix encoded = dense_features("", 1, std::array{0.5F, NAN, -1.0F});
+  encoded.rows.text_model = "mini";
+  add_features(graph,
+               {.sources = {{dense_features("", 2, std::array{0.0F, 7.0F, NAN, 2.0F}), "user"}, {encoded}}});
+  return graph;
 }
 
 Model shop_model(Graph graph = shop()) {
@@ -61,6 +67,25 @@ TEST(ModelFile, OpensFormatVersion1) {
   EXPECT_EQ(model.parameters, expected.parameters);
   EXPECT_EQ(model.history, expected.history);
   EXPECT_EQ(model.metadata, expected.metadata);
+  Graph older = shop();
+  older.titles = {};
+  older.features = {};
+  EXPECT_EQ(graph, older);
+  EXPECT_EQ(*from_bytes(to_bytes(model)).graph, older);
+}
+
+TEST(ModelFile, OpensFormatVersion2) {
+  const Model model = load(AMBLE_FIXTURES "/format-2.amble");
+  const Graph& graph = *model.graph;
+  EXPECT_EQ(graph.titles[0], "likes green tea");
+  ASSERT_EQ(graph.features.size(), 2);
+  EXPECT_THAT(graph.features[0].held, ElementsAre(1, 1, 0));
+  EXPECT_THAT(graph.features[0].indices, ElementsAre(1, 0, 1));
+  EXPECT_THAT(graph.features[0].values, ElementsAre(7, testing::IsNan(), 2));
+  EXPECT_EQ(graph.features[1].text_model, "mini");
+  EXPECT_EQ(graph, shop());
+  EXPECT_EQ(model.vectors, shop_model().vectors);
+  EXPECT_EQ(model.options.task, "roles");
 }
 
 TEST(ModelFile, SkipsTheParametersOnRequest) {
@@ -94,7 +119,7 @@ TEST(ModelFile, RefusesEveryCutAndEveryChangedByte) {
 
 TEST(ModelFile, NamesWhatIsNewer) {
   const std::string bytes = to_bytes(shop_model());
-  EXPECT_THAT([&] { from_bytes(edited(bytes, R"(version":"1)", R"(version":"9)")); },
+  EXPECT_THAT([&] { from_bytes(edited(bytes, R"(version":"2)", R"(version":"9)")); },
               refuses_with("format version 9"));
   EXPECT_THAT([&] { read_unchecked(edited(bytes, "learning_rate", "learning_ramp")); },
               refuses_with("option 'learning_ramp'"));
@@ -117,6 +142,12 @@ TEST(ModelFile, RefusesAGraphThatBreaksItsInvariants) {
       {"relations", [](Graph& graph) { graph.relations[0].inverse = kNoRelation; }},
       {"texts", [](Graph& graph) { graph.texts.words[0] = 99; }},
       {"texts", [](Graph& graph) { graph.texts.offsets.pop_back(); }},
+      {"titles", [](Graph& graph) { graph.titles.push_back("one too many"); }},
+      {"features", [](Graph& graph) { graph.features[0].indices[0] = 2; }},
+      {"features", [](Graph& graph) { graph.features[0].indices[1] = 1; }},
+      {"features", [](Graph& graph) { graph.features[0].values[0] = INFINITY; }},
+      {"features", [](Graph& graph) { graph.features[0].held[0] = 0; }},
+      {"features", [](Graph& graph) { graph.features[1].held.pop_back(); }},
   };
   for (const auto& fault : faults) {
     Graph graph = shop();

@@ -30,7 +30,7 @@ FeatureColumns::FeatureColumns(std::vector<std::string> names, const Graph* know
   for (const Features& features : known->features) {
     for (std::size_t column = 0; column < features.columns.size(); ++column) {
       const std::string_view name = table_column(features.columns[column]);
-      (name == features.columns[column] ? known_numbers_ : known_categories_).add(plain_name(name));
+      (name == features.columns[column] ? known_numbers_ : known_categories_).add(column_key(name));
     }
   }
 }
@@ -103,7 +103,7 @@ void FeatureColumns::settle(std::size_t column) {
   const auto numbers = static_cast<std::size_t>(
       std::ranges::count_if(all.numbers, [](double value) { return !std::isnan(value); }));
   const auto words = all.codes.size() - static_cast<std::size_t>(std::ranges::count(all.codes, kNoNode));
-  const std::string name = plain_name(names_[column]);
+  const std::string name = column_key(names_[column]);
   if (known_categories_.find(name) == kNoNode) {
     if (words == 0) return;
     if (numbers >= words || known_numbers_.find(name) != kNoNode) std::rethrow_exception(all.stray_word);

@@ -40,7 +40,7 @@ FeatureChoice::FeatureChoice(std::span<const std::string> names, const Graph* kn
   for (const Features& features : known->features) {
     if (has_numbered_columns(features)) continue;
     for (std::size_t column = 0; column < features.columns.size(); ++column)
-      known_.insert(plain_name(table_column(features.columns[column])));
+      known_.insert(column_key(table_column(features.columns[column])));
   }
 }
 
@@ -70,7 +70,7 @@ void FeatureChoice::take(Roles& roles, std::span<const std::size_t> columns, Nod
   std::set<std::string> distinct;
   for (const std::size_t column : columns) {
     const std::string& name = roles.name(column);
-    if (!name.empty() && !distinct.insert(name).second)
+    if (!name.empty() && !distinct.insert(column_key(name)).second)
       throw roles.table().error(
           fmt::format("two columns are called {}; give each its own name", shown(name)));
     if (holds_labels(roles, column) && !is_change_) {
@@ -92,7 +92,7 @@ void FeatureChoice::choose(Roles& roles, NodePlan& plan, ReadReport& report) {
   id_names_.erase("");
   std::vector<std::size_t> columns = named_columns(roles);
   for (std::size_t column = 0; column < roles.names().size() && names_.empty(); ++column) {
-    if (column != plan.id && known_.contains(plain_name(roles.name(column)))) columns.push_back(column);
+    if (column != plan.id && known_.contains(column_key(roles.name(column)))) columns.push_back(column);
   }
   take(roles, columns, plan, report);
   if (!is_change_) point_out_candidates(roles, report);
@@ -144,7 +144,7 @@ FeaturePlan FeatureChoice::plan_feature_table(const TableSource& table, const Id
   if (columns.empty()) {
     columns = roles.free_columns();
     std::erase_if(columns, [&](std::size_t column) {
-      if (known_.contains(plain_name(roles.name(column)))) return false;
+      if (known_.contains(column_key(roles.name(column)))) return false;
       const bool words =
           role_by_name(roles, column) != Role::kNone && !ColumnProfile(layout.sample, column).numeric;
       return holds_labels(roles, column) || words;

@@ -40,8 +40,9 @@ class FeatureChoice {
   std::vector<std::string> names_;
   std::set<std::string> found_;
   bool is_change_;
-  /// These three hold names in plain_name()'s spelling.
+  /// The known graph's columns, by column_key().
   std::set<std::string> known_;
+  /// The node tables' columns of labels and of ids, by plain_name().
   std::set<std::string> label_names_;
   std::set<std::string> id_names_;
   /// The columns of all the tables, for messages.

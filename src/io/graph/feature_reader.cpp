@@ -37,7 +37,7 @@ void FeatureReader::read_sources(std::span<const std::string> sides) {
   network_nodes_ = draft_.ids.size();
   for (FeatureColumns& columns : node_columns_) add(std::move(columns).finish());
   for (source_ = 0; source_ < sources_.size(); ++source_) {
-    FeatureSource& source = sources_[source_];
+    auto& source = sources_[source_].data;
     if (const auto* path = std::get_if<std::filesystem::path>(&source)) read_file(*path, sides);
     if (const auto* table = std::get_if<Table>(&source)) read_table(*table, std::nullopt, sides);
     if (auto* matrix = std::get_if<FeatureMatrix>(&source)) add(std::move(*matrix));
@@ -61,7 +61,8 @@ void FeatureReader::read_table(const Input& input, std::optional<ByteSource> ope
   OpenedInput source(input, own, TableKind::kNodes, control_, std::move(opened));
   source.blaming_damage([&] {
     const auto table = source.table(TableKind::kNodes, false);
-    const FeaturePlan plan = choice_.plan_feature_table(*table, draft_.ids, draft_.report);
+    FeaturePlan plan = choice_.plan_feature_table(*table, draft_.ids, draft_.report);
+    if (!wanted_type().empty()) plan.columns.id_name = wanted_type();
     FeatureColumns columns(plan.columns.feature_names, known_);
     columns.start(*table, plan.columns.features, options_);
     if (plan.has_ids) {
@@ -99,6 +100,13 @@ void FeatureReader::add(PlacedFeatures placed) {
                     "spell them alike",
                     placed.name, shown(draft_.ids.ids()[placed.nodes[0]]), shown(draft_.ids.ids()[0])));
   }
+  const auto is_stranger = [&](NodeIndex node) { return node >= network_nodes_; };
+  if (const auto first = std::ranges::find_if(placed.nodes, is_stranger);
+      known_ == nullptr && first != placed.nodes.end()) {
+    draft_.report.guesses.push_back(
+        fmt::format("the ids that only {} has ({}), such as {}, are nodes without links", placed.name,
+                    std::ranges::count_if(placed.nodes, is_stranger), shown(draft_.ids.ids()[*first])));
+  }
   draft_.features.push_back(std::move(placed));
 }
 
@@ -127,10 +135,10 @@ std::vector<NodeIndex> FeatureReader::nodes_in_order(const FeatureMatrix& matrix
   const std::size_t rows = matrix.rows.held.size();
   std::vector<Order> types = orders_of_types();
   std::vector<Order> tables = tables_;
-  if (!matrix.type.empty()) {
-    std::erase_if(types, [&](const Order& order) { return name_key(order.name) != name_key(matrix.type); });
+  if (!wanted_type().empty()) {
+    std::erase_if(types, [&](const Order& order) { return name_key(order.name) != name_key(wanted_type()); });
     if (types.empty())
-      throw InputError(fmt::format("{}: no node has the type {}", matrix.name, shown(matrix.type)));
+      throw InputError(fmt::format("{}: no node has the type {}", matrix.name, shown(wanted_type())));
     tables.clear();
   } else if (tables_.size() == sources_.size() && tables_[source_].nodes.size() == rows) {
     return tables_[source_].nodes;
@@ -158,7 +166,7 @@ std::vector<NodeIndex> FeatureReader::nodes_in_order(const FeatureMatrix& matrix
         "{}: has {} rows, but the nodes are {}; give a row for each, with NaN where a node has no features",
         matrix.name, rows, listed(counts)));
   }
-  if (matrix.type.empty())
+  if (wanted_type().empty())
     draft_.report.guesses.push_back(
         fmt::format("the rows of {} are the nodes of {}", matrix.name, match->name));
   return match->nodes;
@@ -168,7 +176,7 @@ std::vector<NodeIndex> FeatureReader::nodes_in_order(const FeatureMatrix& matrix
 std::vector<NodeIndex> FeatureReader::numbered_nodes(const FeatureMatrix& matrix) {
   const std::size_t rows = matrix.rows.held.size();
   const StringList& ids = draft_.ids.ids();
-  bool numbered = known_ == nullptr && matrix.type.empty() && draft_.ids.find("0") != kNoNode &&
+  bool numbered = known_ == nullptr && wanted_type().empty() && draft_.ids.find("0") != kNoNode &&
                   draft_.ids.find(fmt::to_string(rows - 1)) != kNoNode;
   for (std::size_t node = 0; node < network_nodes_ && numbered; ++node) {
     std::size_t number = 0;

@@ -38,6 +38,7 @@ class FeatureReader {
     std::vector<NodeIndex> nodes;
   };
 
+  const std::string& wanted_type() const { return sources_[source_].type; }
   void read_file(const std::filesystem::path& path, std::span<const std::string> sides);
   void read_table(const Input& input, std::optional<ByteSource> opened, std::span<const std::string> sides);
   void add(FeatureMatrix matrix);
