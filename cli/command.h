@@ -24,11 +24,13 @@ std::unique_ptr<Command> walk_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> similar_command();
 std::unique_ptr<Command> predict_command();
+std::unique_ptr<Command> classify_command();
+std::unique_ptr<Command> cluster_command();
 std::unique_ptr<Command> update_command();
 std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> split_command();
-std::unique_ptr<Command> classify_command();
-std::unique_ptr<Command> cluster_command();
+std::unique_ptr<Command> eval_classify_command();
+std::unique_ptr<Command> eval_cluster_command();
 std::unique_ptr<Command> link_command();
 std::unique_ptr<Command> report_command();
 

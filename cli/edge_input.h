@@ -36,4 +36,7 @@ struct EdgeInput {
 /// The files or folders that a user named, in any format that the context reads.
 Inputs inputs_of(const std::vector<std::string>& paths, const Context& context);
 
+/// Reads the labels in these files, and notes what it guessed.
+Labels labels_of(const std::vector<std::string>& paths, const ReadOptions& options, const Context& context);
+
 }  // namespace amble::cli

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "amble/error.h"
+#include "amble/titles.h"
 #include "amble/wording.h"
 
 namespace amble::cli {
@@ -26,11 +27,12 @@ Record to_record(const Graph& graph, std::string_view question, const Neighbour&
                 {"neighbour", std::string(graph.ids[neighbour.node])},
                 {"score", double{neighbour.score}}};
   if (!graph.type_names.empty()) row.push_back({"type", graph.type_names[graph.type(neighbour.node)]});
+  if (!graph.titles.empty()) row.push_back({"title", std::string(graph.titles[neighbour.node])});
   return row;
 }
 
 Option Questions::nodes_argument() {
-  return {ids, "node", "Node ids; put -- before any that starts with a dash"};
+  return {ids, "node", "Node ids or titles; put -- before any that starts with a dash"};
 }
 
 OptionGroup Questions::group(std::vector<Option> options) {
@@ -47,7 +49,7 @@ Model Questions::load(const Context& context, Keep keep) const {
 }
 
 std::vector<NodeIndex> Questions::nodes(const Graph& graph) const {
-  return all ? all_nodes(graph) : find_nodes(graph, ids);
+  return all ? all_nodes(graph) : find_by_id_or_title(graph, ids);
 }
 
 template <class Item>

@@ -10,6 +10,7 @@
 
 #include "amble/error.h"
 #include "amble/files.h"
+#include "amble/groups.h"
 #include "amble/search.h"
 #include "results.h"
 
@@ -20,7 +21,7 @@ using Numbers = std::vector<std::uint64_t>;
 using Strings = std::vector<std::string>;
 using Nearest = std::vector<std::vector<Neighbour>>;
 /// For each node, its labels, or null.
-using NodeLabels = std::vector<const std::vector<std::uint32_t>*>;
+using LabelsByNode = std::vector<const std::vector<std::uint32_t>*>;
 
 /// With equal weights on this many neighbours, t-SNE draws much as it does at a perplexity of 30.
 constexpr std::int64_t kLayoutNeighbours = 15;
@@ -78,13 +79,16 @@ Record layout_links(const Nearest& nearest) {
   return {{"sources", sources}, {"targets", targets}};
 }
 
-/// The ids of the points and then of their neighbours off the map, and each point's neighbours among those.
+/// The ids and titles of the points and then of their neighbours off the map, and each point's neighbours
+/// among those.
 Record listed_neighbours(const Graph& graph, std::span<const NodeIndex> points, const Nearest& nearest) {
   Strings ids;
+  Strings titles;
   std::unordered_map<NodeIndex, std::uint64_t> positions;
   const auto position_of = [&](NodeIndex node) {
     const auto [found, added] = positions.try_emplace(node, ids.size());
     if (added) ids.emplace_back(graph.ids[node]);
+    if (added && !graph.titles.empty()) titles.emplace_back(graph.titles[node]);
     return found->second;
   };
   for (const NodeIndex node : points) position_of(node);
@@ -98,7 +102,7 @@ Record listed_neighbours(const Graph& graph, std::span<const NodeIndex> points, 
     }
     offsets.push_back(nodes.size());
   }
-  return {{"ids", ids}, {"offsets", offsets}, {"nodes", nodes}, {"cosines", cosines}};
+  return {{"ids", ids}, {"titles", titles}, {"offsets", offsets}, {"nodes", nodes}, {"cosines", cosines}};
 }
 
 /// In a directed graph, the links both in and out.
@@ -132,11 +136,11 @@ std::string first_words(const Texts& texts, NodeIndex node) {
   return text;
 }
 
-NodeLabels labels_by_node(const Graph& graph, const Labels& labels) {
+LabelsByNode labels_by_node(const Graph& graph, const Labels& labels) {
   std::unordered_map<std::string_view, const std::vector<std::uint32_t>*> by_id;
   for (std::size_t index = 0; index < labels.ids.size(); ++index)
     by_id[labels.ids[index]] = &labels.of_node[index];
-  NodeLabels by_node(graph.node_count());
+  LabelsByNode by_node(graph.node_count());
   for (NodeIndex node = 0; node < graph.node_count(); ++node) {
     if (const auto found = by_id.find(graph.ids[node]); found != by_id.end()) by_node[node] = found->second;
   }
@@ -163,7 +167,7 @@ Record scores_of(const Model& model, const Labels& labels, std::int64_t missing,
 
 Record labels_and_scores(const Model& model, const Labels& labels, std::span<const NodeIndex> points,
                          const Control& control) {
-  const NodeLabels by_node = labels_by_node(*model.graph, labels);
+  const LabelsByNode by_node = labels_by_node(*model.graph, labels);
   Numbers offsets = {0};
   Numbers indices;
   for (const NodeIndex node : points) {
@@ -177,17 +181,21 @@ Record labels_and_scores(const Model& model, const Labels& labels, std::span<con
           {"scores", scores_of(model, labels, std::ssize(labels.of_node) - matched, control)}};
 }
 
-Record point_facts(const Graph& graph, std::span<const NodeIndex> points, const Numbers& all_degrees) {
+Record point_facts(const Graph& graph, std::span<const NodeIndex> points, const Numbers& all_degrees,
+                   const NodeClusters& all_clusters) {
   Numbers degrees;
+  Numbers clusters;
   Numbers types;
   Strings texts;
   for (const NodeIndex node : points) {
     degrees.push_back(all_degrees[node]);
+    clusters.push_back(all_clusters.clusters[node]);
     if (!graph.type_names.empty()) types.push_back(graph.type(node));
     if (!graph.texts.empty()) texts.push_back(first_words(graph.texts, node));
   }
   return {{"rows", Numbers(points.begin(), points.end())},
           {"degrees", degrees},
+          {"clusters", clusters},
           {"types", types},
           {"texts", texts}};
 }
@@ -197,7 +205,10 @@ Record point_facts(const Graph& graph, std::span<const NodeIndex> points, const 
 std::vector<Option> options_of(ReportOptions& options) {
   return {{options.title, "title", "The page's heading; by default a file's name"},
           {options.points, "points", "The most nodes on the map; a larger model is sampled", {1, 1e6}},
-          {options.clusters, "clusters", "How many k-means clusters the map can be coloured by", {1, 1000}},
+          {options.clusters,
+           "clusters",
+           "How many clusters the map can be coloured by; by default, those of amble cluster",
+           {1, 1000}},
           {options.seed, "seed", "Decides the sample, the layout and the clusters", {0, 4294967295.0}}};
 }
 
@@ -226,15 +237,18 @@ Record report_content(const Model& model, const std::optional<Labels>& labels, c
   history.reserve(model.history.size());
   for (const LossRecord& loss : model.history) history.push_back(to_record(loss));
   const Numbers degrees = degrees_of(graph);
+  ClusterNodesOptions clustering{.seed = options.seed};
+  if (options.clusters) clustering.k = std::min<std::int64_t>(*options.clusters, std::ssize(placeable));
+  // The page itself counts the nodes with a zero vector.
+  const NodeClusters clusters = cluster_nodes(model, clustering, without_notes(control));
   content.insert(content.end(), {{"title", options.title.value_or("")},
                                  {"seed", options.seed},
-                                 {"clusters", options.clusters},
                                  {"threads", control.threads},
                                  {"placeable", std::ssize(placeable)},
                                  {"network", to_record(summarize(graph))},
                                  {"degree_counts", degree_counts(degrees)},
                                  {"history", history},
-                                 {"points", point_facts(graph, points, degrees)},
+                                 {"points", point_facts(graph, points, degrees, clusters)},
                                  {"neighbours", listed_neighbours(graph, points, nearest)}});
   control.note(fmt::format("Laying out a map of {} nodes", fmt::group_digits(points.size())));
   return content;

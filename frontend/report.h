@@ -20,7 +20,7 @@ namespace amble::frontend {
 struct ReportOptions {
   std::optional<std::string> title;
   std::int64_t points = 50'000;
-  std::int64_t clusters = 10;
+  std::optional<std::int64_t> clusters;
   std::int64_t seed = 1;
 };
 

@@ -24,8 +24,7 @@ class LabelScore : public Command {
 
   void run(const Context& context) override {
     const Control& control = context.control();
-    const Labels labels = read_labels(inputs_of(nodes_, context), read_options_, control);
-    for (const Message& guess : labels.guesses) control.note(guess);
+    const Labels labels = labels_of(nodes_, read_options_, context);
     const Model model = context.storage().load(vectors_, control, Keep::kVectorsOnly);
     context.print(to_record(score(model, labels, options_, control)));
   }
@@ -40,7 +39,7 @@ class LabelScore : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> classify_command() {
+std::unique_ptr<Command> eval_classify_command() {
   return std::make_unique<LabelScore<ClassifyOptions, classify>>(
       Usage{.name = "eval classify",
             .summary = "Score how well a linear classifier reads labels from the vectors",
@@ -48,7 +47,7 @@ std::unique_ptr<Command> classify_command() {
                          "papers.emb --nodes papers.tsv --train 0.1,0.5,0.9 --json"}});
 }
 
-std::unique_ptr<Command> cluster_command() {
+std::unique_ptr<Command> eval_cluster_command() {
   return std::make_unique<LabelScore<ClusterOptions, cluster>>(
       Usage{.name = "eval cluster",
             .summary = "Score how well k-means on the vectors finds the labels' groups",

@@ -46,10 +46,7 @@ class Report : public Command {
     const Interrupts::AtOnce interruptible;
     const Control& control = context.control();
     std::optional<Labels> labels;
-    if (!nodes_.empty()) {
-      labels = read_labels(inputs_of(nodes_, context), read_options_, control);
-      for (const Message& guess : labels->guesses) control.note(guess);
-    }
+    if (!nodes_.empty()) labels = labels_of(nodes_, read_options_, context);
     const Model model = context.storage().load(model_, control, Keep::kVectorsOnly);
     return page.render(model, report_content(model, labels, options_, control));
   }

@@ -1,6 +1,6 @@
-"""Writes the made-up tables of a guide into the current folder: make_data.py shop|papers|films.
+"""Writes the made-up tables of a guide into the current folder: make_data.py shop|papers|films|catalogue.
 
-Each has hidden groups (tastes, fields, genres), which most links and many words keep to.
+Each has hidden groups (tastes, fields, genres, departments), which most links and many words keep to.
 """
 
 import csv
@@ -92,5 +92,36 @@ def films() -> None:
     write("nodes.csv", "node type label", rows)
 
 
+def catalogue() -> None:
+    # A usual price, weight and material.
+    usual = {
+        "garden": (30, 4000, "wood"),
+        "kitchen": (25, 900, "steel"),
+        "office": (6, 150, "paper"),
+        "toys": (15, 400, "plastic"),
+    }
+    names, materials = list(usual), [material for _, _, material in usual.values()]
+    departments = {f"a{number}": names[number % len(names)] for number in range(1, 1201)}
+    members = {name: [product for product in departments if departments[product] == name] for name in names}
+    partners = {product: pick(members, name, 4, 0.65) for product, name in departments.items()}
+    write("together.csv", "source target", [(a, b) for a in partners for b in partners[a] if a != b])
+
+    def row(product: str, name: str) -> tuple[object, ...]:
+        price, grams, material = usual[name]
+        return (
+            product,
+            f"Article {product[1:]}",
+            round(price * chance.lognormvariate(0, 0.6), 2) if chance.random() < 0.9 else "",
+            round(grams * chance.lognormvariate(0, 0.8)),
+            material if chance.random() < 0.5 else chance.choice(materials),
+            name if chance.random() < 0.1 else "",
+        )
+
+    write(
+        "products.csv", "node title price grams material label", [row(*item) for item in departments.items()]
+    )
+    write("answers.csv", "node label", departments.items())
+
+
 if __name__ == "__main__":
-    {"shop": shop, "papers": papers, "films": films}[sys.argv[1]]()
+    {"shop": shop, "papers": papers, "films": films, "catalogue": catalogue}[sys.argv[1]]()

@@ -14,7 +14,7 @@ from amble._errors import InputError
 from amble._features import feature_inputs
 from amble._graph import Graph, as_graph, wrap_graph
 from amble._ids import Ids, spell_all, unwrapped
-from amble._labels import labels_input
+from amble._labels import label_objects, labels_input
 from amble._libraries import as_indexed
 from amble._sources import ids_of, natives, paths_in, sources_of
 from amble._tables import as_array, existing, is_instance
@@ -23,7 +23,15 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Unpack
 
-    from amble._options import FileOptions, PredictOptions, ReportOptions, SimilarOptions, UpdateOptions
+    from amble._options import (
+        ClassifyNodesOptions,
+        ClusterNodesOptions,
+        FileOptions,
+        PredictOptions,
+        ReportOptions,
+        SimilarOptions,
+        UpdateOptions,
+    )
 
 # The copy takes about as long to make as this many searches without it.
 _SEARCHES_BEFORE_COPYING = 3
@@ -57,6 +65,12 @@ class Model:
     def ids(self) -> list[Any]:
         """The node of each row, as the object that was given; text for a file."""
         return self._ids.shown
+
+    @property
+    def titles(self) -> dict[Any, str]:
+        """The title of each node that has one."""
+        titles = _core.titles(self._model)
+        return {node: title for node, title in zip(self._ids.objects, titles, strict=False) if title}
 
     @property
     def vectors(self) -> NDArray[np.float32]:
@@ -98,14 +112,16 @@ class Model:
         vector: NDArray[np.float32] = self.vectors[self._row(nodes)]
         return vector
 
-    def _row(self, node: object) -> int:
+    def _row(self, node: object, *, or_title: bool = False) -> int:
         row = self._ids.row(node)
         try:
+            if row is None and or_title and isinstance(node, str):
+                return _core.find_by_id_or_title(self._model, [node])[0]
             return self._model.find([self._ids.text_of(node)])[0] if row is None else row
         except InputError as error:
             raise KeyError(str(error)) from None
 
-    def _rows(self, nodes: Iterable[object] | None) -> list[int]:
+    def _rows(self, nodes: Iterable[object] | None, *, or_title: bool = False) -> list[int]:
         if nodes is None:
             return list(range(len(self)))
         if isinstance(nodes, str):
@@ -113,7 +129,7 @@ class Model:
         items = nodes.tolist() if hasattr(nodes, "tolist") else list(map(unwrapped, nodes))
         is_mask = items and all(isinstance(item, bool | np.bool_) for item in items)
         if not is_mask or any(isinstance(node, bool) for node in self):
-            return list(map(self._row, items))
+            return [self._row(item, or_title=or_title) for item in items]
         if len(items) != len(self):
             raise IndexError(f"the mask has {len(items)} values for {len(self)} nodes")
         # As in pandas, a Series whose index is the nodes selects by them, in whatever order it has them.
@@ -135,20 +151,23 @@ class Model:
     def similar(
         self, node: object = None, k: int = 10, *, text: str | None = None, **options: Unpack[SimilarOptions]
     ) -> list[tuple[Any, float]]:
-        """The k nodes nearest to `node`, or to a `text`, by cosine: best first, each with its cosine."""
+        """The k nodes nearest to `node`, or to a `text`, by cosine: best first, each with its cosine.
+
+        A title may stand for its node.
+        """
         if (node is None) == (text is None):
             raise TypeError("similar takes a node or a text")
         with calling("SimilarOptions", {"k": k, **options}) as call:
             if text is not None:
                 return _core.similar_to_text(call, self._model, text, self._ids.objects)
-            return self._similar(call, [self._row(node)])[0]
+            return self._similar(call, [self._row(node, or_title=True)])[0]
 
     @with_options
     def similar_many(
         self, nodes: Iterable[object] | None = None, k: int = 10, **options: Unpack[SimilarOptions]
     ) -> dict[Any, list[tuple[Any, float]]]:
         """What `similar` gives for each of `nodes`, or of all nodes; far quicker than a loop."""
-        rows, ids = self._rows(nodes), self._ids.objects
+        rows, ids = self._rows(nodes, or_title=True), self._ids.objects
         with calling("SimilarOptions", {"k": k, **options}) as call:
             found = self._similar(call, rows)
         return {ids[row]: nearest for row, nearest in zip(rows, found, strict=True)}
@@ -163,7 +182,7 @@ class Model:
     ) -> None:
         """Writes what `similar_many` finds as a .csv or .tsv table."""
         with calling("SimilarOptions", {"k": k, **options}) as call:
-            _core.save_similar(call, self._model, self._rows(nodes), Path(path).expanduser())
+            _core.save_similar(call, self._model, self._rows(nodes, or_title=True), Path(path).expanduser())
 
     @with_options
     def predict(
@@ -178,7 +197,7 @@ class Model:
         self, nodes: Iterable[object] | None = None, k: int = 10, **options: Unpack[PredictOptions]
     ) -> dict[Any, list[tuple[Any, float, str | None]]]:
         """What `predict` gives for each of `nodes`, or of all nodes; far quicker than a loop."""
-        rows, ids = self._rows(nodes), self._ids.objects
+        rows, ids = self._rows(nodes, or_title=True), self._ids.objects
         with calling("PredictOptions", {"k": k, **options}) as call:
             found = _core.predict(call, self._model, rows, ids)
         return {ids[row]: links for row, links in zip(rows, found, strict=True)}
@@ -193,7 +212,37 @@ class Model:
     ) -> None:
         """Writes what `predict_many` finds as a .csv or .tsv table."""
         with calling("PredictOptions", {"k": k, **options}) as call:
-            _core.save_predicted(call, self._model, self._rows(nodes), Path(path).expanduser())
+            _core.save_predicted(call, self._model, self._rows(nodes, or_title=True), Path(path).expanduser())
+
+    @with_options
+    def classify(
+        self, nodes: object, *, quiet: bool = False, **options: Unpack[ClassifyNodesOptions]
+    ) -> list[tuple[Any, Any, float]]:
+        """Each node without a label, with its likeliest label and the chance that this is right.
+
+        If some given node has several labels, a node is listed again for each other one that it likely has.
+
+        Args:
+            nodes: The known labels, as for amble.eval.classify.
+            quiet: Shows no notes.
+        """
+        with calling("ClassifyNodesOptions", options, quiet=quiet) as call:
+            rows = _core.classify_nodes(call, self._model, labels_input(nodes, self._ids), self._ids.objects)
+        given = label_objects(nodes)
+        return [(node, given.get(label, label), confidence) for node, label, confidence in rows]
+
+    @with_options
+    def cluster(
+        self, k: int | None = None, *, quiet: bool = False, **options: Unpack[ClusterNodesOptions]
+    ) -> dict[Any, int | None]:
+        """Each node's cluster, from 0 for the largest on; None for a zero vector.
+
+        Args:
+            k: How many clusters to find; by default, as many as stand apart best.
+            quiet: Shows no progress or notes.
+        """
+        with calling("ClusterNodesOptions", {"k": k, **options}, quiet=quiet) as call:
+            return _core.cluster_nodes(call, self._model, self._ids.objects)
 
     @with_options
     def update(

@@ -8,6 +8,7 @@
 
 #include "amble/compare.h"
 #include "amble/eval.h"
+#include "amble/groups.h"
 #include "amble/search.h"
 #include "amble/split.h"
 #include "amble/train.h"
@@ -27,6 +28,8 @@ struct Structs {
   CompareOptions compare;
   SimilarOptions similar;
   PredictOptions predict;
+  ClassifyNodesOptions classify_nodes;
+  ClusterNodesOptions cluster_nodes;
   UpdateOptions update;
   SplitOptions split;
   ClassifyOptions classify;
@@ -55,6 +58,9 @@ KeywordSets keyword_sets(Structs& all) {
           {"WalkOptions", joined({walk_options_of(all.train), read})},
           {"SimilarOptions", joined({options_of(all.similar)})},
           {"PredictOptions", joined({options_of(all.predict)})},
+          {"ClassifyNodesOptions",
+           joined({options_of(all.classify_nodes), frontend::label_options_of(all.read)})},
+          {"ClusterNodesOptions", joined({options_of(all.cluster_nodes)})},
           {"UpdateOptions", joined({options_of(all.update), read})},
           {"SplitOptions", joined({options_of(all.split), read})},
           {"ClassifyOptions", joined({options_of(all.classify), frontend::label_options_of(all.read)})},

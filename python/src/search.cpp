@@ -1,5 +1,6 @@
 #include "amble/search.h"
 
+#include "amble/titles.h"
 #include "call.h"
 
 namespace amble::python {
@@ -74,6 +75,15 @@ nb::object by_text(Call& call, const Model& model, const std::string& text, cons
 
 void bind_search(nb::module_& module) {
   const nb::class_<HeldCopy> held(module, "SearchCopy");
+  module.def("find_by_id_or_title", [](const Model& model, const std::vector<std::string>& names) {
+    return find_by_id_or_title(*model.graph, names);
+  });
+  module.def("titles", [](const Model& model) {
+    const StringList& titles = model.graph->titles;
+    std::vector<std::string> texts(titles.size());
+    for (std::size_t node = 0; node < texts.size(); ++node) texts[node] = titles[node];
+    return texts;
+  });
   module.def("search_copy", &search_copy);
   module.def("similar", &listed_similar, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def("predict", &listed_links);

@@ -49,12 +49,11 @@ Labelled match_labels(const Model& model, const Labels& labels, bool skip_missin
     control.note(cause + "; they are left out.");
   }
   if (zeros > 0) {
-    control.note(
-        fmt::format("{} of the {} labelled nodes have a zero vector, and are scored like the others.", zeros,
-                    labelled.nodes.size()));
+    control.note(fmt::format("{} of the {} labelled nodes have a zero vector, and count like the others.",
+                             zeros, labelled.nodes.size()));
   }
   labelled.distinct = static_cast<std::size_t>(std::count(occurs.begin(), occurs.end(), true));
-  if (labelled.distinct < 2) throw InputError("scoring needs at least two different labels");
+  if (labelled.distinct < 2) throw InputError("there must be at least two different labels");
   return labelled;
 }
 

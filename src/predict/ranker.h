@@ -5,13 +5,22 @@
 #include <span>
 #include <vector>
 
+#include "linalg/conditional_logit.h"
 #include "model/requirements.h"
-#include "predict/conditional_logit.h"
 #include "predict/link_schema.h"
 #include "predict/short_walks.h"
 #include "search/nearest.h"
 
 namespace amble {
+
+/// The features of a possible link from u to v:
+///   kCosine       cos(e_u, e_v)
+///   kMatrixScore  e_u M_r . e_v, in a model with relation matrices
+///   kLogDegree    log(1 + the arcs of the relation that end at v)
+///   kTwoSteps     log(1 + c P(a random walk from u is at v after two steps)), and the same for kThreeSteps
+enum LinkFeature : std::uint8_t { kCosine, kMatrixScore, kLogDegree, kTwoSteps, kThreeSteps };
+/// Their values, or a weight for each.
+using LinkFeatures = LogitFeatures;
 
 /// What the rankers of all relations share.
 struct RankingContext {

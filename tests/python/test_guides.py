@@ -54,3 +54,13 @@ def test_typed_network() -> None:
     genres = pd.read_csv("nodes.csv", index_col="node")["label"]
     for table, column in (("like_film_1.csv", "neighbour"), ("roles.csv", "target")):
         assert (genres[pd.read_csv(table)[column]] == "comedy").sum() >= 4
+
+
+def test_labels_and_groups() -> None:
+    variables = follow("labels-and-groups.md")
+    assert variables["accuracy"] > 0.85
+    assert abs(variables["accuracy"] - variables["found"]["confidence"].mean()) < 0.05
+    assert variables["sure"]["right"].mean() > 0.95
+    assert variables["table"].shape == (4, 4)
+    assert variables["table"].max().sum() > 0.85 * 1200
+    assert "title" in pd.read_csv("alike.csv")

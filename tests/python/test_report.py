@@ -106,6 +106,21 @@ def test_text_stays_text(browser: Browser, tmp_path: Path) -> None:
     assert browser.errors() == []
 
 
+def test_titles_are_found_and_groups_are_those_of_cluster(browser: Browser, tmp_path: Path) -> None:
+    titles, page = ODD_TEXTS + [f"Film {node}" for node in range(len(ODD_TEXTS), 60)], tmp_path / "r.html"
+    model = amble.train(networks.planted_links(), {"node": list(range(60)), "title": titles}, quiet=True)
+    model.report(page, quiet=True)
+    assert data_of(page)["points"]["clusters"] == list(model.cluster().values())
+    browser.open(page)
+    for typed, node in (("ALERT(1)", 0), ("<b>", 1), ("film 45", 45), ("30", 30)):
+        browser.search(f"{typed}\n")
+        assert browser.texts("#selection h3") == [titles[node]]
+        assert browser.texts("#selection p")[0].startswith(f"{node} · cluster {model.cluster()[node]}")
+        assert browser.texts("#selection .name") == [titles[other] for other, _ in model.similar(node)]
+    assert browser.value("[document.scripts.length, document.querySelectorAll('b').length]") == [3, 0]
+    assert browser.errors() == []
+
+
 def test_a_sample_is_told_and_repeats(browser: Browser, tmp_path: Path) -> None:
     vectors = np.random.default_rng(1).normal(size=(300, 8)) + 6 * np.eye(3, 8)[np.arange(300) % 3]
     vectors[0] = 0
@@ -138,7 +153,7 @@ def test_few_and_equal_vectors(shape: tuple[int, int], tmp_path: Path) -> None:
     assert len(data["points"]["x"]) == shape[0]
     assert data["labels"]["scores"] == {
         "missing": 1,
-        "refusal": "scoring needs at least two different labels",
+        "refusal": "there must be at least two different labels",
     }
 
 

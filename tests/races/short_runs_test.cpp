@@ -5,6 +5,7 @@
 
 #include "amble/eval.h"
 #include "amble/files.h"
+#include "amble/groups.h"
 #include "amble/search.h"
 #include "amble/update.h"
 #include "io/support.h"
@@ -75,6 +76,9 @@ TEST(ShortRuns, UpdateAndScore) {
   }
   EXPECT_EQ(classify(model, labels).nodes, 600);
   EXPECT_EQ(cluster(model, labels, {.restarts = 3, .repeats = 2}).nodes, 600);
+  EXPECT_EQ(classify_nodes(model, labels).held_out, 600);
+  EXPECT_THAT(cluster_nodes(model).nodes, SizeIs(graph.node_count()));
+  EXPECT_THAT(cluster_nodes(model, {.k = 3}).sizes, SizeIs(3));
 }
 
 TEST(ShortRuns, WriteAndReadVectors) {

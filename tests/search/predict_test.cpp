@@ -6,7 +6,7 @@
 #include "amble/train.h"
 #include "eval/pairs.h"
 #include "io/support.h"
-#include "predict/conditional_logit.h"
+#include "predict/ranker.h"
 #include "support/networks.h"
 
 namespace amble {

@@ -19,6 +19,5 @@ def render(model: _core.Model, content: dict[str, Any]) -> str:
 
     vectors = model.vectors()[content["points"]["rows"]].astype(np.float64)
     directions = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
-    clusters = layout.clusters(directions, content["clusters"], content["seed"])
     positions = layout.positions(directions, content["layout_links"], content["seed"], content["threads"])
-    return page.html(content, positions, clusters)
+    return page.html(content, positions)

@@ -5,7 +5,8 @@ const data = JSON.parse(byId("data").textContent);
 const points = data.points;
 const pointCount = points.x.length;
 // The points' ids, and after them those of neighbours that are not on the map.
-const ids = data.neighbours.ids;
+const { ids, titles } = data.neighbours;
+const shownName = (node) => titles[node] || ids[node];
 
 const INK = "#1c2430";
 const FONT = { family: getComputedStyle(document.body).fontFamily, size: 12, color: "#5f6b7c" };

@@ -14,7 +14,7 @@ function labelsOf(point) {
 }
 
 const typeOf = (point) => data.network.types[points.types[point]]?.[0];
-const clusterOf = (point) => `cluster ${points.clusters[point] + 1}`;
+const clusterOf = (point) => `cluster ${points.clusters[point]}`;
 
 const colourings = new Map();
 if (data.labels) colourings.set("label", (point) => labelsOf(point)[0]);

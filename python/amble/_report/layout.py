@@ -1,6 +1,5 @@
-"""Places and clusters for the map's points, from their unit vectors. Neither depends on the threads."""
+"""Places for the map's points, from their unit vectors. They do not depend on the threads."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,22 +8,10 @@ from numpy.typing import NDArray
 from openTSNE import TSNE
 from openTSNE.affinity import PrecomputedAffinities
 from scipy.sparse import csr_matrix
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
 # Below this, threads spend longer waiting for each other than working.
 FEWEST_FOR_THREADS = 2000
-
-
-def clusters(directions: NDArray[np.float32], count: int, seed: int) -> NDArray[Any]:
-    """Each point's k-means cluster, numbered from the largest."""
-    with threadpool_limits(1), warnings.catch_warnings():
-        # Equal vectors give fewer clusters than asked for, which the map shows well enough.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        found = KMeans(min(count, len(directions)), n_init=1, random_state=seed).fit_predict(directions)
-    ranks: NDArray[Any] = np.argsort(np.argsort(-np.bincount(found), kind="stable"))[found]
-    return ranks
 
 
 def principal_plane(directions: NDArray[np.float32]) -> NDArray[Any]:

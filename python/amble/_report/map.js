@@ -70,7 +70,7 @@ function line(from, to) {
 /** Marks a point and its neighbours, or nothing if `point` is null. */
 function markPoint(point, neighbours) {
   if (point === null) return Plotly.relayout(map, { shapes: [], annotations: [] });
-  const name = { x: points.x[point], y: points.y[point], text: plotlyText(ids[point]), yanchor: "bottom", yshift: 10 };
+  const name = { x: points.x[point], y: points.y[point], text: plotlyText(shownName(point)), yanchor: "bottom", yshift: 10 };
   return Plotly.relayout(map, {
     shapes: [
       ...neighbours.map((neighbour) => line(point, neighbour)),

@@ -39,17 +39,17 @@ def _recipe(content: dict[str, Any]) -> dict[str, str] | None:
     }
 
 
-def _data(content: dict[str, Any], positions: NDArray[Any], clusters: NDArray[Any]) -> dict[str, Any]:
+def _data(content: dict[str, Any], positions: NDArray[Any]) -> dict[str, Any]:
     centred = positions - (positions.min(axis=0) + positions.max(axis=0)) / 2
     x, y = (centred / (np.abs(centred).max() or 1)).round(5).T.tolist()
-    points = {name: content["points"][name] for name in ("degrees", "types", "texts")}
+    points = {name: content["points"][name] for name in ("degrees", "clusters", "types", "texts")}
     # As pairs, since JavaScript would reorder an object's keys that look like numbers.
     named = {name: list(content["network"][name].items()) for name in ("types", "relations")}
     return {name: content.get(name) for name in SHOWN_AS_GIVEN} | {
         "version": _core.version,
         "network": content["network"] | named,
         "recipe": _recipe(content),
-        "points": points | {"x": x, "y": y, "clusters": clusters.tolist()},
+        "points": points | {"x": x, "y": y},
         "neighbours": content["neighbours"]
         | {"cosines": np.round(content["neighbours"]["cosines"], 3).tolist()},
     }
@@ -59,8 +59,8 @@ def _asset(name: str) -> str:
     return files("amble._report").joinpath(name).read_text("utf-8")
 
 
-def html(content: dict[str, Any], positions: NDArray[Any], clusters: NDArray[Any]) -> str:
-    data = json.dumps(_data(content, positions, clusters), separators=(",", ":"), allow_nan=False)
+def html(content: dict[str, Any], positions: NDArray[Any]) -> str:
+    data = json.dumps(_data(content, positions), separators=(",", ":"), allow_nan=False)
     return Template(_asset("page.html")).substitute(
         style=_asset("page.css"),
         # Without "<", no text can end the element or open a comment in it.

@@ -12,14 +12,14 @@ function row(colour, name, figure, properties) {
 }
 
 function nodeRow(node, figure) {
-  if (node >= pointCount) return row("none", ids[node], figure, { disabled: true, title: "Not in the map's sample" });
+  if (node >= pointCount) return row("none", shownName(node), figure, { disabled: true, title: "Not in the map's sample" });
   const { colour } = groups.find((group) => group.members.includes(node));
-  return row(colour, ids[node], figure, { onclick: () => choose(node) });
+  return row(colour, shownName(node), figure, { onclick: () => choose(node) });
 }
 
 function describe(point) {
   const links = data.network.links > 0 && counted(points.degrees[point], "link");
-  return [labelsOf(point).join(", "), typeOf(point), clusterOf(point), links].filter(Boolean).join(" · ");
+  return [titles[point] && ids[point], labelsOf(point).join(", "), typeOf(point), clusterOf(point), links].filter(Boolean).join(" · ");
 }
 
 const neighbourPlaces = (point) => range(data.neighbours.offsets[point], data.neighbours.offsets[point + 1]);
@@ -31,7 +31,7 @@ function showSelection() {
     return;
   }
   byId("selection").replaceChildren(
-    element("h3", {}, ids[chosen]),
+    element("h3", {}, shownName(chosen)),
     element("p", {}, describe(chosen)),
     element("p", { className: "words" }, points.texts[chosen]),
     element("h2", {}, "Nearest by cosine"),
@@ -65,30 +65,31 @@ function colourBy(colouring) {
   return drawGroups(groups);
 }
 
-const foldedIds = ids.slice(0, pointCount).map((id) => id.toLowerCase());
+const fold = (text) => text.normalize().toLowerCase();
+const foldedNames = range(0, pointCount).map((point) => [ids[point], titles[point]].filter(Boolean).map(fold));
 
-/** The id itself, then ids that start with the text, then those that hold it; short ones first. */
+/** The id itself, then ids and titles that start with the text, then those that hold it; short ones first. */
 function matchesOf(typed) {
-  const folded = typed.trim().toLowerCase();
-  const rank = (point) => (ids[point] === typed ? 0 : foldedIds[point].startsWith(folded) ? 1 : 2);
-  return range(0, pointCount)
-    .filter((point) => foldedIds[point].includes(folded))
-    .sort((a, b) => rank(a) - rank(b) || ids[a].length - ids[b].length)
-    .slice(0, MOST_MATCHES);
+  const folded = fold(typed.trim());
+  const matches = range(0, pointCount).flatMap((point) => foldedNames[point]
+    .filter((name) => name.includes(folded))
+    .map((name) => ({ point, size: name.length, rank: ids[point] === typed ? 0 : name.startsWith(folded) ? 1 : 2 })));
+  matches.sort((a, b) => a.rank - b.rank || a.size - b.size);
+  return [...new Set(matches.map(({ point }) => point))].slice(0, MOST_MATCHES);
 }
 
 function showMatches() {
   const typed = byId("search").value;
   byId("matches").hidden = typed === "";
   if (typed === "") return;
-  const rows = matchesOf(typed).map((point) => nodeRow(point));
-  const nothing = pointCount < data.nodes ? "No such id on the map, which has only some nodes." : "No such id.";
+  const rows = matchesOf(typed).map((point) => nodeRow(point, titles[point] && ids[point]));
+  const nothing = pointCount < data.nodes ? "No such node on the map, which has only some nodes." : "No such node.";
   byId("matches").replaceChildren(...(rows.length > 0 ? rows : [element("p", {}, nothing)]));
 }
 
 function showTooltip(point, { clientX, clientY }) {
   const tooltip = byId("tooltip");
-  tooltip.replaceChildren(element("strong", {}, ids[point]), element("p", {}, describe(point)));
+  tooltip.replaceChildren(element("strong", {}, shownName(point)), element("p", {}, describe(point)));
   Object.assign(tooltip.style, { left: `${clientX + 14}px`, top: `${clientY + 14}px` });
   tooltip.hidden = false;
 }

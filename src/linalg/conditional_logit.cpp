@@ -1,4 +1,4 @@
-#include "predict/conditional_logit.h"
+#include "linalg/conditional_logit.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 namespace amble {
 namespace {
 
-constexpr std::size_t kCount = kLinkFeatureCount;
+constexpr std::size_t kCount = kMostLogitFeatures;
 
 /// The penalised loss at some weights, and its derivatives.
 struct Objective {
@@ -16,7 +16,7 @@ struct Objective {
   std::array<double, kCount> gradient = {};
   std::array<double, kCount* kCount> hessian = {};
 
-  void add(const ChoiceSet& choice, const LinkFeatures& weights) {
+  void add(const ChoiceSet& choice, const LogitFeatures& weights) {
     std::vector<float> scores(choice.size());
     std::ranges::transform(choice, scores.begin(),
                            [&](const Alternative& one) { return logit(one.features, weights); });
@@ -28,7 +28,7 @@ struct Objective {
     loss += std::log(total);
     std::array<double, kCount> mean = {};
     for (std::size_t at = 0; at < scores.size(); ++at) {
-      const LinkFeatures& features = choice[at].features;
+      const LogitFeatures& features = choice[at].features;
       const double probability = scores[at] / total;
       for (std::size_t row = 0; row < kCount; ++row) {
         mean[row] += probability * features[row];
@@ -45,8 +45,8 @@ struct Objective {
   }
 };
 
-Objective objective_at(std::span<const ChoiceSet> choices, const LinkFeatures& weights,
-                       const LinkFeatures& prior) {
+Objective objective_at(std::span<const ChoiceSet> choices, const LogitFeatures& weights,
+                       const LogitFeatures& prior) {
   Objective objective;
   for (const ChoiceSet& choice : choices) objective.add(choice, weights);
   for (std::size_t row = 0; row < kCount; ++row) {
@@ -63,17 +63,17 @@ Objective objective_at(std::span<const ChoiceSet> choices, const LinkFeatures& w
 
 }  // namespace
 
-LinkFeatures fit_conditional_logit(std::span<const ChoiceSet> choices, const LinkFeatures& prior) {
+LogitFeatures fit_conditional_logit(std::span<const ChoiceSet> choices, const LogitFeatures& prior) {
   constexpr int kMostTrials = 30;
   constexpr double kSmallGain = 0.05;
-  LinkFeatures weights = prior;
+  LogitFeatures weights = prior;
   Objective objective = objective_at(choices, weights, prior);
   double length = 1;
   for (int trial = 0; trial < kMostTrials; ++trial) {
     std::array step = objective.gradient;
     solve_definite(objective.hessian, kCount, step);
     if (std::inner_product(step.begin(), step.end(), objective.gradient.begin(), 0.0) < kSmallGain) break;
-    LinkFeatures tried = weights;
+    LogitFeatures tried = weights;
     for (std::size_t at = 0; at < kCount; ++at) tried[at] -= static_cast<float>(length * step[at]);
     if (const Objective there = objective_at(choices, tried, prior); there.loss < objective.loss) {
       weights = tried;

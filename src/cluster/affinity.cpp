@@ -1,0 +1,99 @@
+#include "cluster/affinity.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/threads.h"
+#include "linalg/normalise.h"
+#include "search/nearest.h"
+
+namespace amble {
+namespace {
+
+struct Tie {
+  std::uint32_t first;
+  std::uint32_t second;
+  float weight;
+};
+
+/// `places` has each node's index among the members, or kNoNode.
+std::vector<Tie> nearest_ties(const Matrix& vectors, std::span<const NodeIndex> members,
+                              std::span<const NodeIndex> places, const Control& control) {
+  // In a tiny network, more neighbours would reach across every cluster.
+  const std::size_t k =
+      std::min(kAffinityNeighbours, static_cast<std::size_t>(std::sqrt(static_cast<double>(members.size()))));
+  std::vector<const float*> queries(members.size());
+  std::ranges::transform(members, queries.begin(), [&](NodeIndex node) { return vectors.row(node).data(); });
+  std::vector<Tie> ties(members.size() * k);
+  const auto is_other = [&](std::size_t query, NodeIndex node) { return node != members[query]; };
+  find_nearest({vectors, members, queries, k, is_other}, std::nullopt, control,
+               [&](std::size_t query, const std::vector<Neighbour>& nearest) {
+                 for (std::size_t at = 0; at < nearest.size(); ++at)
+                   ties[query * k + at] = {static_cast<std::uint32_t>(query), places[nearest[at].node], 1};
+               });
+  return ties;
+}
+
+/// The rows less their mean, at unit length: some methods' vectors all point much the same way.
+Matrix centred_directions(const Matrix& units) {
+  std::vector<double> sum(units.columns());
+  for (std::size_t at = 0; at < units.rows(); ++at)
+    std::ranges::transform(sum, units.row(at), sum.begin(), std::plus());
+  Matrix directions = units.copy();
+  parallel_for(units.rows(), [&](std::size_t at) {
+    const std::span<float> row = directions.row(at);
+    for (std::size_t column = 0; column < row.size(); ++column)
+      row[column] -= static_cast<float>(sum[column] / static_cast<double>(units.rows()));
+    normalise(row);
+  });
+  return directions;
+}
+
+void add_links(const Graph& graph, std::span<const NodeIndex> members, std::span<const NodeIndex> places,
+               const Matrix& directions, std::vector<Tie>& ties) {
+  const auto for_each_link = [&](const auto& visit) {
+    for (const NodeIndex node : members) {
+      for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
+        const NodeIndex other = graph.targets[arc];
+        // The root keeps a few heavy links from outweighing all others.
+        if (places[other] != kNoNode && (graph.directed ? other != node : other > node))
+          visit(places[node], places[other], std::sqrt(graph.weight(arc)));
+      }
+    }
+  };
+  double total = 0;
+  for_each_link([&](NodeIndex /*first*/, NodeIndex /*second*/, float weight) { total += weight; });
+  const auto nearest = static_cast<double>(ties.size());
+  for_each_link([&](NodeIndex first, NodeIndex second, float weight) {
+    const float cosine =
+        kernels::dot(directions.row(first).data(), directions.row(second).data(), directions.columns());
+    ties.push_back({first, second, static_cast<float>(nearest / total * weight * cosine)});
+  });
+}
+
+}  // namespace
+
+SparseMatrix affinities(const Model& model, std::span<const NodeIndex> members, const Matrix& units,
+                        const Control& control) {
+  std::vector<NodeIndex> places(model.vectors.rows(), kNoNode);
+  for (NodeIndex at = 0; at < members.size(); ++at) places[members[at]] = at;
+  std::vector<Tie> ties = nearest_ties(model.vectors, members, places, control);
+  add_links(*model.graph, members, places, centred_directions(units), ties);
+  std::erase_if(ties, [](const Tie& tie) { return tie.weight <= 0; });
+
+  std::vector<std::size_t> room(members.size());
+  for (const Tie& tie : ties) {
+    ++room[tie.first];
+    ++room[tie.second];
+  }
+  SparseMatrix weights(members.size(), members.size(), [&](std::size_t row) { return room[row]; });
+  for (const Tie& tie : ties) {
+    for (const auto& [row, column] : {std::pair(tie.first, tie.second), std::pair(tie.second, tie.first)}) {
+      weights.columns(row)[--room[row]] = column;
+      weights.values(row)[room[row]] = tie.weight;
+    }
+  }
+  return weights;
+}
+
+}  // namespace amble

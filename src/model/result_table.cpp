@@ -1,0 +1,39 @@
+#include "model/result_table.h"
+
+#include <fmt/format.h>
+
+#include "amble/error.h"
+#include "amble/files.h"
+#include "base/threads.h"
+#include "io/model/formats.h"
+
+namespace amble {
+
+char result_delimiter(const std::filesystem::path& path) {
+  if (is_stream(path)) return '\t';
+  const auto format = path.extension() == ".parquet" ? std::nullopt : file_format_of(path);
+  if (format == FileFormat::kCsv) return ',';
+  if (format == FileFormat::kTsv) return '\t';
+  throw InputError(fmt::format("{}: these results are a table. Name it .csv or .tsv.", path.string()));
+}
+
+void save_results(const std::filesystem::path& path, std::span<const std::string_view> header,
+                  std::size_t items, std::size_t rows_each, const Control& control,
+                  absl::FunctionRef<void(std::size_t, ResultRows&)> format) {
+  constexpr std::size_t kUsualRowBytes = 32;
+  const char delimiter = result_delimiter(path);
+  AtomicFile file(path);
+  // Printed results reach a terminal through a pager or `head` as well.
+  CellWriter cells(file, delimiter, path == "-");
+  file.write(fmt::format("{}\n", fmt::join(header, std::string(1, delimiter))));
+  with_threads(control, [&] {
+    write_rows(file, items, rows_each * kUsualRowBytes, control, [&](std::size_t item, std::string& text) {
+      ResultRows rows(cells, delimiter, text);
+      format(item, rows);
+    });
+  });
+  file.commit();
+  cells.note(control);
+}
+
+}  // namespace amble
