@@ -17,6 +17,13 @@ class FileOptions(TypedDict, total=False):
     """Threads to use; 0 means every core that the process may use. Default: 0."""
 
 
+class ClusterNodesOptions(FileOptions, total=False):
+    type: str | None
+    """Cluster only nodes of this type."""
+    seed: int | None
+    """The same seed gives the same result. Default: 1."""
+
+
 class SimilarOptions(FileOptions, total=False):
     type: str | None
     """List only nodes of this type."""
@@ -34,13 +41,37 @@ class PredictOptions(FileOptions, total=False):
     index."""
 
 
+class ClassifyNodesOptions(FileOptions, total=False):
+    type: str | None
+    """Label only nodes of this type; by default, each type with a labelled node."""
+    skip_missing: bool | None
+    """Leave out labelled nodes that have no vector, which are otherwise an error. Default: False."""
+    seed: int | None
+    """The same seed gives the same result. Default: 1."""
+    bipartite: bool | None
+    """Whether each end has its own ids, so that user 1 is not item 1; each header names its two types."""
+    delimiter: str | None
+    """What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks."""
+    node_header: bool | None
+    """Whether the node table's first row names its columns."""
+    node_columns: str | Sequence[str] | None
+    """The node table's columns in order, as node,type,-,text, or some of them, as label=NAME."""
+    comments: bool | None
+    """Whether rows that start with # or % are comments."""
+    encoding: str | None
+    """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
+    format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
+    """The edge file's format; by default its first line or its extension decides. One of auto, table,
+    adjlist, sif, nt, cites, matrix, mtx, graphml."""
+
+
 class ReportOptions(FileOptions, total=False):
     title: str | None
     """The page's heading; by default a file's name."""
     points: int | None
     """The most nodes on the map; a larger model is sampled. Default: 50000."""
     clusters: int | None
-    """How many k-means clusters the map can be coloured by. Default: 10."""
+    """How many clusters the map can be coloured by; by default, those of amble cluster."""
     seed: int | None
     """Decides the sample, the layout and the clusters. Default: 1."""
     bipartite: bool | None

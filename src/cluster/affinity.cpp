@@ -62,12 +62,18 @@ void add_links(const Graph& graph, std::span<const NodeIndex> members, std::span
     }
   };
   double total = 0;
-  for_each_link([&](NodeIndex /*first*/, NodeIndex /*second*/, float weight) { total += weight; });
-  const auto nearest = static_cast<double>(ties.size());
+  double links = 0;
+  for_each_link([&](NodeIndex /*first*/, NodeIndex /*second*/, float weight) {
+    total += weight;
+    ++links;
+  });
+  // In a sparse network a heavier link would outweigh all of a node's ties, and make each pair a cluster.
+  constexpr double kMutualTie = 2;
+  const double all_links = std::min(static_cast<double>(ties.size()), kMutualTie * links);
   for_each_link([&](NodeIndex first, NodeIndex second, float weight) {
     const float cosine =
         kernels::dot(directions.row(first).data(), directions.row(second).data(), directions.columns());
-    ties.push_back({first, second, static_cast<float>(nearest / total * weight * cosine)});
+    ties.push_back({first, second, static_cast<float>(all_links / total * weight * cosine)});
   });
 }
 
