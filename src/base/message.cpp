@@ -30,7 +30,8 @@ Message::Message(const char* text) : Message(std::string_view(text)) {}
 Message::Message(const std::string& text) : Message(std::string_view(text)) {}
 
 // Every error and note passes here, so none can steer a terminal, whoever forgot to escape a part of it.
-Message::Message(std::string_view text) : parts_{printable_lines(text)}, text_(std::get<std::string>(parts_[0])) {}
+Message::Message(std::string_view text)
+    : parts_{printable_lines(text)}, text_(std::get<std::string>(parts_[0])) {}
 
 Message::Message(const Mention& mention) : parts_{mention}, text_(printable_lines(in_cpp(mention))) {}
 
@@ -44,8 +45,8 @@ std::string Message::spelled(std::string (*spell)(const Mention&)) const {
 }
 
 Message& Message::operator+=(const Message& more) {
-  // By index, since `more` may be this message.
-  for (std::size_t i = 0, count = more.parts_.size(); i < count; ++i) parts_.push_back(more.parts_[i]);
+  // A copy, since `more` may be this message.
+  for (Part& part : std::vector(more.parts_)) parts_.push_back(std::move(part));
   text_ += more.text_;
   return *this;
 }

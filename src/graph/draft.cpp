@@ -58,7 +58,7 @@ std::vector<std::uint16_t> merge_spellings(IdIndex& names, ReadReport& report) {
     indices.push_back(static_cast<std::uint16_t>(index));
   }
   if (respelt.empty()) return {};
-  report.guesses.push_back(listed(respelt));
+  report.guesses.emplace_back(listed(respelt));
   names = std::move(merged);
   return indices;
 }
@@ -78,7 +78,8 @@ void settle_types(Draft& draft, Graph& graph) {
   draft.node_types.resize(draft.ids.size(), kNoType);
   if (const auto untyped = std::ranges::count(draft.node_types, kNoType); untyped > 0) {
     std::ranges::replace(draft.node_types, kNoType, static_cast<TypeIndex>(draft.type_names.add("untyped")));
-    draft.report.guesses.push_back(fmt::format("nodes without a type ({}) have the type 'untyped'", untyped));
+    draft.report.guesses.emplace_back(
+        fmt::format("nodes without a type ({}) have the type 'untyped'", untyped));
   }
   graph.node_types.assign(draft.node_types.begin(), draft.node_types.end());
   graph.type_names = draft.type_names.to_vector();

@@ -166,7 +166,7 @@ class RelationMaker {
                                         : shown(relations_[other].name) + " and " + name);
     }
     if (found.empty()) return;
-    draft_.report.guesses.push_back(
+    draft_.report.guesses.emplace_back(
         fmt::format("the links already hold these inverse relations: {}", listed(found)));
   }
 

@@ -24,9 +24,16 @@ def test_opens_with_a_summary_and_prints_no_result(edges: Path, tmp_path: Path) 
     done = run("train", edges, "-o", tmp_path / "v.emb", *QUICK)
     assert done.stdout == ""
     assert done.stderr.split()[:2] == ["nodes", "60"]
-    assert "auto filters" in done.stderr
+    assert "placed near its neighbours" in done.stderr
     assert "\r" not in done.stderr
     assert (tmp_path / "v.emb").read_text().startswith("60 16\n0 ")
+
+
+def test_json_has_the_plan_in_words_and_figures(edges: Path, tmp_path: Path) -> None:
+    plan = result("train", edges, "-o", tmp_path / "v.emb")["plan"]
+    assert f"along the links {plan['links']['steps']:.0f} times" in plan["steps"][0]
+    assert plan["links"]["dimensions"] == 60
+    assert plan["profile"]["mean_degree"] > 1
 
 
 def test_quiet_and_json(edges: Path, nodes: Path, tmp_path: Path) -> None:

@@ -17,7 +17,7 @@ namespace {
 using support::Folder;
 using support::refuses_with;
 using testing::FloatNear;
-using testing::HasSubstr;
+
 using testing::Pointwise;
 
 Model on_ranks(std::size_t size, const TrainOptions& options, const TrainFiles& files = {},

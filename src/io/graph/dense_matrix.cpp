@@ -111,7 +111,7 @@ std::optional<DenseMatrix> with_named_rows(Layout layout, bool required) {
   const std::set<std::string_view> columns(names.begin(), names.end());
   const bool adjacency =
       may_be_square(layout.sample, names.size()) && std::ranges::includes(columns, rows.values);
-  const DenseMatrix matrix{.named_rows = true, .adjacency = adjacency, .margin = margin};
+  DenseMatrix matrix{.named_rows = true, .adjacency = adjacency, .margin = margin};
   if (required) return matrix;
   if (!entries.numeric || !rows.unique() || columns.size() < names.size()) return std::nullopt;
   // Numbers in the first column may be pandas' index of an edge list, so they need more evidence.
@@ -127,7 +127,7 @@ std::optional<DenseMatrix> with_named_rows(Layout layout, bool required) {
 
 std::optional<DenseMatrix> with_numbered_rows(const Layout& layout, bool required) {
   const Entries entries = entries_of(layout.sample, 0, layout.width);
-  const DenseMatrix matrix{.adjacency = may_be_square(layout.sample, layout.width)};
+  DenseMatrix matrix{.adjacency = may_be_square(layout.sample, layout.width)};
   if (required) return matrix;
   if (!entries.numeric || (layout.has_names() && name_edge_columns(layout.names)) || layout.sample.size() < 3)
     return std::nullopt;

@@ -27,7 +27,7 @@ void point_out_candidates(const Roles& roles, ReadReport& report) {
     if (names.size() < kMostShown && (held.numeric || held.distinct() < held.filled)) names.push_back(name);
   }
   if (names.empty()) return;
-  report.guesses.push_back(
+  report.guesses.emplace_back(
       compose("{} has columns that could be features, unless they are labels; {} uses them",
               roles.table().name(), mention("feature_columns", absl::StrJoin(names, ","))));
 }
@@ -74,7 +74,7 @@ void FeatureChoice::take(Roles& roles, std::span<const std::size_t> columns, Nod
       throw roles.table().error(
           fmt::format("two columns are called {}; give each its own name", shown(name)));
     if (holds_labels(roles, column) && !is_change_) {
-      report.guesses.push_back(fmt::format(
+      report.guesses.emplace_back(fmt::format(
           "{} of {} is a feature and may hold labels; if so, scores on those labels will be too good",
           roles.describe(column), roles.table().name()));
     }
@@ -138,7 +138,7 @@ FeaturePlan FeatureChoice::plan_feature_table(const TableSource& table, const Id
              .id_name = absl::AsciiStrToLower(type_name(roles.name(*id)))},
             true};
     if (role_by_name(roles, *id) != Role::kNode)
-      report.guesses.push_back(fmt::format("{} of {} holds ids", roles.describe(*id), table.name()));
+      report.guesses.emplace_back(fmt::format("{} of {} holds ids", roles.describe(*id), table.name()));
   }
   std::vector<std::size_t> columns = named_columns(roles);
   if (columns.empty()) {

@@ -103,7 +103,7 @@ void FeatureReader::add(PlacedFeatures placed) {
   const auto is_stranger = [&](NodeIndex node) { return node >= network_nodes_; };
   if (const auto first = std::ranges::find_if(placed.nodes, is_stranger);
       known_ == nullptr && first != placed.nodes.end()) {
-    draft_.report.guesses.push_back(
+    draft_.report.guesses.emplace_back(
         fmt::format("the ids that only {} has ({}), such as {}, are nodes without links", placed.name,
                     std::ranges::count_if(placed.nodes, is_stranger), shown(draft_.ids.ids()[*first])));
   }
@@ -167,7 +167,7 @@ std::vector<NodeIndex> FeatureReader::nodes_in_order(const FeatureMatrix& matrix
         matrix.name, rows, listed(counts)));
   }
   if (wanted_type().empty())
-    draft_.report.guesses.push_back(
+    draft_.report.guesses.emplace_back(
         fmt::format("the rows of {} are the nodes of {}", matrix.name, match->name));
   return match->nodes;
 }
@@ -189,7 +189,8 @@ std::vector<NodeIndex> FeatureReader::numbered_nodes(const FeatureMatrix& matrix
                 "or list their ids in NAME.ids.txt",
                 matrix.name, rows, mention("nodes")));
   }
-  draft_.report.guesses.push_back(fmt::format("the rows of {} are the nodes 0 to {}", matrix.name, rows - 1));
+  draft_.report.guesses.emplace_back(
+      fmt::format("the rows of {} are the nodes 0 to {}", matrix.name, rows - 1));
   std::vector<NodeIndex> nodes(rows);
   for (std::size_t row = 0; row < rows; ++row) nodes[row] = draft_.ids.add(fmt::to_string(row));
   return nodes;

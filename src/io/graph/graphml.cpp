@@ -28,7 +28,7 @@ std::string_view content_of(pugi::xml_node element) {
 }
 
 template <class Value>
-Column column_of(std::string name, const Elements& elements, Value value) {
+Column column_of(std::string name, const Elements& elements, const Value& value) {
   return {std::move(name), [&elements, value](std::uint64_t first_row, std::span<Cell> cells) {
             for (std::size_t row = 0; row < cells.size(); ++row)
               cells[row] = value(elements[first_row + row]);
@@ -239,7 +239,7 @@ std::optional<std::string> declared_encoding(std::string_view start) {
   const std::string declaration = std::string(start.substr(0, start.find("?>"))) + "?><a/>";
   pugi::xml_document tree;
   tree.load_string(declaration.c_str(), pugi::parse_declaration);
-  const std::string encoding = tree.first_child().attribute("encoding").value();
+  std::string encoding = tree.first_child().attribute("encoding").value();
   // A declaration that can be read byte by byte is not in UTF-16, whatever it says.
   if (encoding.empty() || absl::StartsWithIgnoreCase(encoding, "utf")) return std::nullopt;
   return encoding;

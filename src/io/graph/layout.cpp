@@ -164,7 +164,7 @@ class LayoutFinder {
 
   void drop_titles(std::size_t count) {
     if (count == 0) return;
-    layout_.guesses.push_back(
+    layout_.guesses.emplace_back(
         fmt::format("the lines above line {} of {} are a title", rows_[count].line, file_name_));
     rows_.erase(rows_.begin(), rows_.begin() + static_cast<std::ptrdiff_t>(count));
   }
@@ -178,9 +178,9 @@ class LayoutFinder {
         options_.header.value_or(kind == RowKind::kHeader || kind == RowKind::kNamedHeader);
     if (!options_.header) {
       layout_.header_in_doubt = kind == RowKind::kInDoubt;
-      layout_.guesses.push_back(is_header
-                                    ? fmt::format("line {} of {} is a header", rows_[0].line, file_name_)
-                                    : fmt::format("{} has no header", file_name_));
+      layout_.guesses.emplace_back(is_header
+                                       ? fmt::format("line {} of {} is a header", rows_[0].line, file_name_)
+                                       : fmt::format("{} has no header", file_name_));
     }
     return is_header ? std::optional<std::size_t>(0) : std::nullopt;
   }

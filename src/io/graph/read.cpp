@@ -151,7 +151,7 @@ class NetworkReader {
     }
     draft_.rules.directed = first[1].has_value();
     if (!first[1]) return;
-    draft_.report.guesses.push_back(
+    draft_.report.guesses.emplace_back(
         compose("the file says that links are directed; {} overrides it", mention("directed", false)));
   }
 

@@ -118,7 +118,7 @@ std::optional<std::size_t> Roles::header_column(std::string_view name) const {
 }
 
 std::optional<std::size_t> Roles::find_column(std::string_view name) const {
-  if (const auto column = header_column(name)) return *column;
+  if (const auto column = header_column(name)) return column;
   std::size_t number = 0;
   if (absl::SimpleAtoi(std::string(name), &number) && number >= 1 && number <= roles_.size())
     return number - 1;

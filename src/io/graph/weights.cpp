@@ -91,7 +91,7 @@ std::optional<double> WeightParser::parse_if_number(std::string_view text, std::
   const std::optional<double> with_comma = parse_with(text, ',');
   if (!with_point && !with_comma) return std::nullopt;
   if (mark_) {
-    if (const auto& number = mark_ == '.' ? with_point : with_comma) return *number;
+    if (const auto& number = mark_ == '.' ? with_point : with_comma) return number;
     throw InputError(fmt::format("{} {} has another decimal mark than '{}'; use one mark throughout", subject,
                                  shown(text), *mark_));
   }

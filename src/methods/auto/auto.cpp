@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "base/threads.h"
+#include "base/memory.h"
 #include "linalg/pca.h"
 #include "linalg/standardiser.h"
 #include "methods/auto/describe.h"
@@ -179,6 +179,7 @@ class Execution {
 };
 
 Job plan_job(const Graph& graph, const TrainOptions& given, TrainOptions& options, const Control& control) {
+  require_memory(Sources::bytes(graph), "measuring the network");
   auto sources = std::make_shared<const Sources>(graph, control);
   const Profile profile = measure(*sources, control);
   const Plan plan = make_plan(profile, options, given.dimensions);

@@ -1,6 +1,5 @@
 #include "methods/auto/sources.h"
 
-#include "base/memory.h"
 #include "graph/kinds.h"
 #include "spectral/boilerplate.h"
 #include "spectral/feature_encoding.h"
@@ -12,23 +11,20 @@ namespace {
 // The size of a component whose nodes have half a say.
 constexpr double kHalfSaySize = 64;
 
-// Returns the graph, once it is sure that the sources and the profile's narrow matrices fit beside it.
-const Graph& with_room_for_sources(const Graph& graph) {
+}  // namespace
+
+std::uint64_t Sources::bytes(const Graph& graph) {
   const std::uint64_t backwards =
       graph.directed ? (graph.weights.empty() ? 4 : 8) * graph.arc_count() + 16ULL * graph.node_count() : 0;
   const std::uint64_t words =
       graph.texts.empty()
           ? 0
           : 16 * graph.texts.words.size() + 56ULL * graph.node_count() + 72 * graph.texts.vocabulary.size();
-  require_memory(16ULL * graph.node_count() + backwards + words + feature_content_bytes(graph),
-                 "measuring the network");
-  return graph;
+  return 16ULL * graph.node_count() + backwards + words + feature_content_bytes(graph);
 }
 
-}  // namespace
-
 Sources::Sources(const Graph& network, const Control& control)
-    : graph(with_room_for_sources(network)),
+    : graph(network),
       transitions(Transitions::undirected(graph)),
       components(connected_components(graph)),
       kinds(node_kinds(graph)) {

@@ -13,6 +13,9 @@ namespace amble {
 struct Sources {
   Sources(const Graph& network, const Control& control);
 
+  /// The most that making the sources and then their profile holds.
+  static std::uint64_t bytes(const Graph& graph);
+
   /// From 0 to 1: how much a node should count in what is measured or fitted for the whole network. A small
   /// component needs little room in the vectors, and a crowd of them must not set the terms for the rest.
   double say_of(std::size_t node) const;
