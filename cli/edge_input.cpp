@@ -45,12 +45,12 @@ OptionGroup EdgeInput::group() {
 
 OptionGroup EdgeInput::feature_group() {
   takes_features = true;
-  return {
-      "Features",
-      {{features, "features",
-        "Numbers that describe the nodes: .npy, SciPy's .npz, or a table with a node column; may be "
-        "repeated"},
-       {feature_columns, "feature_columns", "The node table's columns that are features, as age,country"}}};
+  return {"Features",
+          {{features, "features",
+            "Numbers that describe the nodes: .npy, SciPy's .npz, or a table with a node column; may be "
+            "repeated"},
+           {feature_columns, "feature_columns", "The node table's columns that are features, as age,country"},
+           options_of(text_options).front()}};
 }
 
 FeatureInputs EdgeInput::feature_inputs(const Context& context) const {
@@ -58,6 +58,7 @@ FeatureInputs EdgeInput::feature_inputs(const Context& context) const {
   for (const std::string& path : features)
     std::visit([&](auto input) { inputs.sources.push_back({std::move(input)}); },
                context.storage().input(path));
+  if (text_options.text_model) inputs.sources.push_back(encoded_texts(*text_options.text_model));
   for (const std::string& list : feature_columns) {
     for (const auto name : absl::StrSplit(list, ',', absl::SkipWhitespace()))
       inputs.columns.emplace_back(absl::StripAsciiWhitespace(name));

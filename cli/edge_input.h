@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "amble/features.h"
+#include "amble/text_model.h"
 #include "context.h"
 #include "option_sets.h"
 
@@ -18,6 +19,7 @@ struct EdgeInput {
   ReadOptions options;
   std::vector<std::string> features;
   std::vector<std::string> feature_columns;
+  TextOptions text_options;
   /// Whether the command offers feature_group().
   bool takes_features = false;
 

@@ -36,7 +36,7 @@ class Info : public Command {
  private:
   void describe_model(const Context& context) const {
     if (input_.options != ReadOptions() || !input_.nodes.empty() || !input_.features.empty() ||
-        !input_.feature_columns.empty()) {
+        !input_.feature_columns.empty() || input_.text_options.text_model) {
       throw InputError(
           fmt::format("{}: is a model, and the options for reading a network do not apply", input_.edges[0]));
     }

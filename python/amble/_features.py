@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,15 +14,6 @@ from amble._geometric import sparse_entries
 from amble._ids import Ids
 from amble._libraries import is_matrix
 from amble._tables import Source, as_array, is_instance
-
-
-@dataclass
-class Encoded:
-    """What a sentence model made of the nodes' texts. Without ids, the rows are ordered as in any array."""
-
-    values: NDArray[Any]
-    text_model: str
-    ids: list[str] | None = None
 
 
 def _floats(values: Any, name: str) -> NDArray[np.float32]:
@@ -83,7 +73,7 @@ def _is_table(data: Any) -> bool:
 
 def _is_source(data: Any) -> bool:
     """Whether it holds more than a row or a column does."""
-    return isinstance(data, Encoded) or _is_table(data) or len(getattr(data, "shape", ())) == 2
+    return _is_table(data) or len(getattr(data, "shape", ())) == 2
 
 
 def _named_sources(features: Any) -> list[tuple[str, str, Any]]:
@@ -105,11 +95,9 @@ def feature_inputs(
     inputs = _core.FeatureInputs([] if names is None else [str(name) for name in names])
     for name, node_type, given in _named_sources(features):
         data = given.to_frame() if is_instance(given, "pandas", "Series") else given
-        if isinstance(data, Encoded):
-            inputs.add_matrix(_matrix(data.values, name), node_type, data.ids or [], data.text_model)
-        elif _is_table(data):
+        if _is_table(data):
             table = _indexed_by_node(data, nodes) if is_instance(data, "pandas", "DataFrame") else data
             inputs.add_tables([Source(table, "node", name, ids).native], node_type)
         else:
-            inputs.add_matrix(_matrix(data, name), node_type, [], "")
+            inputs.add_matrix(_matrix(data, name), node_type)
     return inputs

@@ -8,7 +8,7 @@ from amble._call import DECLARED, calling, with_options
 from amble._containers import is_directed_view
 from amble._errors import InputError
 from amble._features import feature_inputs
-from amble._ids import Ids
+from amble._ids import Ids, spell
 from amble._indexed import Indexed
 from amble._libraries import as_indexed, from_networkx, from_scipy, is_matrix
 from amble._sources import ids_of, natives, sources_of
@@ -137,8 +137,14 @@ def _refuse_reading(options: Mapping[str, object], what: str, allowed: Sequence[
 
 
 def _built(indexed: Indexed, call: _core.Call, options: Mapping[str, object], *more_allowed: str) -> Graph:
-    _refuse_reading(options, "a graph or a matrix", [*_LINK_RULES, *more_allowed])
-    return wrap_graph(*indexed.build(call, options))
+    _refuse_reading(options, "a graph or a matrix", [*_LINK_RULES, "text_model", *more_allowed])
+    network, ids = indexed.build(call, options)
+    if options.get("text_model") is not None:
+        texts = [] if indexed.texts is None else [spell(text)[0] for text in indexed.texts]
+        inputs = _core.FeatureInputs([])
+        inputs.add_matrix(_core.text_features(call, texts), "")
+        network = _core.with_features(call, network, inputs)
+    return wrap_graph(network, ids)
 
 
 def _with_features(
@@ -179,7 +185,7 @@ def as_graph(
         call.assume("directed", True)
     links = sources_of(edges, "edge", threads=int(options.get("threads") or 0))
     listed = sources_of(nodes, "node")
-    network = _core.read_graph(
-        call, natives(links), natives(listed), feature_inputs(features, feature_columns, nodes)
-    )
+    inputs = feature_inputs(features, feature_columns, nodes)
+    inputs.add_text_model(call)
+    network = _core.read_graph(call, natives(links), natives(listed), inputs)
     return wrap_graph(network, ids_of(network, links, listed))

@@ -271,6 +271,7 @@ class Model:
                 links = sources_of(edges, "edge", ids=self._ids)
                 listed = sources_of(nodes, "node", ids=self._ids)
                 inputs = feature_inputs(features, feature_columns, nodes, self._ids)
+                inputs.add_text_model(call)
                 network = _core.read_change(call, self._model, natives(links), natives(listed), inputs)
                 change = wrap_graph(network, ids_of(network, links, listed))
             kinds, given = self._ids.joined(change._ids)

@@ -207,6 +207,8 @@ class ReadOptions(FileOptions, total=False):
     format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
     """The edge file's format; by default its first line or its extension decides. One of auto, table,
     adjlist, sif, nt, cites, matrix, mtx, graphml."""
+    text_model: str | PathLike[str] | None
+    """A sentence model, on Hugging Face or in a folder, that makes features of the texts."""
 
 
 class UpdateOptions(ReadOptions, total=False):
@@ -236,7 +238,7 @@ class SplitOptions(ReadOptions, total=False):
     """The same seed gives the same result. Default: 1."""
 
 
-class WalkOptions(ReadOptions, total=False):
+class WalkOptions(FileOptions, total=False):
     method: Literal["auto", "deepwalk", "node2vec", "line", "metapath2vec", "dwlti", "graphgan", "hegan", "rhgan", "spectral"] | None
     """The method; auto suits its steps to the network, and says which. One of auto, deepwalk, node2vec, line,
     metapath2vec, dwlti, graphgan, hegan, rhgan, spectral."""
@@ -257,6 +259,33 @@ class WalkOptions(ReadOptions, total=False):
     """Node types or relations for walks to follow, as user,item,user; may be repeated."""
     seed: int | None
     """The same seed gives the same vectors."""
+    directed: bool | None
+    """Whether links run only from source to target; by default only if the file says so."""
+    bipartite: bool | None
+    """Whether each end has its own ids, so that user 1 is not item 1; each header names its two types."""
+    symmetric: str | Sequence[str] | None
+    """A relation that is its own inverse; may be repeated."""
+    min_weight: float | None
+    """Drop rows that weigh less, and keep their nodes."""
+    header: bool | None
+    """Whether the edge table's first row names its columns."""
+    delimiter: str | None
+    """What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks."""
+    columns: str | Sequence[str] | None
+    """The edge table's columns in order, as source,target,-,relation, or some of them, as weight=NAME."""
+    node_header: bool | None
+    """Whether the node table's first row names its columns."""
+    node_columns: str | Sequence[str] | None
+    """The node table's columns in order, as node,type,-,text, or some of them, as label=NAME."""
+    comments: bool | None
+    """Whether rows that start with # or % are comments."""
+    decimal: Literal["point", "comma"] | None
+    """The decimal mark of weights and features. One of point, comma."""
+    encoding: str | None
+    """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
+    format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
+    """The edge file's format; by default its first line or its extension decides. One of auto, table,
+    adjlist, sif, nt, cites, matrix, mtx, graphml."""
 
 
 class TrainOptions(WalkOptions, total=False):
@@ -309,6 +338,9 @@ class TrainOptions(WalkOptions, total=False):
     precision: Literal["full", "half"] | None
     """half: train with 16 bits a number, in half the memory; the vectors are still float32. One of full,
     half."""
+    task: Literal["similarity", "roles"] | None
+    """similarity: near in the network or in content; roles: hubs near hubs and brokers near brokers, wherever
+    they are. One of similarity, roles."""
     init: str | PathLike[str] | HasVectors | tuple[Any, Any] | None
     """A file of vectors to start from."""
     checkpoint: str | PathLike[str] | None
@@ -317,3 +349,5 @@ class TrainOptions(WalkOptions, total=False):
     """Seconds between checkpoints. Default: 300.0."""
     resume: bool | None
     """Continue from the checkpoint, to the same vectors as an unbroken run. Default: False."""
+    text_model: str | PathLike[str] | None
+    """A sentence model, on Hugging Face or in a folder, that makes features of the texts."""

@@ -2,6 +2,7 @@
 
 #include <nanobind/ndarray.h>
 
+#include "amble/text_model.h"
 #include "call.h"
 
 namespace amble::python {
@@ -24,17 +25,24 @@ FeatureMatrix sparse(std::string name, std::uint64_t row_count, std::uint64_t co
                                            {values.data(), values.size()}});
 }
 
+FeatureMatrix encoded(Call& call, const nb::list& texts) {
+  const std::string model = call.get<TextOptions>().text_model.value_or("");
+  const StringList spelt = to_strings(texts);
+  return call.run([&](const Control& control) { return text_features(model, spelt, control); });
+}
+
 /// Leaves the matrix empty.
-void add_matrix(FeatureInputs& inputs, FeatureMatrix& matrix, const std::string& type, const nb::list& ids,
-                const std::string& text_model) {
-  matrix.ids = to_strings(ids);
-  matrix.rows.text_model = text_model;
+void add_matrix(FeatureInputs& inputs, FeatureMatrix& matrix, const std::string& type) {
   inputs.sources.push_back({std::exchange(matrix, {}), type});
 }
 
 void add_tables(FeatureInputs& inputs, const nb::list& tables, const std::string& type) {
   for (const Input& input : to_inputs(tables))
     std::visit([&](const auto& table) { inputs.sources.push_back({table, type}); }, input);
+}
+
+void add_text_model(FeatureInputs& inputs, const Call& call) {
+  if (const auto model = call.get<TextOptions>().text_model) inputs.sources.push_back(encoded_texts(*model));
 }
 
 Network with_features(Call& call, const Network& network, const FeatureInputs& features) {
@@ -54,6 +62,7 @@ void bind_features(nb::module_& module) {
   nb::class_<FeatureMatrix>(module, "FeatureMatrix");  // NOLINT(bugprone-unused-raii)
   module.def("dense_features", &dense, nb::call_guard<WithoutGil>());
   module.def("sparse_features", &sparse, nb::call_guard<WithoutGil>());
+  module.def("text_features", &encoded);
   nb::class_<FeatureInputs>(module, "FeatureInputs")
       .def("__init__",
            [](FeatureInputs* inputs, std::vector<std::string> columns) {
@@ -62,6 +71,7 @@ void bind_features(nb::module_& module) {
       .def("__bool__",
            [](const FeatureInputs& inputs) { return !inputs.sources.empty() || !inputs.columns.empty(); })
       .def("add_matrix", &add_matrix)
+      .def("add_text_model", &add_text_model)
       .def("add_tables", &add_tables);
   module.def("with_features", &with_features);
 }

@@ -11,6 +11,7 @@
 #include "amble/groups.h"
 #include "amble/search.h"
 #include "amble/split.h"
+#include "amble/text_model.h"
 #include "amble/train.h"
 #include "amble/update.h"
 #include "option_sets.h"
@@ -23,6 +24,7 @@ namespace {
 struct Structs {
   Control control;
   ReadOptions read;
+  TextOptions text;
   TrainOptions train;
   TrainFiles files;
   CompareOptions compare;
@@ -50,12 +52,13 @@ KeywordSets keyword_sets(Structs& all) {
     options.push_back(options_of(all.control).front());
     return options;
   };
-  const std::vector<Option> read = options_of(all.read);
+  std::vector<Option> read = options_of(all.read);
+  read.push_back(options_of(all.text).front());
   return {{"FileOptions", joined({})},
           {"ReadOptions", joined({read})},
           {"TrainOptions", joined({options_of(all.train), options_of(all.files), read})},
           {"CompareOptions", joined({options_of(all.compare), read})},
-          {"WalkOptions", joined({walk_options_of(all.train), read})},
+          {"WalkOptions", joined({walk_options_of(all.train), options_of(all.read)})},
           {"SimilarOptions", joined({options_of(all.similar)})},
           {"PredictOptions", joined({options_of(all.predict)})},
           {"ClassifyNodesOptions",

@@ -1,5 +1,6 @@
 #include "amble/error.h"
 #include "bindings.h"
+#include "shared/providers.h"
 #include "shutdown.h"
 
 namespace amble::python {
@@ -30,6 +31,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   nanobind::register_exception_translator(python::translate);
   module.attr("version") = AMBLE_VERSION;
   python::stop_work_at_exit();
+  python::provide_text_encoder();
   python::bind_call(module);
   python::bind_columns(module);
   python::bind_features(module);

@@ -27,6 +27,7 @@ BY_KIND = {
     "numbers": "float | Sequence[float]",
 }
 BY_NAME = {
+    "text_model": "str | PathLike[str]",
     "checkpoint": "str | PathLike[str]",
     "init": "str | PathLike[str] | HasVectors | tuple[Any, Any]",
     "columns": "str | Sequence[str]",

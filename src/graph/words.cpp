@@ -31,7 +31,8 @@ void check(UErrorCode status) {
   if (U_FAILURE(status) != 0) throw Error(fmt::format("ICU cannot split words: {}", u_errorName(status)));
 }
 
-/// The texts to use, by node and then in order.
+}  // namespace
+
 std::vector<std::size_t> ordered_texts(const StringList& texts, std::span<const NodeIndex> nodes) {
   std::vector<std::size_t> order(nodes.size());
   std::iota(order.begin(), order.end(), 0);
@@ -41,8 +42,6 @@ std::vector<std::size_t> ordered_texts(const StringList& texts, std::span<const 
   std::ranges::stable_sort(order, {}, [&](std::size_t text) { return nodes[text]; });
   return order;
 }
-
-}  // namespace
 
 void WordSplitter::split(std::string_view text, absl::FunctionRef<void(std::string_view)> on_word) {
   for (std::size_t at = 0; at < text.size(); ++at) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "amble/control.h"
 #include "amble/graph.h"
@@ -27,6 +28,9 @@ class WordSplitter {
   std::shared_ptr<UBreakIterator> breaks_;
   std::string folded_;
 };
+
+/// The texts to use, by node and then in order.
+std::vector<std::size_t> ordered_texts(const StringList& texts, std::span<const NodeIndex> nodes);
 
 /// texts[i] belongs to nodes[i]. A node's texts are joined in order, each distinct one once.
 Texts split_texts(const StringList& texts, std::span<const NodeIndex> nodes, NodeIndex node_count,

@@ -8,11 +8,13 @@
 #include "base/shown.h"
 #include "base/threads.h"
 #include "graph/id_lookup.h"
+#include "graph/text_features.h"
 #include "graph/words.h"
 #include "model/requirements.h"
 #include "model/word_vectors.h"
 #include "search/nearest.h"
 #include "search/panels.h"
+#include "search/sentence_query.h"
 
 namespace amble {
 
@@ -114,9 +116,13 @@ std::vector<std::vector<Neighbour>> similar(const Model& model, std::span<const 
 
 std::vector<Neighbour> similar_to_text(const Model& model, std::string_view text,
                                        const SimilarOptions& options, const Control& control) {
-  const std::vector<WordIndex> words = known_words(model.graph->texts, text, control);
   std::vector<float> query(model.vectors.columns());
   with_threads(control, [&] {
+    if (const Features* sentences = find_text_features(*model.graph)) {
+      query = sentence_query(model, *sentences, text, control);
+      return;
+    }
+    const std::vector<WordIndex> words = known_words(model.graph->texts, text, control);
     const WordVectors vectors(model.graph->texts, model.vectors, words);
     if (!vectors.place(words, vectors.spread(), kNoNode, query)) {
       throw InputError(fmt::format("no node with a vector has any of the words in {}", shown(text)));

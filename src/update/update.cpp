@@ -7,6 +7,7 @@
 #include "amble/validation.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "graph/text_features.h"
 #include "model/requirements.h"
 #include "update/merge.h"
 #include "update/placer.h"
@@ -212,6 +213,7 @@ Updated update(const Model& model, const Graph& change, const UpdateOptions& opt
   const Graph& old = *model.graph;
   validate(old, control);
   validate(change, control);
+  require_same_text_model(old, change);
   const std::optional<RelationMatrices> matrices = relation_matrices(model);
   Merged merged = merge(old, change);
   Updated updated = {{.options = model.options, .history = model.history, .metadata = model.metadata},

@@ -14,7 +14,6 @@ from torch_geometric.data import Data, HeteroData
 
 import amble
 import networks
-from amble._features import Encoded
 from amble.sklearn import NodeVectors
 from model_tensors import features_of
 
@@ -110,14 +109,6 @@ def test_a_dict_of_types(kept):
 def test_refusals(features, words):
     with pytest.raises(amble.InputError, match=words):
         amble.Graph(LINKS, NODES, features=features)
-
-
-def test_update_keeps_encoded_texts_apart(kept):
-    model = amble.train(LINKS, NODES, features=[VALUES, Encoded(VALUES, "mini")], quiet=True)
-    assert [source.get("text_model") for source in model.graph.summary["features"]] == [None, "mini"]
-    newer = model.update(nodes=[13], features=Encoded(VALUES[:1], "mini", ["13"]), quiet=True)
-    assert kept(newer) == [ROWS, ROWS | {"13": {"0": 1}}]
-    assert newer[13].any()
 
 
 def test_splits_and_pipelines_keep_features():

@@ -18,5 +18,6 @@ int run_command(const std::vector<std::filesystem::path>& arguments) {
 }  // namespace amble::python
 
 NB_MODULE(_command, module) {  // NOLINT(performance-unnecessary-value-param)
+  amble::python::provide_text_encoder();
   module.def("run", &amble::python::run_command);
 }

@@ -1,6 +1,9 @@
 #include "shared/providers.h"
 
+#include <nanobind/ndarray.h>
+
 #include "amble/error.h"
+#include "amble/text_model.h"
 #include "shared/convert.h"
 
 namespace amble::python {
@@ -49,7 +52,27 @@ frontend::Parquet parquet() {
           }};
 }
 
+void encode_texts(const std::string& model, const StringList& texts, std::size_t threads,
+                  const TextVectorSink& take) {
+  using Rows = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+  with_module("amble._text_model", [&](nb::handle module) {
+    const nb::object batches = module.attr("encode")(model, to_python(texts), threads);
+    for (const nb::handle batch : batches) {
+      const auto rows = nb::cast<Rows>(batch[1]);
+      const float* row = rows.data();
+      for (const std::size_t index : nb::cast<std::vector<std::size_t>>(batch[0])) {
+        take(index, {row, rows.shape(1)});
+        row += rows.shape(1);
+      }
+    }
+  });
+}
+
 }  // namespace
+
+void provide_text_encoder() {
+  set_text_encoder(encode_texts);
+}
 
 const frontend::Storage& storage() {
   static const frontend::Storage kStorage(parquet());

@@ -4,11 +4,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "amble/update.h"
 #include "base/compose.h"
 #include "base/shown.h"
 #include "base/threads.h"
+#include "graph/text_features.h"
 #include "io/graph/edge_source.h"
 #include "io/graph/feature_reader.h"
 #include "io/graph/id_checks.h"
@@ -73,6 +75,7 @@ class NetworkReader {
 
   Reading read(bool whole_network, std::optional<FeatureInputs> features,
                std::string_view extra_column = {}) && {
+    const std::string text_model = features ? take_text_model(*features) : "";
     if (features)
       context_.features =
           &features_.emplace(std::move(*features), options_, context_.known, draft_, context_.control);
@@ -95,6 +98,7 @@ class NetworkReader {
     if (listed_nodes_ > 0 && context_.known == nullptr) refuse_other_spelling();
     naming(listed(names_), [&] { refuse_float_ids(draft_.ids); });
     if (features_) features_->read_sources(sides_of_bare_ids());
+    add_text_features(text_model);
     drop_repeats(draft_.report.guesses);
     drop_repeats(draft_.report.unused_columns);
     return {std::move(draft_), std::move(sides_), std::move(context_.extra)};
@@ -153,6 +157,21 @@ class NetworkReader {
     if (!first[1]) return;
     draft_.report.guesses.emplace_back(
         compose("the file says that links are directed; {} overrides it", mention("directed", false)));
+  }
+
+  /// New texts are encoded as the known ones were, and a change without any needs no encoder.
+  void add_text_features(std::string model) {
+    if (context_.known != nullptr) {
+      if (draft_.texts.empty()) return;
+      const Features* known = find_text_features(*context_.known);
+      if (model.empty() && known != nullptr) model = known->text_model;
+    }
+    if (model.empty()) return;
+    const auto count = static_cast<NodeIndex>(draft_.ids.size());
+    Features rows = text_features(model, draft_.texts, draft_.text_nodes, count, context_.control);
+    std::vector<NodeIndex> nodes(count);
+    std::iota(nodes.begin(), nodes.end(), 0);
+    draft_.features.push_back({model, std::move(rows), std::move(nodes)});
   }
 
   bool is_linked(NodeIndex node) const {
