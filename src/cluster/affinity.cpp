@@ -10,28 +10,28 @@
 namespace amble {
 namespace {
 
-struct Tie {
+struct Affinity {
   std::uint32_t first;
   std::uint32_t second;
   float weight;
 };
 
 /// `places` has each node's index among the members, or kNoNode.
-std::vector<Tie> nearest_ties(const Matrix& vectors, std::span<const NodeIndex> members,
-                              std::span<const NodeIndex> places, const Control& control) {
+std::vector<Affinity> nearest_pairs(const Matrix& vectors, std::span<const NodeIndex> members,
+                                    std::span<const NodeIndex> places, const Control& control) {
   // In a tiny network, more neighbours would reach across every cluster.
   const std::size_t k =
       std::min(kAffinityNeighbours, static_cast<std::size_t>(std::sqrt(static_cast<double>(members.size()))));
   std::vector<const float*> queries(members.size());
   std::ranges::transform(members, queries.begin(), [&](NodeIndex node) { return vectors.row(node).data(); });
-  std::vector<Tie> ties(members.size() * k);
+  std::vector<Affinity> pairs(members.size() * k);
   const auto is_other = [&](std::size_t query, NodeIndex node) { return node != members[query]; };
   find_nearest({vectors, members, queries, k, is_other}, std::nullopt, control,
                [&](std::size_t query, const std::vector<Neighbour>& nearest) {
                  for (std::size_t at = 0; at < nearest.size(); ++at)
-                   ties[query * k + at] = {static_cast<std::uint32_t>(query), places[nearest[at].node], 1};
+                   pairs[query * k + at] = {static_cast<std::uint32_t>(query), places[nearest[at].node], 1};
                });
-  return ties;
+  return pairs;
 }
 
 /// The rows less their mean, at unit length: some methods' vectors all point much the same way.
@@ -50,7 +50,7 @@ Matrix centred_directions(const Matrix& units) {
 }
 
 void add_links(const Graph& graph, std::span<const NodeIndex> members, std::span<const NodeIndex> places,
-               const Matrix& directions, std::vector<Tie>& ties) {
+               const Matrix& directions, std::vector<Affinity>& pairs) {
   const auto for_each_link = [&](const auto& visit) {
     for (const NodeIndex node : members) {
       for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
@@ -67,13 +67,14 @@ void add_links(const Graph& graph, std::span<const NodeIndex> members, std::span
     total += weight;
     ++links;
   });
-  // In a sparse network a heavier link would outweigh all of a node's ties, and make each pair a cluster.
-  constexpr double kMutualTie = 2;
-  const double all_links = std::min(static_cast<double>(ties.size()), kMutualTie * links);
+  // In a sparse network a heavier link would outweigh all of a node's nearest, and make its two ends a
+  // cluster.
+  constexpr double kMutualNearest = 2;
+  const double all_links = std::min(static_cast<double>(pairs.size()), kMutualNearest * links);
   for_each_link([&](NodeIndex first, NodeIndex second, float weight) {
     const float cosine =
         kernels::dot(directions.row(first).data(), directions.row(second).data(), directions.columns());
-    ties.push_back({first, second, static_cast<float>(all_links / total * weight * cosine)});
+    pairs.push_back({first, second, static_cast<float>(all_links / total * weight * cosine)});
   });
 }
 
@@ -83,20 +84,21 @@ SparseMatrix affinities(const Model& model, std::span<const NodeIndex> members, 
                         const Control& control) {
   std::vector<NodeIndex> places(model.vectors.rows(), kNoNode);
   for (NodeIndex at = 0; at < members.size(); ++at) places[members[at]] = at;
-  std::vector<Tie> ties = nearest_ties(model.vectors, members, places, control);
-  add_links(*model.graph, members, places, centred_directions(units), ties);
-  std::erase_if(ties, [](const Tie& tie) { return tie.weight <= 0; });
+  std::vector<Affinity> pairs = nearest_pairs(model.vectors, members, places, control);
+  add_links(*model.graph, members, places, centred_directions(units), pairs);
+  std::erase_if(pairs, [](const Affinity& pair) { return pair.weight <= 0; });
 
   std::vector<std::size_t> room(members.size());
-  for (const Tie& tie : ties) {
-    ++room[tie.first];
-    ++room[tie.second];
+  for (const Affinity& pair : pairs) {
+    ++room[pair.first];
+    ++room[pair.second];
   }
   SparseMatrix weights(members.size(), members.size(), [&](std::size_t row) { return room[row]; });
-  for (const Tie& tie : ties) {
-    for (const auto& [row, column] : {std::pair(tie.first, tie.second), std::pair(tie.second, tie.first)}) {
+  for (const Affinity& pair : pairs) {
+    for (const auto& [row, column] :
+         {std::pair(pair.first, pair.second), std::pair(pair.second, pair.first)}) {
       weights.columns(row)[--room[row]] = column;
-      weights.values(row)[room[row]] = tie.weight;
+      weights.values(row)[room[row]] = pair.weight;
     }
   }
   return weights;

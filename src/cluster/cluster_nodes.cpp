@@ -30,6 +30,8 @@ constexpr int kSmoothingSteps = 8;
 constexpr double kFragmentResolution = 4;
 constexpr double kLowestResolution = 0.125;
 constexpr std::size_t kSilhouetteSample = 4096;
+// Smoothing makes small clusters tight, real or not, so e times as many must raise the silhouette by this.
+constexpr double kCostOfClusters = 0.07;
 
 void smooth(Matrix& points, const RandomWalk& walk, const Control& control) {
   TallMatrix start(points.rows(), points.columns());
@@ -57,7 +59,8 @@ Communities by_silhouette(const SparseMatrix& weights, Matrix points, Random ran
   parallel_for(divisions.size(), [&](std::size_t scale) {
     const Communities& division = divisions[scale] =
         louvain(between, resolution(scale), random.stream(scale), control);
-    scores[scale] = silhouette(points, sample, fragments.merged(division), community_sums(sums, division));
+    scores[scale] = silhouette(points, sample, fragments.merged(division), community_sums(sums, division)) -
+                    kCostOfClusters * std::log(static_cast<double>(division.count));
   });
   const auto best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
   return move_nodes(weights, fragments.merged(divisions[best]), resolution(best), random, control);
