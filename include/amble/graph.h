@@ -19,6 +19,7 @@ using WordIndex = std::uint32_t;
 
 inline constexpr NodeIndex kNoNode = std::numeric_limits<NodeIndex>::max();
 inline constexpr RelationIndex kNoRelation = std::numeric_limits<RelationIndex>::max();
+inline constexpr std::uint8_t kNoSide = 2;
 
 struct Relation {
   std::string name;
@@ -83,6 +84,10 @@ struct Graph {
   /// Both empty when links have no relations and nodes have no types.
   std::vector<Relation> relations;
   Array<RelationIndex> arc_relations;
+
+  /// If the input's sources and targets share no id, as users and items do, 0 for each source, 1 for each
+  /// target and kNoSide for a node without links. Empty otherwise, and where there are types or relations.
+  Array<std::uint8_t> sides;
 
   Texts texts;
   /// What to call each node besides its id, for people to read; never trained on. Empty when no node has one.

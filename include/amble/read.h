@@ -33,6 +33,7 @@ struct ReadOptions {
   std::optional<std::string> decimal;
   std::optional<std::string> encoding;
   std::optional<std::string> format;
+  std::optional<std::string> half_life;
 
   bool operator==(const ReadOptions&) const = default;
 };

@@ -58,6 +58,9 @@ struct PredictOptions {
   std::optional<std::string> relation;
   std::optional<std::string> type;
   std::optional<bool> exact;
+  bool incoming = false;
+  bool known = false;
+  bool explain = false;
 };
 
 std::vector<Option> options_of(PredictOptions& options);
@@ -66,14 +69,18 @@ struct LikelyLink {
   NodeIndex target = kNoNode;
   /// kNoRelation in a graph without relations.
   RelationIndex relation = kNoRelation;
-  /// Its share, from 0 to 1, among the candidates for the node's next link.
+  /// From 0 to 1. It depends on the two nodes and the relation alone.
   float score = 0;
+  /// Whether the link runs from `target` to the node that asked.
+  bool incoming = false;
+  /// With PredictOptions::explain: up to three of the asking node's neighbours, or of its basket, that speak
+  /// most for the link.
+  std::vector<NodeIndex> because;
   bool operator==(const LikelyLink&) const = default;
 };
 
-/// For each of `nodes`, the k likeliest links from it that the graph lacks, best first. Each call fits its
-/// ranking on the graph's links, so ask for many nodes at once. The model needs its graph, and its relation
-/// matrices if it has any: load it with Keep::kRelations or more.
+/// For each of `nodes`, the k likeliest links that the graph lacks, best first. To ask more than once, or
+/// about baskets and pairs, make a Predictor (predict.h).
 std::vector<std::vector<LikelyLink>> predict(const Model& model, std::span<const NodeIndex> nodes,
                                              const PredictOptions& options = {}, const Control& control = {});
 

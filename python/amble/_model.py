@@ -255,7 +255,7 @@ class Model:
         quiet: bool = False,
         **options: Unpack[UpdateOptions],
     ) -> Model:
-        """A new model with more nodes, links, text and features. Without refine, the old vectors stay as they are.
+        """A new model with more nodes, links, text and features. Without refine, old vectors stay as they are.
 
         Args:
             edges: The new links, as anything that `train` takes.

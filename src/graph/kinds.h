@@ -18,8 +18,6 @@ std::vector<std::vector<NodeIndex>> relation_targets(const Graph& graph);
 /// target of it, as with films and genres. Self loops do not count.
 std::vector<bool> bipartite_relations(const Graph& graph);
 
-inline constexpr std::uint8_t kNoSide = 2;
-
 /// If an undirected graph's links all run between two sides, each node's side: 0, 1, or kNoSide for a node
 /// without links. Otherwise empty.
 std::vector<std::uint8_t> node_sides(const Graph& graph);

@@ -27,6 +27,8 @@ RUNS = [
     "edges.csv -o v.npy --init start.npy",
     "edges.csv -o v.npy --nodes types.csv --smooth 3 --num-walks 1 --walk-length 10",
     "few.csv -o v.npy --dimensions 1024",
+    "edges.csv -o v.amble --nodes numbers.csv --feature-columns a,b,c,d,e,f --dimensions 512",
+    "edges.csv -o v.npy --task roles --dimensions 1024",
     f"edges.csv -o v.npy --method deepwalk --init start.npy {WALKS}",
     f"edges.csv -o v.amble --method deepwalk --preset paper --dimensions 512 {WALKS}",
     f"edges.csv -o v.bin --method node2vec --q 2 --dimensions 1024 --precision half --threads 8 {WALKS}",
@@ -56,6 +58,8 @@ def folder(tmp_path_factory):
     texts = [" ".join(f"w{chance.randrange(2 * NODES)}" for _ in range(8)) for _ in range(NODES)]
     write_table(folder / "texts.csv", ["node", "text"], enumerate(texts))
     write_table(folder / "types.csv", ["node", "type"], [(node, "abc"[node % 3]) for node in range(NODES)])
+    numbers = [(node, *(chance.random() for _ in range(6))) for node in range(NODES)]
+    write_table(folder / "numbers.csv", ["node", *"abcdef"], numbers)
     quick = ("--method", "line", "--edge-samples", 1, "--dimensions", 384)
     run("train", folder / "edges.csv", "-o", folder / "start.npy", *quick)
     return folder

@@ -178,7 +178,7 @@ def test_a_checkpoint_resumes_on_other_ranks(edges: Path, nodes: Path, tmp_path:
         os.kill(rank, signal.SIGTERM)
         assert job.wait(timeout=60) == 128 + signal.SIGTERM
     shutil.copy(tmp_path / "c", tmp_path / "copy")
-    resuming = ("train", edges, *QUICK, "--epochs", 10, "--resume", "--checkpoint")
+    resuming = ("train", edges, "--method", "deepwalk", *QUICK, "--epochs", 10, "--resume", "--checkpoint")
     assert "resuming" in mpirun(*ranks(3, *resuming, tmp_path / "c", "-o", tmp_path / "a.npy")).stderr
     assert "resuming" in run(*resuming, tmp_path / "copy", "-o", tmp_path / "b.npy").stderr
     assert min(micro_f1(tmp_path / name, nodes) for name in ("a.npy", "b.npy")) > 0.9

@@ -52,7 +52,7 @@ def test_options_and_history(model: amble.Model) -> None:
 
 def test_half_precision_gives_float32(model: amble.Model) -> None:
     half = amble.train(model.graph, precision="half", dimensions=16, quiet=True)
-    assert (half.options["method"], half.vectors.shape) == ("deepwalk", (60, 16))
+    assert (half.options["method"], half.vectors.shape) == ("auto", (60, 16))
     assert half.vectors.dtype == np.float32
     assert [networks.group_of(node) for node, _ in half.similar(25, 4)] == [1] * 4
 

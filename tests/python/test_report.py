@@ -66,12 +66,13 @@ def test_a_reader_explores_the_page(browser: Browser, edges: Path, nodes: Path, 
     browser.click("#colourings [value=label]")
 
     browser.point_at("7", click=True)
-    browser.wait(lambda: browser.texts("#selection h3") == ["7"])
-    assert browser.texts("#tooltip strong") == ["7"]
-    assert browser.texts("#selection .name") == [node for node, _ in model.similar("7")]
+    browser.wait(lambda: browser.texts("#selection h3") == [networks.TOPICS[0]])
+    assert browser.texts("#tooltip strong") == [networks.TOPICS[0]]
+    assert browser.texts("#selection p")[0].startswith("7 · ")
+    assert browser.texts("#selection .figure") == [f"{cosine:.3f}" for _, cosine in model.similar("7")]
     assert browser.texts("#selection .words") == [networks.TOPICS[0]]
     browser.search("45\n")
-    assert browser.texts("#selection h3") == ["45"]
+    assert browser.texts("#selection p")[0].startswith("45 · ")
 
     width = "map.layout.xaxis.range[1] - map.layout.xaxis.range[0]"
     before = browser.value(width)

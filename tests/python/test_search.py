@@ -26,7 +26,8 @@ def test_one_many_and_a_file_agree(model: amble.Model, tmp_path: Path) -> None:
     model.save_predicted(tmp_path / "links.csv", [30], 3)
     assert pd.read_csv(tmp_path / "links.csv")["target"].tolist() == [target for target, _, _ in links]
     model.save_similar(tmp_path / "near.tsv", k=2)
-    assert pd.read_csv(tmp_path / "near.tsv", sep="\t").shape == (120, 3)
+    near = pd.read_csv(tmp_path / "near.tsv", sep="\t")
+    assert (len(near), list(near)) == (120, ["node", "neighbour", "score", "title"])
     with pytest.raises(TypeError, match="list"):
         model.similar_many("30")
 
