@@ -1,0 +1,57 @@
+#include "predict/link_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "kernels/dense.h"
+#include "linalg/normalise.h"
+
+namespace amble {
+namespace {
+
+// Each two columns are a complex number, and an odd one out is a real one.
+void turn(std::span<const float> vector, std::span<const float> by, std::span<float> out) {
+  std::ranges::fill(out, 0.0F);
+  for (std::size_t at = 0; at + 1 < by.size(); at += 2) {
+    out[at] = vector[at] * by[at] - vector[at + 1] * by[at + 1];
+    out[at + 1] = vector[at] * by[at + 1] + vector[at + 1] * by[at];
+  }
+  if (by.size() % 2 == 1) out[by.size() - 1] = vector[by.size() - 1] * by.back();
+}
+
+}  // namespace
+
+std::optional<LinkModel> LinkModel::of(const Model& model) {
+  const auto turns = model.parameters.tables.find(kTurnTable);
+  if (turns == model.parameters.tables.end() || turns->second.columns() != model.vectors.columns())
+    return std::nullopt;
+  return LinkModel(model.vectors, turns->second);
+}
+
+std::span<const float> LinkModel::turn_of(RelationIndex relation, bool incoming) const {
+  if (turns_->rows() == 1) return turns_->row(0);
+  const std::size_t row = (turns_->rows() == 2 ? 0 : 2 * std::size_t{relation}) + (incoming ? 1 : 0);
+  return row < turns_->rows() ? turns_->row(row) : std::span<const float>();
+}
+
+void LinkModel::query(NodeIndex source, RelationIndex relation, bool incoming, std::span<float> out) const {
+  turn(vectors_->row(source), turn_of(relation, incoming), out);
+}
+
+// The source's vector is taken to point where its targets' own queries from the other end do.
+void LinkModel::basket_query(std::span<const NodeIndex> targets, RelationIndex relation, bool incoming,
+                             std::span<float> out) const {
+  std::vector<float> source(dimensions());
+  float lengths = 0;
+  for (const NodeIndex target : targets) {
+    query(target, relation, !incoming, out);
+    kernels::add_scaled(out.data(), 1, source.size(), source.data());
+    const float* vector = vectors_->row(target).data();
+    lengths += std::sqrt(kernels::dot(vector, vector, dimensions()));
+  }
+  if (!targets.empty()) normalise(source, lengths / static_cast<float>(targets.size()));
+  turn(source, turn_of(relation, incoming), out);
+}
+
+}  // namespace amble
