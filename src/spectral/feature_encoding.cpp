@@ -3,9 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <numeric>
 #include <optional>
 
+#include "base/ramp.h"
+#include "base/random.h"
+#include "base/threads.h"
+#include "graph/features.h"
 #include "linalg/normalise.h"
 #include "spectral/rank_bumps.h"
 
@@ -21,6 +26,13 @@ constexpr double kDensestCounts = 0.6;
 // and no value counts as further from its column's mean than this many times that column's spread.
 constexpr double kMostSpreadRatio = 3;
 constexpr double kFurthestValue = 5;
+// By the decades between the widest and the narrowest spread: beyond these, the columns have units of their
+// own, and a wide one says no more than a narrow one.
+constexpr Ramp kUnlikeUnits = {1.5, 2.5};
+// The kurtosis beyond which a few outliers make most of a column's spread. A normal distribution's is 3.
+constexpr double kHeavyTail = 10;
+// So many holders settle the ranks in such a column.
+constexpr double kRankedHolders = 4096;
 
 struct Column {
   /// The holders whose cell is no gap, and those of them whose cell is not 0.
@@ -31,10 +43,13 @@ struct Column {
   float most = std::numeric_limits<float>::lowest();
   double mean = 0;
   double spread = 0;
+  /// The sum of the fourth powers of the distances from the mean.
+  double fourth_powers = 0;
 
   bool is_constant() const { return nonzero == 0 || (least == most && nonzero == known); }
   /// It has one value besides 0, as the column of a category has.
   bool is_indicator() const { return least == most; }
+  bool has_heavy_tail() const { return fourth_powers > kHeavyTail * known * std::pow(spread, 4); }
 };
 
 enum class Encoding : std::uint8_t { kMeasurements, kCounts, kVectors };
@@ -57,19 +72,27 @@ class Source {
     for (Column& column : columns_) {
       column.mean /= std::max(column.known, 1.0);
       column.spread = (column.known - column.nonzero) * column.mean * column.mean;
+      column.fourth_powers = column.spread * column.mean * column.mean;
     }
     for_each_entry([](Column& column, float value) {
-      if (!std::isnan(value)) column.spread += (value - column.mean) * (value - column.mean);
+      if (std::isnan(value)) return;
+      const double square = (value - column.mean) * (value - column.mean);
+      column.spread += square;
+      column.fourth_powers += square * square;
     });
     for (std::uint32_t index = 0; index < columns_.size(); ++index) {
       Column& column = columns_[index];
       column.spread = std::sqrt(column.spread / std::max(column.known, 1.0));
-      if (!column.is_constant() && !column.is_indicator()) numeric_.push_back(index);
+      if (column.is_constant()) continue;
+      const std::string_view name = features.columns[index];
+      if (!column.is_indicator()) numeric_.push_back(index);
+      if (column.is_indicator() && table_column(name) == name) flags_.push_back(index);
     }
+    if (flags_.size() > kMostMeasurements) flags_.clear();
   }
 
   Encoding encoding() const {
-    if (numeric_.empty()) return Encoding::kCounts;
+    if (numeric_.empty() && flags_.empty()) return Encoding::kCounts;
     if (numeric_.size() <= kMostMeasurements) return Encoding::kMeasurements;
     const bool negative =
         std::ranges::any_of(columns_, [](const Column& column) { return column.least < 0; });
@@ -83,7 +106,7 @@ class Source {
     const auto holders = static_cast<std::uint64_t>(holders_);
     if (encoding() == Encoding::kVectors) return holders * columns_.size();
     return features_.values.size() +
-           (encoding() == Encoding::kCounts ? 0 : holders * numeric_.size() * kBumps);
+           (encoding() == Encoding::kCounts ? 0 : holders * (numeric_.size() * kBumps + flags_.size()));
   }
 
   WeightedTerms encoded() const {
@@ -147,20 +170,29 @@ class Source {
     return matrix;
   }
 
-  // Each measurement weighs as much as an indicator that is set. A gap has no entry.
+  // Of about `most` of the holders, whom one more node would hardly change.
+  RankBumps ranks_of(std::uint32_t column, double most) const {
+    std::vector<float> values;
+    for (std::size_t node = 0; node < features_.held.size(); ++node) {
+      if (features_.held[node] == 0 || Random().stream(node).fine_unit() * columns_[column].known > most)
+        continue;
+      if (const float value = cell(node, column); !std::isnan(value)) values.push_back(value);
+    }
+    return RankBumps(std::move(values));
+  }
+
+  // Each measurement weighs as much as an indicator that is set. A flag has a column for its 0 too, or a node
+  // with only those would seem to have no features. A gap has no entry.
   SparseMatrix measurements() const {
     std::vector<RankBumps> ranks;
-    for (const std::uint32_t column : numeric_) {
-      std::vector<float> values;
-      for (std::size_t node = 0; node < features_.held.size(); ++node) {
-        if (features_.held[node] != 0 && !std::isnan(cell(node, column)))
-          values.push_back(cell(node, column));
-      }
-      ranks.emplace_back(std::move(values));
-    }
-    return matrix_of(columns_.size() + numeric_.size() * kBumps, [&](std::size_t node, Add add) {
+    for (const std::uint32_t column : numeric_) ranks.push_back(ranks_of(column, holders_));
+    const std::size_t first_unset = columns_.size() + numeric_.size() * kBumps;
+    // Two nodes that differ in a flag are then as far apart as with one entry of 1.
+    constexpr float kFlag = std::numbers::sqrt2_v<float> / 2;
+    return matrix_of(first_unset + flags_.size(), [&](std::size_t node, Add add) {
       for_each_cell(node, [&](std::size_t column, float /*value*/) {
-        if (columns_[column].is_indicator()) add(column, 1);
+        if (columns_[column].is_indicator())
+          add(column, std::ranges::binary_search(flags_, column) ? kFlag : 1);
       });
       std::array<float, kBumps> bumps = {};
       for (std::size_t at = 0; at < numeric_.size(); ++at) {
@@ -170,15 +202,36 @@ class Source {
         for (std::size_t bump = 0; bump < kBumps; ++bump)
           add(columns_.size() + at * kBumps + bump, bumps[bump]);
       }
+      for (std::size_t at = 0; at < flags_.size(); ++at) {
+        if (cell(node, flags_[at]) == 0) add(first_unset + at, kFlag);
+      }
     });
   }
 
-  // A gap counts as its column's mean.
-  SparseMatrix vectors() const {
+  // A column's spread says how much it matters only where all have one unit, as in a model's vectors.
+  std::vector<double> column_weights() const {
     std::vector<double> spreads;
     for (const std::uint32_t column : numeric_) spreads.push_back(columns_[column].spread);
     std::ranges::sort(spreads);
     const double median = spreads[spreads.size() / 2];
+    // A model may leave a few of its dimensions unused.
+    const double narrowest = spreads[spreads.size() / 50];
+    const double trust = 1 - kUnlikeUnits(std::log10(spreads.back() / narrowest));
+    std::vector<double> weights;
+    for (const Column& column : columns_)
+      weights.push_back(
+          std::pow(std::clamp(column.spread / median, 1 / kMostSpreadRatio, kMostSpreadRatio), trust));
+    return weights;
+  }
+
+  // Standard scores, or in a column with a heavy tail ranks of the same spread. A gap counts as the mean.
+  SparseMatrix vectors() const {
+    const std::vector<double> weights = column_weights();
+    std::vector<std::optional<RankBumps>> ranks(columns_.size());
+    parallel_for(numeric_.size(), [&](std::size_t at) {
+      if (columns_[numeric_[at]].has_heavy_tail())
+        ranks[numeric_[at]] = ranks_of(numeric_[at], kRankedHolders);
+    });
     SparseMatrix matrix = matrix_of(columns_.size(), [&](std::size_t node, Add add) {
       std::uint64_t at = features_.offsets[node];
       for (std::size_t index = 0; index < columns_.size(); ++index) {
@@ -186,10 +239,10 @@ class Source {
         const float value = stored ? features_.values[at++] : 0;
         const Column& column = columns_[index];
         if (column.is_constant() || std::isnan(value)) continue;
-        const double score =
-            std::clamp((value - column.mean) / column.spread, -kFurthestValue, kFurthestValue);
-        add(index, static_cast<float>(
-                       score * std::clamp(column.spread / median, 1 / kMostSpreadRatio, kMostSpreadRatio)));
+        const std::optional<RankBumps>& ranked = ranks[index];
+        const double score = ranked ? (2 * ranked->rank(value) - 1) * std::numbers::sqrt3
+                                    : (value - column.mean) / column.spread;
+        add(index, static_cast<float>(weights[index] * std::clamp(score, -kFurthestValue, kFurthestValue)));
       }
     });
     matrix.for_each_row([&](std::size_t node) { normalise(matrix.values(node)); });
@@ -200,6 +253,8 @@ class Source {
   std::vector<Column> columns_;
   /// The columns with several values besides 0.
   std::vector<std::uint32_t> numeric_;
+  /// The indicators that are no category's, such as "is_member". None if they are as many as words.
+  std::vector<std::uint32_t> flags_;
   double holders_ = 0;
 };
 

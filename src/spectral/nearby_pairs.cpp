@@ -15,7 +15,8 @@ constexpr int kLongestWalk = 4;
 
 }  // namespace
 
-NearbyPairs sample_nearby_pairs(const Transitions& transitions, absl::FunctionRef<bool(NodeIndex)> holds) {
+NearbyPairs sample_nearby_pairs(const Transitions& transitions, absl::FunctionRef<bool(NodeIndex)> holds,
+                                std::span<const TypeIndex> kinds) {
   double holders = 0;
   for (NodeIndex node = 0; node < transitions.node_count(); ++node) holders += holds(node) ? 1 : 0;
   const double walks_each = std::min(kWalks / std::min(holders, kSampledNodes), kMostWalksEach);
@@ -31,7 +32,7 @@ NearbyPairs sample_nearby_pairs(const Transitions& transitions, absl::FunctionRe
       NodeIndex reached = node;
       for (int step = 0; step < kLongestWalk; ++step) {
         reached = transitions.random_neighbour(reached, random);
-        if (reached == node || !holds(reached)) continue;
+        if (reached == node || !holds(reached) || (!kinds.empty() && kinds[reached] != kinds[node])) continue;
         sample.pairs.emplace_back(node, reached);
         break;
       }

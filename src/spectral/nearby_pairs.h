@@ -17,7 +17,9 @@ struct NearbyPairs {
   std::vector<std::pair<NodeIndex, NodeIndex>> pairs;
 };
 
-/// The same network always gives the same sample, and a small change to it changes few of the pairs.
-NearbyPairs sample_nearby_pairs(const Transitions& transitions, absl::FunctionRef<bool(NodeIndex)> holds);
+/// The same network always gives the same sample, and a small change to it changes few of the pairs. With
+/// `kinds`, the two of a pair are of one kind.
+NearbyPairs sample_nearby_pairs(const Transitions& transitions, absl::FunctionRef<bool(NodeIndex)> holds,
+                                std::span<const TypeIndex> kinds = {});
 
 }  // namespace amble

@@ -21,11 +21,14 @@ RankBumps::RankBumps(std::vector<float> values) : quantiles_(std::min(values.siz
     quantiles_[at] = values[(2 * at + 1) * values.size() / (2 * quantiles_.size())];
 }
 
-void RankBumps::encode(float value, std::span<float> bumps) const {
+float RankBumps::rank(float value) const {
   const auto [first, last] = std::ranges::equal_range(quantiles_, value);
   const auto twice_rank = static_cast<float>((first - quantiles_.begin()) + (last - quantiles_.begin()));
-  const float place =
-      twice_rank / static_cast<float>(2 * quantiles_.size()) * static_cast<float>(bumps.size());
+  return twice_rank / static_cast<float>(2 * quantiles_.size());
+}
+
+void RankBumps::encode(float value, std::span<float> bumps) const {
+  const float place = rank(value) * static_cast<float>(bumps.size());
   for (std::size_t bump = 0; bump < bumps.size(); ++bump) {
     const float distance = (place - 0.5F - static_cast<float>(bump)) / kBumpWidth;
     bumps[bump] = std::exp(-distance * distance / 2);

@@ -13,7 +13,9 @@ class RankBumps {
   /// `values` are all of the column's, or a sample of them, without gaps.
   explicit RankBumps(std::vector<float> values);
 
-  /// Fills each of the bumps, which are then of unit length together. Equal values share their middle rank.
+  /// From 0 to 1. Equal values share their middle rank.
+  float rank(float value) const;
+  /// Fills each of the bumps, which are then of unit length together.
   void encode(float value, std::span<float> bumps) const;
 
  private:

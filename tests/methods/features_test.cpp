@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "amble/error.h"
+#include "methods/auto/profile.h"
 #include "methods/shapes.h"
 
 namespace amble {
@@ -69,6 +70,24 @@ TEST(Features, OfEachFormFindCommunitiesThatTheLinksDoNotShow) {
   EXPECT_GT(community_accuracy(vectors_with(random_links, 4, category)), 0.95);
 }
 
+TEST(Features, OfManyColumnsMayHaveAnyUnitsAndTails) {
+  const Cell skewed = [](std::size_t node, std::size_t column) {
+    return std::exp(50 * (sentence(node, column) - 3));
+  };
+  const Cell among_large_noise = [](std::size_t node, std::size_t column) {
+    return column < 40 ? 1e-3F * sentence(node, column) : 1e3F * noise(node, column);
+  };
+  for (const Cell& cell : {skewed, among_large_noise})
+    EXPECT_GT(community_accuracy(vectors_with({.noise = 1}, 100, cell)), 0.9);
+}
+
+TEST(Features, CountTheZeroOfAFlagAsAValue) {
+  const Cell flag = [](std::size_t node, std::size_t /*column*/) { return node % 2 == 0 ? 1.0F : 0.0F; };
+  const Matrix vectors = vectors_with({.noise = 1}, 1, flag);
+  const auto likeness = [&](std::size_t node) { return cosine(vectors.row(1), vectors.row(node)); };
+  for (std::size_t node = 2; node < 20; node += 2) EXPECT_GT(likeness(node + 1), likeness(node));
+}
+
 TEST(Features, OfNoiseDoNotDrownTheLinks) {
   for (const std::size_t columns : {3, 100})
     EXPECT_GT(community_accuracy(vectors_with({}, columns, noise)), 0.95);
@@ -95,8 +114,8 @@ TEST(Features, GiveTheSameBytesOnAnyThreads) {
   EXPECT_TRUE(vectors_with(plan, 6, measurement, 1) == vectors_with(plan, 6, measurement, 5));
 }
 
-TEST(Features, OfEachTypeAreJoined) {
-  Graph graph = *planted({.noise = 1, .typed = true});
+Graph with_features_of_each_type(double link_noise) {
+  Graph graph = *planted({.noise = link_noise, .typed = true});
   const auto of_type = [&](TypeIndex type, const Cell& cell) {
     return [&graph, type, cell](std::size_t node, std::size_t column) {
       return graph.node_types[node] == type ? cell(node, column) : kGap;
@@ -104,7 +123,20 @@ TEST(Features, OfEachTypeAreJoined) {
   };
   graph.features = {features_of(400, 4, of_type(0, measurement)),
                     features_of(400, 200, of_type(1, count_of))};
-  EXPECT_GT(community_accuracy(train(shared(std::move(graph)), {}).vectors), 0.9);
+  return graph;
+}
+
+TEST(Features, OfEachTypeAreJoined) {
+  EXPECT_GT(community_accuracy(train(shared(with_features_of_each_type(1)), {}).vectors), 0.9);
+}
+
+TEST(Features, AgreeWithTheLinksWithinEachType) {
+  const auto agreement = [](double link_noise) {
+    const Graph graph = with_features_of_each_type(link_noise);
+    return measure(Sources(graph, {}), {}).features.agreement;
+  };
+  EXPECT_GT(agreement(0.05), 0.3);
+  EXPECT_NEAR(agreement(1), 0, 0.1);
 }
 
 // Two cliques, a broker between them, and a hub with leaves on the broker.

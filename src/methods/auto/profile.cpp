@@ -107,10 +107,10 @@ TallMatrix term_topics(const Content& content, const Control& control) {
 }
 
 // The sum of the cosines between like rows of two matrices, and the number of those in which neither is zero.
-std::pair<double, double> sum_of_cosines(TallMatrix& firsts, TallMatrix& seconds) {
+std::pair<double, double> sum_of_cosines(TallMatrix& firsts, TallMatrix& seconds, RowGroups groups = {}) {
   for (TallMatrix* topics : {&firsts, &seconds}) {
     topics->normalise_rows();
-    standardise(*topics);
+    standardise(*topics, groups);
   }
   std::array<float, kTopics> first = {};
   std::array<float, kTopics> second = {};
@@ -130,10 +130,14 @@ class TopicMeter {
   TopicMeter(const Content& content, const Control& control)
       : content_(content.by_node()), terms_(term_topics(content, control)) {}
 
-  double agreement(std::span<const std::pair<NodeIndex, NodeIndex>> pairs) const {
+  double agreement(std::span<const std::pair<NodeIndex, NodeIndex>> pairs,
+                   std::span<const TypeIndex> kinds) const {
     TallMatrix firsts = topics(pairs.size(), [&](std::size_t pair) { return Terms{pairs[pair].first}; });
     TallMatrix seconds = topics(pairs.size(), [&](std::size_t pair) { return Terms{pairs[pair].second}; });
-    const auto [total, count] = sum_of_cosines(firsts, seconds);
+    std::vector<TypeIndex> kinds_of_pairs(kinds.empty() ? 0 : pairs.size());
+    for (std::size_t pair = 0; pair < kinds_of_pairs.size(); ++pair)
+      kinds_of_pairs[pair] = kinds[pairs[pair].first];
+    const auto [total, count] = sum_of_cosines(firsts, seconds, {kinds_of_pairs});
     return (total + kPresumedPairs * kPresumedAgreement) / (count + kPresumedPairs);
   }
 
@@ -175,8 +179,9 @@ class TopicMeter {
   TallMatrix terms_;
 };
 
+// With `kinds`, a node is compared only with others of its kind.
 ContentProfile measure_content(const Content& content, const Transitions& transitions,
-                               const Control& control) {
+                               std::span<const TypeIndex> kinds, const Control& control) {
   ContentProfile profile;
   for (std::size_t node = 0; node < transitions.node_count(); ++node) {
     if (!content.is_held_by(node)) continue;
@@ -190,10 +195,10 @@ ContentProfile measure_content(const Content& content, const Transitions& transi
   profile.coverage = content.effective_holders() / static_cast<double>(transitions.node_count());
   if (profile.coverage == 0) return profile;
 
-  const NearbyPairs sample =
-      sample_nearby_pairs(transitions, [&](NodeIndex node) { return content.is_held_by(node); });
+  const NearbyPairs sample = sample_nearby_pairs(
+      transitions, [&](NodeIndex node) { return content.is_held_by(node); }, kinds);
   const TopicMeter meter(content, control);
-  profile.agreement = meter.agreement(sample.pairs);
+  profile.agreement = meter.agreement(sample.pairs, kinds);
   profile.coherence = meter.coherence(sample.nodes);
   return profile;
 }
@@ -207,8 +212,10 @@ Profile measure(const Sources& sources, const Control& control) {
                      .has_text = sources.words.has_value(),
                      .has_features = sources.features.has_value()};
   measure_links(sources, profile);
-  if (sources.words) profile.words = measure_content(*sources.words, sources.transitions, control);
-  if (sources.features) profile.features = measure_content(*sources.features, sources.transitions, control);
+  if (sources.words) profile.words = measure_content(*sources.words, sources.transitions, {}, control);
+  // All kinds of node share a language, but a user's age cannot be compared with an item's price.
+  if (sources.features)
+    profile.features = measure_content(*sources.features, sources.transitions, sources.kinds, control);
   return profile;
 }
 
