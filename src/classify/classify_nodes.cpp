@@ -146,13 +146,42 @@ double accuracy_of(std::span<const HeldOut> held_out, const LogitFeatures& weigh
   return static_cast<double>(right) / static_cast<double>(std::max<std::size_t>(held_out.size(), 1));
 }
 
-void add_labels(NodeIndex node, const Evidence& evidence, const LogitFeatures& weights, bool multi_label,
-                std::vector<NodeLabel>& rows) {
+/// People seldom label a random sample: they give as many of each label, or many of one. So each label's
+/// logit gains the log of its mean chance among `nodes` over its share of the known ones. That is one step of
+/// Saerens, Latinne and Decaestecker (2002); further steps drift away where the signals are weak.
+std::vector<float> label_shift(const Evidence& evidence, const LogitFeatures& weights,
+                               std::span<const NodeIndex> nodes, std::size_t labels) {
+  constexpr std::size_t kMostSampled = 2000;
+  // So many more are taken to be like the known ones, since a few nodes cannot show a mix.
+  constexpr double kPresumedAlike = 100;
+  const std::size_t sampled = std::min(nodes.size(), kMostSampled);
+  std::vector<double> sums(labels);
+  std::vector<double> odds(labels);
+  for (std::size_t at = 0; at < sampled; ++at) {
+    std::ranges::transform(evidence.of(nodes[at * nodes.size() / sampled]), odds.begin(),
+                           [&](const LogitFeatures& signals) { return logit(signals, weights); });
+    const double top = std::ranges::max(odds);
+    for (double& value : odds) value = std::exp(value - top);
+    const double total = std::accumulate(odds.begin(), odds.end(), 0.0);
+    for (std::size_t label = 0; label < labels; ++label) sums[label] += odds[label] / total;
+  }
+  std::vector<float> shift(labels);
+  for (std::uint32_t label = 0; label < labels; ++label) {
+    if (!evidence.has_seen(label)) continue;
+    shift[label] = static_cast<float>(std::log((sums[label] / evidence.share(label) + kPresumedAlike) /
+                                               (static_cast<double>(sampled) + kPresumedAlike)));
+  }
+  return shift;
+}
+
+void add_labels(NodeIndex node, const Evidence& evidence, const LogitFeatures& weights,
+                std::span<const float> shift, bool multi_label, std::vector<NodeLabel>& rows) {
   const std::vector<LogitFeatures> signals = evidence.of(node);
   // Each holds its logit in place of its confidence at first.
   std::vector<NodeLabel> ranked;
   for (std::uint32_t label = 0; label < signals.size(); ++label) {
-    if (evidence.has_seen(label)) ranked.push_back({node, label, logit(signals[label], weights)});
+    if (evidence.has_seen(label))
+      ranked.push_back({node, label, logit(signals[label], weights) + shift[label]});
   }
   const NodeLabel best = *std::ranges::max_element(ranked, {}, &NodeLabel::confidence);
   if (!multi_label) {
@@ -197,10 +226,12 @@ NodeLabels classify_nodes(const Model& model, const Labels& labels, const Classi
     result.held_out = held_out.size();
     result.accuracy = accuracy_of(held_out, weights);
     const Evidence evidence = classifier.evidence_from(labelled.nodes);
+    const std::vector<float> shift =
+        labelled.multi_label ? std::vector<float>(count) : label_shift(evidence, weights, nodes, count);
     parallel_blocks(nodes.size(), kBlock, [&](std::size_t begin, std::size_t end) {
       control.throw_if_cancelled();
       for (std::size_t at = begin; at < end; ++at)
-        add_labels(nodes[at], evidence, weights, labelled.multi_label, blocks[begin / kBlock]);
+        add_labels(nodes[at], evidence, weights, shift, labelled.multi_label, blocks[begin / kBlock]);
     });
   });
   for (const std::vector<NodeLabel>& rows : blocks)

@@ -33,8 +33,9 @@ class Evidence {
 
   static std::uint64_t bytes(std::uint64_t nodes, std::uint64_t labels);
 
-  /// Whether a known node has the label.
-  bool has_seen(std::uint32_t label) const { return shares_[label] > 0; }
+  /// The label's share of the known nodes.
+  float share(std::uint32_t label) const { return shares_[label]; }
+  bool has_seen(std::uint32_t label) const { return share(label) > 0; }
   /// One for each label.
   std::vector<LogitFeatures> of(NodeIndex node) const;
 

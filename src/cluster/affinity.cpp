@@ -16,9 +16,31 @@ struct Affinity {
   float weight;
 };
 
+float cosine_of(const Affinity& pair, const Matrix& directions) {
+  return kernels::dot(directions.row(pair.first).data(), directions.row(pair.second).data(),
+                      directions.columns());
+}
+
+/// One node's ties count fully, unless they are far behind its best. Those only fill up the list of a node
+/// whose own group is small, and would join it to another.
+void weigh_nearest(std::span<Affinity> pairs, const Matrix& directions) {
+  constexpr float kAsGoodAsBest = 0.7F;
+  constexpr float kLeastCosine = 1e-3F;
+  float best = 0;
+  for (Affinity& pair : pairs) {
+    pair.weight = std::max(cosine_of(pair, directions), kLeastCosine);
+    best = std::max(best, pair.weight);
+  }
+  for (Affinity& pair : pairs) {
+    const float share = std::min(pair.weight / (kAsGoodAsBest * best), 1.0F);
+    pair.weight = share * share;
+  }
+}
+
 /// `places` has each node's index among the members, or kNoNode.
 std::vector<Affinity> nearest_pairs(const Matrix& vectors, std::span<const NodeIndex> members,
-                                    std::span<const NodeIndex> places, const Control& control) {
+                                    std::span<const NodeIndex> places, const Matrix& directions,
+                                    const Control& control) {
   // In a tiny network, more neighbours would reach across every cluster.
   const std::size_t k =
       std::min(kAffinityNeighbours, static_cast<std::size_t>(std::sqrt(static_cast<double>(members.size()))));
@@ -29,7 +51,8 @@ std::vector<Affinity> nearest_pairs(const Matrix& vectors, std::span<const NodeI
   find_nearest({vectors, members, queries, k, is_other}, std::nullopt, control,
                [&](std::size_t query, const std::vector<Neighbour>& nearest) {
                  for (std::size_t at = 0; at < nearest.size(); ++at)
-                   pairs[query * k + at] = {static_cast<std::uint32_t>(query), places[nearest[at].node], 1};
+                   pairs[query * k + at] = {static_cast<std::uint32_t>(query), places[nearest[at].node]};
+                 weigh_nearest(std::span(pairs).subspan(query * k, nearest.size()), directions);
                });
   return pairs;
 }
@@ -72,8 +95,7 @@ void add_links(const Graph& graph, std::span<const NodeIndex> members, std::span
   constexpr double kMutualNearest = 2;
   const double all_links = std::min(static_cast<double>(pairs.size()), kMutualNearest * links);
   for_each_link([&](NodeIndex first, NodeIndex second, float weight) {
-    const float cosine =
-        kernels::dot(directions.row(first).data(), directions.row(second).data(), directions.columns());
+    const float cosine = cosine_of({first, second}, directions);
     pairs.push_back({first, second, static_cast<float>(all_links / total * weight * cosine)});
   });
 }
@@ -84,8 +106,9 @@ SparseMatrix affinities(const Model& model, std::span<const NodeIndex> members, 
                         const Control& control) {
   std::vector<NodeIndex> places(model.vectors.rows(), kNoNode);
   for (NodeIndex at = 0; at < members.size(); ++at) places[members[at]] = at;
-  std::vector<Affinity> pairs = nearest_pairs(model.vectors, members, places, control);
-  add_links(*model.graph, members, places, centred_directions(units), pairs);
+  const Matrix directions = centred_directions(units);
+  std::vector<Affinity> pairs = nearest_pairs(model.vectors, members, places, directions, control);
+  add_links(*model.graph, members, places, directions, pairs);
   std::erase_if(pairs, [](const Affinity& pair) { return pair.weight <= 0; });
 
   std::vector<std::size_t> room(members.size());

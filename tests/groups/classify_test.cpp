@@ -58,6 +58,18 @@ TEST(ClassifyNodes, TrustsLinksOnlyAsFarAsTheyHelp) {
   EXPECT_GT(accuracy(classify_nodes(model, labels)), without_links - 0.02);
 }
 
+TEST(ClassifyNodes, SeesThatOneLabelWasGivenFarMoreOftenThanItOccurs) {
+  const Model model = blobs(in_turn(4000), 0.7F);
+  Labels labels = first_labels(model, 60);
+  for (NodeIndex node = 60; node < 800; node += kCommunities) {
+    labels.ids.push_back(model.graph->ids[node]);
+    labels.of_node.push_back({0});
+  }
+  const NodeLabels found = classify_nodes(model, labels);
+  // Three quarters of the known nodes have it, and a fifth of the others.
+  EXPECT_LT(std::ranges::count(found.rows, 0U, &NodeLabel::label), 0.4 * found.rows.size());
+}
+
 TEST(ClassifyNodes, ListsEachLikelyLabel) {
   const Model model = blobs(in_turn(400), 0.2F);
   Labels labels = first_labels(model, 200);
@@ -74,7 +86,7 @@ TEST(ClassifyNodes, LearnsFromOneNodeForEachLabelAndDoubtsAZeroVector) {
   std::ranges::fill(model.vectors.row(99), 0.0F);
   NodeLabels found = classify_nodes(model, first_labels(model, 4));
   EXPECT_EQ(found.held_out, 0);
-  EXPECT_NEAR(found.rows.back().confidence, 0.25, 1e-3);
+  EXPECT_NEAR(found.rows.back().confidence, 0.25, 0.01);
   found.rows.pop_back();
   EXPECT_EQ(accuracy(found), 1);
 }

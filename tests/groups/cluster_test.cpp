@@ -3,6 +3,7 @@
 #include "amble/error.h"
 #include "amble/groups.h"
 #include "amble/titles.h"
+#include "amble/train.h"
 #include "cluster/silhouette.h"
 #include "eval/metrics.h"
 #include "groups/blobs.h"
@@ -29,6 +30,14 @@ TEST(ClusterNodes, FindsHowManyThereAre) {
     EXPECT_EQ(cluster_nodes(model).clusters, truth) << sizes.size();
     EXPECT_EQ(cluster_nodes(model, {.k = std::ssize(sizes)}).sizes, sizes);
   }
+}
+
+TEST(ClusterNodes, KeepsGroupsApartThatAreSmallerThanAListOfNearest) {
+  GraphBuilder builder;
+  for (int node = 0; node < 120; ++node)
+    builder.add_link(std::to_string(node), std::to_string(node - node % 3 + (node + 1) % 3));
+  const Model triangles = train(std::make_shared<const Graph>(builder.build()), {});
+  EXPECT_EQ(cluster_nodes(triangles).clusters, groups_of_sizes(std::vector<std::uint64_t>(40, 3)));
 }
 
 TEST(ClusterNodes, GainsFromGoodLinksAndSurvivesRandomOnes) {
