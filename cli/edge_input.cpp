@@ -92,8 +92,9 @@ Network EdgeInput::read_and_tell(const Context& context) const {
   return network;
 }
 
-Labels labels_of(const std::vector<std::string>& paths, const ReadOptions& options, const Context& context) {
-  Labels labels = read_labels(inputs_of(paths, context), options, context.control());
+Labels labels_of(const Graph& graph, LabelUse use, const std::vector<std::string>& paths,
+                 const ReadOptions& options, const Context& context) {
+  Labels labels = read_labels(graph, use, inputs_of(paths, context), options, context.control());
   for (const Message& guess : labels.guesses) context.control().note(guess);
   return labels;
 }

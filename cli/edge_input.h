@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "amble/features.h"
+#include "amble/model_labels.h"
 #include "amble/text_model.h"
 #include "context.h"
 #include "option_sets.h"
@@ -39,6 +40,7 @@ struct EdgeInput {
 Inputs inputs_of(const std::vector<std::string>& paths, const Context& context);
 
 /// Reads the labels in these files, and notes what it guessed.
-Labels labels_of(const std::vector<std::string>& paths, const ReadOptions& options, const Context& context);
+Labels labels_of(const Graph& graph, LabelUse use, const std::vector<std::string>& paths,
+                 const ReadOptions& options, const Context& context);
 
 }  // namespace amble::cli

@@ -26,8 +26,8 @@ class Classify : public Command {
     std::vector<std::filesystem::path> inputs(nodes_.begin(), nodes_.end());
     inputs.emplace_back(model_);
     check_save_ranking(output_, inputs);
-    const Labels known = labels_of(nodes_, read_options_, context);
     const Model model = context.storage().load(model_, control, Keep::kVectorsOnly);
+    const Labels known = labels_of(*model.graph, LabelUse::kExamples, nodes_, read_options_, context);
     const NodeLabels found = classify_nodes(model, known, options_, control);
     save_labels(*model.graph, found, output_, control);
     Record record = {{"rows", std::ssize(found.rows)},

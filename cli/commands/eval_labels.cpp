@@ -24,8 +24,8 @@ class LabelScore : public Command {
 
   void run(const Context& context) override {
     const Control& control = context.control();
-    const Labels labels = labels_of(nodes_, read_options_, context);
     const Model model = context.storage().load(vectors_, control, Keep::kVectorsOnly);
+    const Labels labels = labels_of(*model.graph, LabelUse::kTruth, nodes_, read_options_, context);
     context.print(to_record(score(model, labels, options_, control)));
   }
 

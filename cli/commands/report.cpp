@@ -45,9 +45,9 @@ class Report : public Command {
   std::string render(const ReportPage& page, const Context& context) const {
     const Interrupts::AtOnce interruptible;
     const Control& control = context.control();
-    std::optional<Labels> labels;
-    if (!nodes_.empty()) labels = labels_of(nodes_, read_options_, context);
     const Model model = context.storage().load(model_, control, Keep::kVectorsOnly);
+    std::optional<Labels> labels;
+    if (!nodes_.empty()) labels = labels_of(*model.graph, LabelUse::kTruth, nodes_, read_options_, context);
     return page.render(model, report_content(model, labels, options_, control));
   }
 

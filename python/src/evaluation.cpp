@@ -1,4 +1,5 @@
 #include "amble/eval.h"
+#include "amble/model_labels.h"
 #include "call.h"
 #include "results.h"
 
@@ -11,7 +12,8 @@ nb::dict score_labels(Call& call, const Model& model, const nb::list& nodes) {
   const auto read_options = call.get<ReadOptions>();
   const Inputs input = to_inputs(nodes);
   return to_python(frontend::to_record(call.run([&](const Control& control) {
-    return score(model, read_labels(input, read_options, control), options, control);
+    return score(model, read_labels(*model.graph, LabelUse::kTruth, input, read_options, control), options,
+                 control);
   })));
 }
 

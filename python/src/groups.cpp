@@ -1,5 +1,6 @@
 #include "amble/groups.h"
 
+#include "amble/model_labels.h"
 #include "call.h"
 
 namespace amble::python {
@@ -11,7 +12,8 @@ nb::list classified(Call& call, const Model& model, const nb::list& nodes, const
   const auto read_options = call.get<ReadOptions>();
   const Inputs input = to_inputs(nodes);
   const NodeLabels found = call.run([&](const Control& control) {
-    return classify_nodes(model, read_labels(input, read_options, control), options, control);
+    return classify_nodes(model, read_labels(*model.graph, LabelUse::kExamples, input, read_options, control),
+                          options, control);
   });
   const nb::list names(nb::cast(found.names));
   nb::list rows;

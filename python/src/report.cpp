@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include "amble/model_labels.h"
 #include "call.h"
 
 namespace amble::python {
@@ -11,7 +12,9 @@ nb::dict report_content(Call& call, const Model& model, const nb::list& nodes) {
   const Inputs inputs = to_inputs(nodes);
   return to_python(call.run([&](const Control& control) {
     const auto labels =
-        inputs.empty() ? std::nullopt : std::optional(read_labels(inputs, read_options, control));
+        inputs.empty()
+            ? std::nullopt
+            : std::optional(read_labels(*model.graph, LabelUse::kTruth, inputs, read_options, control));
     return frontend::report_content(model, labels, options, control);
   }));
 }

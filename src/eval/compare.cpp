@@ -7,6 +7,7 @@
 #include <chrono>
 
 #include "amble/error.h"
+#include "amble/model_labels.h"
 #include "amble/train.h"
 #include "base/compose.h"
 #include "methods/method.h"
@@ -95,7 +96,7 @@ std::vector<MethodScores> compare(const std::shared_ptr<const Graph>& graph, con
     return held;
   });
   const auto labels = nodes.empty() ? std::nullopt : if_possible("labels", control, [&] {
-    Labels read = read_labels(nodes, read_options, control);
+    Labels read = read_labels(*graph, LabelUse::kTruth, nodes, read_options, control);
     classify(blank, read, {.repeats = 1}, control);
     return read;
   });

@@ -163,6 +163,25 @@ def test_tables():
     assert "age, city (2 categories)" in piped.stdout
 
 
+@pytest.mark.parametrize("given", [["--features"], ["--feature-columns", "v,w", "--nodes"]])
+def test_a_row_of_totals_is_no_node(given):
+    rows = "node,v,w\na,1.5,10\nb,2,n/a\nc,3,20\n"
+    plain = trained(*given, write("f.csv", rows))
+    for total in ("Total,6.5,30", "Grand total:,6.5,15", "All,,30"):
+        assert trained(*given, write("f.csv", f"{rows}{total}\n")) == plain
+        assert strings_of(tensors_of("m.amble"), "graph.ids") == ["a", "b", "c"]
+    assert trained(*given, write("f.csv", rows + "Total,4,12\n"))[0]["Total"] == {"v": 4, "w": 12}
+
+
+def test_a_feature_is_never_guessed_to_be_the_label(edges):
+    table = write("n.csv", "node,floor\n" + "".join(f"{node},{node % 3}\n" for node in range(60)))
+    compare = ["compare", edges, "--nodes", table, "--methods", "auto"]
+    assert result(*compare)["methods"][0]["micro_f1_50"] > 0
+    assert result(*compare, "--feature-columns", "floor")["methods"][0].get("micro_f1_50") is None
+    run("train", edges, "--nodes", table, "--feature-columns", "floor", "-o", "m.amble")
+    assert "no node has a label" in refusal("eval", "classify", "m.amble", "--nodes", table)
+
+
 def test_the_node_tables_labels_are_no_features_under_any_name():
     table = write("f.csv", "node,age,club\na,1,1\nb,2,1\nc,3,2\n")
     (source,) = trained("--nodes", table, "--node-columns", "label=club", "--features", table)

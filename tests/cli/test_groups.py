@@ -32,6 +32,17 @@ def test_classify_fills_in_the_empty_labels(model: Path) -> None:
     assert ".csv or .tsv" in refusal("classify", model, "--nodes", known, "-o", model.with_name("a.npy"))
 
 
+def test_classify_takes_one_example_of_each_label(model: Path) -> None:
+    examples = [(10, "a"), (30, "b"), (50, "c"), (59, "d")]
+    known = networks.write_table(model.with_name("known.csv"), ["node", "label"], examples)
+    table = model.with_name("found.csv")
+    run("classify", model, "--nodes", known, "-o", table)
+    assert {row["label"] for row in rows_of(table) if int(row["node"]) < 15} == {"a"}
+    assert "they are names" in refusal("eval", "classify", model, "--nodes", known)
+    networks.write_table(known, ["node", "label"], [(node, f"name{node}") for node in range(50)])
+    assert "they are names" in refusal("classify", model, "--nodes", known, "-o", table)
+
+
 @pytest.mark.parametrize("name", ["m.amble", "vectors.csv"])
 def test_cluster_finds_the_groups(model: Path, name: str) -> None:
     run("export", model, "-o", model.with_name("vectors.csv"))

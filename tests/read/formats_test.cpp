@@ -69,6 +69,15 @@ TEST(Formats, ReadsDenseMatrices) {
   });
 }
 
+TEST(Formats, AsksWhetherASquareOfNumbersHasTwoSides) {
+  const std::string ratings = "user,1,2,3,4\n1,,4,,5\n2,3,,,1\n3,,2,,\n4,5,,1,\n";
+  expect_errors({{ratings, "bipartite = true"},
+                 {",1,2,3,4\n1,2,4,,5\n2,3,,,1\n3,,2,4,\n4,5,,1,\n", "bipartite = true"}});
+  EXPECT_EQ(read_text(ratings, {.bipartite = true}).graph->node_count(), 8);
+  EXPECT_EQ(read_text(ratings, {.bipartite = false}).graph->node_count(), 4);
+  expect_links({{"from,1,2,3,4\n1,0,4,0,0\n2,0,0,0,1\n3,0,2,0,0\n4,0,0,0,0\n", "1>2*4 2>4 3>2*2"}});
+}
+
 TEST(Formats, LeavesOutTheMarginsOfAMatrix) {
   const std::string square = "x>y*2 y>z";
   expect_links({

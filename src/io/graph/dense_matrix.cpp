@@ -139,6 +139,14 @@ std::optional<DenseMatrix> with_numbered_rows(const Layout& layout, bool require
   return found ? std::optional(matrix) : std::nullopt;
 }
 
+/// Whether a square with numbers for names may as well be users by films. Links among one kind of node run
+/// both ways, or else seldom lead from a node to itself; and their rows are not called "user".
+bool may_have_two_sides(const Layout& layout, const DenseMatrix& matrix) {
+  if (!matrix.adjacency || !matrix.named_rows || !ColumnProfile(layout.sample, 0).numeric) return false;
+  const Entries entries = entries_of(layout.sample, 1, layout.width);
+  return !entries.symmetric && (!entries.zero_diagonal || suggests(layout.names[0], Topic::kEntity));
+}
+
 /// Some rows, whose sources are positions in the batch until their nodes are added.
 struct ParsedRows {
   StringList names;
@@ -320,6 +328,12 @@ std::optional<DenseMatrix> find_dense_matrix(const TableSource& table, const Rea
   if (!matrix && named_rows) matrix = with_numbered_rows(layout, false);
   if (required && layout.names.empty() && !first.numeric) matrix = DenseMatrix{.named_rows = true};
   if (!matrix) return matrix;
+  if (!options.bipartite && may_have_two_sides(layout, *matrix)) {
+    throw table.error(compose(
+        "the matrix's rows and columns have the same numbers; give {} if they are different things, such as "
+        "users and films, or {} if they are not",
+        mention("bipartite", true), mention("bipartite", false)));
+  }
   // Row 1 is not column 1 of an incidence matrix.
   const bool numbered = !matrix->named_rows && !layout.has_names();
   if (options.bipartite.value_or(numbered && !matrix->adjacency)) {

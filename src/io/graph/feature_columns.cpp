@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "base/compose.h"
 #include "graph/limits.h"
@@ -38,6 +39,7 @@ FeatureColumns::FeatureColumns(std::vector<std::string> names, const Graph* know
 void FeatureColumns::start(const TableSource& table, std::span<const std::size_t> columns,
                            const ReadOptions& options) {
   table_ = &table;
+  earlier_rows_ = columns_[0].numbers.size();
   if (placed_.name.empty()) placed_.name = table.name();
   parsers_.clear();
   for (const std::size_t column : columns) parsers_.emplace_back(table.layout(), column, options.decimal);
@@ -73,6 +75,27 @@ FeatureColumns::Parsed FeatureColumns::parse(const Batch& batch) const {
       parse_cell(own[column][row], column, row, parsed[column]);
   });
   return parsed;
+}
+
+bool FeatureColumns::holds_sums(const Parsed& parsed, std::size_t row) const {
+  // Allows for the rounding of a spreadsheet's display.
+  constexpr double kTolerance = 0.005;
+  const auto sum_of = [](std::span<const double> numbers) {
+    return std::accumulate(numbers.begin(), numbers.end(), 0.0,
+                           [](double sum, double number) { return std::isnan(number) ? sum : sum + number; });
+  };
+  std::size_t numbers = 0;
+  std::size_t sums = 0;
+  for (std::size_t column = 0; column < parsed.size(); ++column) {
+    const double own = parsed[column].numbers[row];
+    if (std::isnan(own) || own == 0) continue;
+    const double sum = sum_of(std::span(columns_[column].numbers).subspan(earlier_rows_)) +
+                       sum_of(std::span(parsed[column].numbers).first(row));
+    ++numbers;
+    sums += std::abs(own - sum) <= kTolerance * std::abs(sum) ? 1 : 0;
+  }
+  // The sum of one row is only its twin.
+  return columns_[0].numbers.size() - earlier_rows_ + row > 1 && sums > 0 && 2 * sums >= numbers;
 }
 
 void FeatureColumns::commit(const Parsed& parsed, std::span<const std::uint64_t> places,
@@ -135,6 +158,7 @@ PlacedFeatures FeatureColumns::finish() && {
     }
   }
   for (std::size_t row = 0; row < columns_[0].numbers.size(); ++row) {
+    if (!placed_.nodes.empty() && placed_.nodes[row] == kNoNode) continue;
     bool held = false;
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       const Collected& all = columns_[column];
@@ -148,6 +172,7 @@ PlacedFeatures FeatureColumns::finish() && {
     }
     end_row(rows, held);
   }
+  std::erase(placed_.nodes, kNoNode);
   return std::move(placed_);
 }
 

@@ -31,7 +31,9 @@ class FeatureColumns {
   void start(const TableSource& table, std::span<const std::size_t> columns, const ReadOptions& options);
   /// Of a batch that ends with these columns. Safe from several threads.
   Parsed parse(const Batch& batch) const;
-  /// `nodes` has one for each row, or is empty if the table has no ids.
+  /// Whether half or more of the row's numbers are the sums of those above them. It comes before commit().
+  bool holds_sums(const Parsed& parsed, std::size_t row) const;
+  /// `nodes` has one for each row, or is empty if the table has no ids. A row of kNoNode is left out.
   void commit(const Parsed& parsed, std::span<const std::uint64_t> places, std::span<const NodeIndex> nodes);
   /// Throws InputError for a column that is neither numbers nor categories.
   PlacedFeatures finish() &&;
@@ -55,6 +57,8 @@ class FeatureColumns {
   IdIndex known_numbers_;
   IdIndex known_categories_;
   const TableSource* table_ = nullptr;
+  /// The rows of the tables before that one.
+  std::size_t earlier_rows_ = 0;
   std::vector<WeightParser> parsers_;
   std::vector<Collected> columns_;
   PlacedFeatures placed_;

@@ -44,6 +44,10 @@ FeatureChoice::FeatureChoice(std::span<const std::string> names, const Graph* kn
   }
 }
 
+bool FeatureChoice::is_known(std::string_view column) const {
+  return known_.contains(column_key(column));
+}
+
 std::vector<std::size_t> FeatureChoice::named_columns(const Roles& roles) {
   std::set<std::size_t> columns;
   for (const std::string& name : names_) {
@@ -92,7 +96,7 @@ void FeatureChoice::choose(Roles& roles, NodePlan& plan, ReadReport& report) {
   id_names_.erase("");
   std::vector<std::size_t> columns = named_columns(roles);
   for (std::size_t column = 0; column < roles.names().size() && names_.empty(); ++column) {
-    if (column != plan.id && known_.contains(column_key(roles.name(column)))) columns.push_back(column);
+    if (column != plan.id && is_known(roles.name(column))) columns.push_back(column);
   }
   take(roles, columns, plan, report);
   if (!is_change_) point_out_candidates(roles, report);
@@ -144,7 +148,7 @@ FeaturePlan FeatureChoice::plan_feature_table(const TableSource& table, const Id
   if (columns.empty()) {
     columns = roles.free_columns();
     std::erase_if(columns, [&](std::size_t column) {
-      if (known_.contains(column_key(roles.name(column)))) return false;
+      if (is_known(roles.name(column))) return false;
       const bool words =
           role_by_name(roles, column) != Role::kNone && !ColumnProfile(layout.sample, column).numeric;
       return holds_labels(roles, column) || words;

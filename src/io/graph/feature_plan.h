@@ -24,6 +24,8 @@ class FeatureChoice {
   /// In a change to `known`, the columns of its features count as named.
   FeatureChoice(std::span<const std::string> names, const Graph* known);
 
+  /// Whether `known` has features from a column of this name.
+  bool is_known(std::string_view column) const;
   /// Adds the named columns of a node table to the plan, and points out the unused ones that could be named.
   void choose(Roles& roles, NodePlan& plan, ReadReport& report);
   /// The named columns, if the table has any; else all but its ids, types, texts and labels.

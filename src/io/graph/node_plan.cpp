@@ -136,7 +136,7 @@ NodePlan plan_nodes(const TableSource& table, NodeUse use, ReadReport& report, F
   if (layout.names.empty()) assign_unnamed(roles, report);
   if (for_labels && !label_given) pass_over_names(roles, report);
   if (const auto free = roles.free_columns(); for_labels && !roles.find(Role::kLabel) && free.size() == 1) {
-    guess_label(roles, free[0], report);
+    if (features == nullptr || !features->is_known(roles.name(free[0]))) guess_label(roles, free[0], report);
   }
   const std::size_t id = *roles.find(Role::kNode);
   NodePlan plan{.id = id,
@@ -146,7 +146,7 @@ NodePlan plan_nodes(const TableSource& table, NodeUse use, ReadReport& report, F
                 .id_name = absl::AsciiStrToLower(type_name(roles.name(id))),
                 .label_given = label_given};
   if (!for_labels) plan.title = assign_title(roles, id);
-  if (features != nullptr) features->choose(roles, plan, report);
+  if (!for_labels && features != nullptr) features->choose(roles, plan, report);
   roles.report_unused(report.unused_columns);
   return plan;
 }

@@ -10,6 +10,7 @@
 #include "graph/names.h"
 #include "io/graph/feature_reader.h"
 #include "io/graph/number_ids.h"
+#include "io/model/total_rows.h"
 
 namespace amble {
 namespace {
@@ -96,6 +97,22 @@ void read_rows(TableSource& table, const NodePlan& plan, const FeatureColumns* f
   table.read<ParsedNodes>(columns, control, parse, commit);
 }
 
+/// The node of each row, or kNoNode for a row that only sums up the features above it.
+std::vector<NodeIndex> add_nodes(const TableSource& table, const ParsedNodes& parsed, bool prefixed,
+                                 const FeatureColumns* features, Draft& draft) {
+  for (std::size_t row = 0; features != nullptr && row < parsed.ids.size(); ++row) {
+    const std::string_view id = parsed.ids[row].substr(prefixed ? parsed.ids[row].find(':') + 1 : 0);
+    if (!is_total_label(id) || !features->holds_sums(parsed.features, row)) continue;
+    draft.report.guesses.emplace_back(
+        fmt::format("the row {} of {} holds totals, and is left out", shown(id), table.name()));
+    std::vector<NodeIndex> nodes;
+    for (std::size_t other = 0; other < parsed.ids.size(); ++other)
+      nodes.push_back(other == row ? kNoNode : draft.ids.add(parsed.ids[other]));
+    return nodes;
+  }
+  return draft.ids.add_all(parsed.ids);
+}
+
 /// The labels of one cell, which commas part.
 std::vector<std::string> labels_in(std::string_view cell) {
   std::vector<std::string> labels;
@@ -130,10 +147,11 @@ std::vector<NodeIndex> read_node_rows(TableSource& table, const NodePlan& plan,
     return sides.empty() || has_own_prefix ? std::string() : side_of(sides, id, type, plan);
   };
   read_rows(table, plan, features, control, side, [&](const ParsedNodes& parsed) {
-    const std::vector<NodeIndex> nodes = draft.ids.add_all(parsed.ids);
-    all.insert(all.end(), nodes.begin(), nodes.end());
+    const std::vector<NodeIndex> nodes = add_nodes(table, parsed, !sides.empty(), features, draft);
+    std::ranges::remove_copy(nodes, std::back_inserter(all), kNoNode);
     if (features != nullptr) features->commit(parsed.features, parsed.places, nodes);
     table.for_each_row(parsed.places, [&](std::size_t row) {
+      if (nodes[row] == kNoNode) return;
       draft.set_type(nodes[row], parsed.types[row]);
       draft.add_text(nodes[row], parsed.texts[row]);
       draft.add_title(nodes[row], parsed.titles[row]);
@@ -144,8 +162,11 @@ std::vector<NodeIndex> read_node_rows(TableSource& table, const NodePlan& plan,
 
 void LabelReader::read(TableSource& table, const Control& control) {
   constexpr std::size_t kFewestNames = 4;
+  // Names are given to most nodes, and examples to one in this many at most.
+  constexpr std::size_t kNodesPerExample = 5;
   ReadReport report;
-  const NodePlan plan = plan_nodes(table, NodeUse::kLabels, report);
+  FeatureChoice features({}, &graph_);
+  const NodePlan plan = plan_nodes(table, NodeUse::kLabels, report, &features);
   const auto side = [&](std::string_view id, std::string_view type) {
     if (!bipartite_ || id.find(':') != std::string_view::npos) return std::string();
     return type.empty() ? plan.id_name : absl::AsciiStrToLower(std::string(type));
@@ -168,7 +189,10 @@ void LabelReader::read(TableSource& table, const Control& control) {
       uses_of_first += distinct.add(label) == 0 ? 1 : 0;
     }
   }
-  const bool are_names = !plan.label_given && ids.size() >= kFewestNames && distinct.size() == uses;
+  const bool are_examples =
+      use_ == LabelUse::kExamples && kNodesPerExample * ids.size() <= graph_.node_count();
+  const bool are_names =
+      !plan.label_given && !are_examples && ids.size() >= kFewestNames && distinct.size() == uses;
   if (ids.empty() || are_names) {
     problem_ = std::make_exception_ptr(table.error(
         compose("{}; name the column of labels with {}",

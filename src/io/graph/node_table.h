@@ -1,10 +1,10 @@
 #pragma once
 
+#include <exception>
 #include <span>
 #include <string>
 
-#include <exception>
-#include "amble/read.h"
+#include "amble/model_labels.h"
 #include "graph/draft.h"
 #include "io/graph/node_plan.h"
 
@@ -32,7 +32,8 @@ std::vector<NodeIndex> read_node_rows(TableSource& table, const NodePlan& plan,
 class LabelReader {
  public:
   /// With `bipartite`, an id gets the prefix of its type.
-  explicit LabelReader(bool bipartite) : bipartite_(bipartite) {}
+  LabelReader(const Graph& graph, LabelUse use, bool bipartite)
+      : graph_(graph), use_(use), bipartite_(bipartite) {}
 
   void read(TableSource& table, const Control& control);
   /// Throws InputError if no table held a label.
@@ -41,6 +42,8 @@ class LabelReader {
  private:
   void add(std::string_view id, std::string_view cell);
 
+  const Graph& graph_;
+  LabelUse use_;
   bool bipartite_;
   IdIndex ids_;
   IdIndex names_;

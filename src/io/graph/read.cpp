@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "amble/model_labels.h"
 #include "amble/update.h"
 #include "base/compose.h"
 #include "base/shown.h"
@@ -291,8 +292,13 @@ Network read_change(const Graph& known, const Inputs& edges, const Inputs& nodes
 }
 
 Labels read_labels(const Inputs& nodes, const ReadOptions& options, const Control& control) {
+  return read_labels(Graph(), LabelUse::kTruth, nodes, options, control);
+}
+
+Labels read_labels(const Graph& graph, LabelUse use, const Inputs& nodes, const ReadOptions& options,
+                   const Control& control) {
   const ReadOptions settled = checked(options);
-  LabelReader reader(settled.bipartite == true);
+  LabelReader reader(graph, use, settled.bipartite == true);
   with_threads(control, [&] {
     for (const Input& table : nodes) {
       OpenedInput input(table, settled, TableKind::kNodes, control);

@@ -57,7 +57,7 @@ bool is_numeric(std::string_view cell) {
 }
 
 bool is_missing_number(std::string_view cell) {
-  return cell.empty() || std::ranges::find(kMissingWords, cell) != kMissingWords.end();
+  return cell.empty() || cell == "n/a" || std::ranges::find(kMissingWords, cell) != kMissingWords.end();
 }
 
 bool is_attribute_dictionary(std::string_view cell) {
