@@ -43,8 +43,8 @@ std::vector<Option> options_of(TrainOptions& options) {
       {options.precision, "precision", "half: train with 16 bits a number, in half the memory; the vectors are still float32",
        {.choices = {"full", "half"}}},
       {options.seed, "seed", "The same seed gives the same vectors", {0, 9e18}},
-      {options.task, "task", "similarity: near in the network or in content; roles: hubs near hubs and brokers near brokers, wherever they are",
-       {.choices = {"similarity", "roles"}}},
+      {options.task, "task", "similarity: near in the network or in content; links: dot products rank likely links, which may take minutes; roles: hubs near hubs and brokers near brokers, wherever they are",
+       {.choices = {"similarity", "links", "roles"}}},
   };
   // clang-format on
 }

@@ -107,6 +107,8 @@ Choice choose_automatically(const Graph& graph, const TrainOptions& given, const
   if (ranks > 1) own.unused.emplace_back(fmt::format("{} ranks", ranks));
   if (own.unused.empty()) return {kAuto, std::move(own.options)};
   const Message reason = joined(own.unused, " and ");
+  if (given.task == "links")
+    throw InputError(compose("{} does not work with {}; leave one out", mention("task", "links"), reason));
   Message refusal = compose("no method uses {} with the other options; leave some out", reason);
   for (const Method* method : candidates(graph, given, ranks)) {
     Fit result = fit(*method, graph, given);
@@ -125,6 +127,10 @@ Choice choose_automatically(const Graph& graph, const TrainOptions& given, const
 
 void require_learning(const Choice& choice, bool has_start) {
   const TrainOptions& options = choice.options;
+  if (options.task == "links" && (has_start || options.epochs == 0)) {
+    throw InputError(compose("{} does not work with {}; leave one out", mention("task", "links"),
+                             has_start ? mention("init") : mention("epochs", 0)));
+  }
   // The adversarial methods start from trained vectors, and a planned method has vectors before any epoch.
   if (options.d_passes || (choice.method.plan != nullptr && options.epochs == 0)) return;
   if (options.epochs == 0 && !has_start) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/dense.h"
+#include "kernels/softmax.h"
 #include "linalg/normalise.h"
 
 namespace amble {
@@ -13,10 +14,7 @@ namespace {
 // Each two columns are a complex number, and an odd one out is a real one.
 void turn(std::span<const float> vector, std::span<const float> by, std::span<float> out) {
   std::ranges::fill(out, 0.0F);
-  for (std::size_t at = 0; at + 1 < by.size(); at += 2) {
-    out[at] = vector[at] * by[at] - vector[at + 1] * by[at + 1];
-    out[at + 1] = vector[at] * by[at + 1] + vector[at + 1] * by[at];
-  }
+  kernels::multiply_complex(vector.data(), kernels::First::kAsItIs, by.data(), by.size() / 2 * 2, out.data());
   if (by.size() % 2 == 1) out[by.size() - 1] = vector[by.size() - 1] * by.back();
 }
 

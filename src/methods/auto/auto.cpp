@@ -10,9 +10,9 @@
 #include <chrono>
 
 #include "base/memory.h"
-#include "linalg/pca.h"
 #include "linalg/standardiser.h"
 #include "methods/auto/describe.h"
+#include "methods/auto/learnt_links.h"
 #include "methods/auto/memory.h"
 #include "methods/auto/parts.h"
 #include "methods/skip_gram.h"
@@ -30,6 +30,7 @@ TrainOptions spectral_defaults(const Graph& /*graph*/, const TrainOptions& /*giv
 
 // Any option of the walks or of learning from them turns them on. Walks know nothing of roles.
 TrainOptions auto_defaults(const Graph& graph, const TrainOptions& given) {
+  if (given.task == "links") return link_learning_defaults(graph);
   TrainOptions options = spectral_defaults(graph, given);
   options.task = "similarity";
   if (given.task == "roles") return options;
@@ -48,31 +49,6 @@ TrainOptions auto_defaults(const Graph& graph, const TrainOptions& given) {
 
 std::vector<std::pair<std::string, std::size_t>> tables(const TrainOptions& options) {
   return {{kFinishedTable, count(options.dimensions)}};
-}
-
-TallView view_of(const Matrix& table, const RowLayout& layout) {
-  const std::size_t width = layout.width();
-  return {table.rows(), width, [&table, layout, width](std::size_t first, std::span<float> rows) {
-            for (std::size_t row = 0; row < rows.size() / width; ++row)
-              layout.read(table.row(first + row), rows.subspan(row * width, width));
-          }};
-}
-
-// Turns the vectors, which changes no distance between them, to lie as near as they can to the given ones.
-void align(Matrix& table, const TallView& given, const RowLayout& layout, const Control& control) {
-  const TallView own = view_of(table, layout);
-  const std::size_t width = own.columns;
-  const TallView pair = {own.rows, 2 * width, [&](std::size_t first, std::span<float> rows) {
-                           for (std::size_t row = 0; row < rows.size() / (2 * width); ++row) {
-                             own.read(first + row, rows.subspan(2 * row * width, width));
-                             given.read(first + row, rows.subspan((2 * row + 1) * width, width));
-                           }
-                         }};
-  rotate(own, procrustes_rotation(pair, layout.dimensions, control), Shape::kFull, control,
-         [&](std::size_t first, std::span<float> rows) {
-           for (std::size_t row = 0; row < rows.size() / width; ++row)
-             layout.write(rows.subspan(row * width, width), table.row(first + row));
-         });
 }
 
 // Tells how much of a plan's work is done, as often as Control::on_progress wants.
@@ -119,8 +95,7 @@ class Execution {
 
   Matrix vectors() {
     std::vector<Part> parts;
-    if (plan_.links.shape.dimensions > 0)
-      parts.push_back(run_.options().epochs > 0 ? refined_links() : links());
+    if (plan_.links.shape.dimensions > 0) parts.push_back(plan_.refined ? refined_links() : links());
     const auto add_content = [&](const ContentPlan& plan, const std::optional<Content>& content) {
       if (plan.shape.dimensions == 0) return;
       std::ranges::move(content_parts(plan, content.value(), parts.front(), workshop_),
@@ -130,7 +105,7 @@ class Execution {
     add_content(plan_.features, workshop_.sources.features);
     if (plan_.roles.dimensions > 0) parts.push_back(role_part(plan_.roles, workshop_.sources));
     if (plan_.relations.dimensions > 0)
-      parts.push_back({relation_means(run_.graph(), parts.front().rows), plan_.relations});
+      parts.push_back({relation_means(workshop_.sources.graph, parts.front().rows), plan_.relations});
     if (plan_.popularity.dimensions > 0)
       parts.push_back(popularity_part(plan_.popularity, workshop_.sources));
     Matrix table = join(parts, layout_, run_.control());
@@ -182,14 +157,23 @@ Job plan_job(const Graph& graph, const TrainOptions& given, TrainOptions& option
   require_memory(Sources::bytes(graph), "measuring the network");
   auto sources = std::make_shared<const Sources>(graph, control);
   const Profile profile = measure(*sources, control);
-  const Plan plan = make_plan(profile, options, given.dimensions);
+  const bool for_links = options.task == "links";
+  const Plan plan = make_plan(profile, options, for_links ? options.dimensions : given.dimensions);
   options.dimensions = static_cast<std::int64_t>(plan.dimensions);
-  const auto train = [sources, profile, plan](Run& run) -> Matrix& {
+  const auto train = [sources, profile, plan, for_links](Run& run) -> Matrix& {
     const PlanSummary summary = describe(profile, plan, run.options());
     if (run.control().on_plan) run.control().on_plan(summary);
     run.control().note(absl::StrJoin(summary.steps, " "));
+    if (for_links) {
+      return learn_links(run, [&](const Graph& visible) {
+        return Execution(run, Sources(visible, run.control()), plan).vectors();
+      });
+    }
     return run.finished(kFinishedTable, [&] { return Execution(run, *sources, plan).vectors(); });
   };
+  if (for_links)
+    return {.bytes = link_learning_bytes(graph, options, peak_bytes(plan, *sources, options)),
+            .train = train};
   return {.bytes = peak_bytes(plan, *sources, options), .train = train};
 }
 

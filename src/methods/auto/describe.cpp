@@ -62,7 +62,7 @@ PlanSummary describe(const Profile& profile, const Plan& plan, const TrainOption
                     "{} times.",
                     profile.mean_degree, plan.links.steps()));
   }
-  if (options.epochs > 0) {
+  if (plan.refined) {
     summary.steps.push_back(
         fmt::format("DeepWalk refines that, on random walks of {} steps, {} from each node.",
                     *options.walk_length, *options.num_walks * *options.epochs));
@@ -84,6 +84,12 @@ PlanSummary describe(const Profile& profile, const Plan& plan, const TrainOption
                     "are knit.{}",
                     by_links ? "also " : "",
                     by_links ? "" : " Where a node lies, its text and its features play no part."));
+  }
+  if (options.task == "links") {
+    summary.steps.push_back(fmt::format(
+        "From that start the vectors learn to rank links by their dot products: first in a few short trials "
+        "that are judged on hidden links, and then in {} passes over all of them.",
+        *options.epochs));
   }
   if (options.smooth > 0)
     summary.steps.emplace_back("Last, each node's vector is blended with those of the nodes around it.");

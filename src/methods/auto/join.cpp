@@ -57,4 +57,28 @@ Matrix join(const std::vector<Part>& parts, const RowLayout& layout, const Contr
   return table;
 }
 
+TallView view_of(const Matrix& table, const RowLayout& layout) {
+  const std::size_t width = layout.width();
+  return {table.rows(), width, [&table, layout, width](std::size_t first, std::span<float> rows) {
+            for (std::size_t row = 0; row < rows.size() / width; ++row)
+              layout.read(table.row(first + row), rows.subspan(row * width, width));
+          }};
+}
+
+void align(Matrix& table, const TallView& given, const RowLayout& layout, const Control& control) {
+  const TallView own = view_of(table, layout);
+  const std::size_t width = own.columns;
+  const TallView pair = {own.rows, 2 * width, [&](std::size_t first, std::span<float> rows) {
+                           for (std::size_t row = 0; row < rows.size() / (2 * width); ++row) {
+                             own.read(first + row, rows.subspan(2 * row * width, width));
+                             given.read(first + row, rows.subspan((2 * row + 1) * width, width));
+                           }
+                         }};
+  rotate(own, procrustes_rotation(pair, layout.dimensions, control), Shape::kFull, control,
+         [&](std::size_t first, std::span<float> rows) {
+           for (std::size_t row = 0; row < rows.size() / width; ++row)
+             layout.write(rows.subspan(row * width, width), table.row(first + row));
+         });
+}
+
 }  // namespace amble

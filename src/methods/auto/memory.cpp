@@ -25,7 +25,7 @@ std::uint64_t peak_bytes(const Plan& plan, const Sources& sources, const TrainOp
   std::uint64_t peak = 2 * held + 12 * nodes +
                        std::max(pca_bytes(nodes, width),
                                 Standardiser::bytes(groups + RowGroups{sources.kinds}.count(), width, nodes));
-  if (options.epochs > 0)
+  if (plan.refined)
     peak = std::max(peak, held + table(plan.links.shape.dimensions) + sampling_bytes(graph, options));
   std::size_t joined = plan.links.shape.dimensions + plan.popularity.dimensions;
   const auto add_content = [&](const ContentPlan& part, const std::optional<Content>& content) {

@@ -53,4 +53,10 @@ std::vector<Part> content_parts(const ContentPlan& plan, const Content& content,
 /// than it, their leading principal components. Each row that is not zero has a length of 1.
 Matrix join(const std::vector<Part>& parts, const RowLayout& layout, const Control& control);
 
+/// The table must outlive the view.
+TallView view_of(const Matrix& table, const RowLayout& layout);
+
+/// Turns the vectors, which changes no distance between them, to lie as near as they can to the given ones.
+void align(Matrix& table, const TallView& given, const RowLayout& layout, const Control& control);
+
 }  // namespace amble

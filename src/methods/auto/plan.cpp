@@ -309,7 +309,8 @@ std::uint64_t Plan::work() const {
 }
 
 Plan make_plan(Profile profile, const TrainOptions& options, std::optional<std::int64_t> dimensions) {
-  Plan plan = {.dimensions = static_cast<std::size_t>(dimensions.value_or(kUsualDimensions))};
+  Plan plan = {.dimensions = static_cast<std::size_t>(dimensions.value_or(kUsualDimensions)),
+               .refined = options.num_walks && options.epochs > 0};
   if (options.task == "roles") {
     plan.roles = {kRoleDimensions, 1};
     if (!dimensions) plan.dimensions = kRoleDimensions;

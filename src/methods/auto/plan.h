@@ -65,6 +65,8 @@ struct Plan {
   PartShape roles;
   ContentPlan words;
   ContentPlan features;
+  /// Whether DeepWalk goes on from the link part.
+  bool refined = false;
 
   /// The products with the network's matrix, times their columns: what most of the time goes into.
   std::uint64_t work() const;
