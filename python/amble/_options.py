@@ -338,9 +338,10 @@ class TrainOptions(WalkOptions, total=False):
     precision: Literal["full", "half"] | None
     """half: train with 16 bits a number, in half the memory; the vectors are still float32. One of full,
     half."""
-    task: Literal["similarity", "roles"] | None
-    """similarity: near in the network or in content; roles: hubs near hubs and brokers near brokers, wherever
-    they are. One of similarity, roles."""
+    task: Literal["similarity", "links", "roles"] | None
+    """similarity: near in the network or in content; links: dot products rank likely links, which may take
+    minutes; roles: hubs near hubs and brokers near brokers, wherever they are. One of similarity, links,
+    roles."""
     init: str | PathLike[str] | HasVectors | tuple[Any, Any] | None
     """A file of vectors to start from."""
     checkpoint: str | PathLike[str] | None
