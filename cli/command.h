@@ -27,6 +27,7 @@ std::unique_ptr<Command> predict_command();
 std::unique_ptr<Command> classify_command();
 std::unique_ptr<Command> cluster_command();
 std::unique_ptr<Command> update_command();
+std::unique_ptr<Command> drift_command();
 std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> split_command();
 std::unique_ptr<Command> eval_classify_command();

@@ -23,23 +23,25 @@ void Storage::save(const Model& model, const fs::path& path, const Control& cont
   provides(path) ? parquet_->save(model, path) : amble::save(model, path, control);
 }
 
-std::unique_ptr<Model> Storage::load_start(TrainFiles& files) const {
-  if (!files.init || !provides(*files.init)) return nullptr;
-  auto start = std::make_unique<Model>(parquet_->load(*files.init));
-  files.init_model = start.get();
-  return start;
+std::unique_ptr<Model> Storage::load_given(const std::optional<std::string>& path, const Model*& model) const {
+  if (!path || !provides(*path)) return nullptr;
+  auto loaded = std::make_unique<Model>(parquet_->load(*path));
+  model = loaded.get();
+  return loaded;
 }
 
 Model Storage::train(std::shared_ptr<const Graph> graph, const TrainOptions& options, const Control& control,
                      TrainFiles files, Keep keep) const {
-  const auto start = load_start(files);
+  const auto start = load_given(files.init, files.init_model);
+  const auto earlier = load_given(files.align, files.align_model);
   return amble::train(std::move(graph), options, control, files, keep);
 }
 
 TrainOptions Storage::train_to_file(std::shared_ptr<const Graph> graph, const fs::path& path,
                                     const TrainOptions& options, const Control& control, TrainFiles files,
                                     Collective* ranks) const {
-  const auto start = load_start(files);
+  const auto start = load_given(files.init, files.init_model);
+  const auto earlier = load_given(files.align, files.align_model);
   if (!provides(path)) return amble::train_to_file(std::move(graph), path, options, control, files, ranks);
   const Model model = amble::train(std::move(graph), options, control, files, Keep::kVectorsOnly);
   save_or_rescue(path, [&](const fs::path& to) {

@@ -31,7 +31,7 @@ class Storage {
   Model load(const std::filesystem::path& path, const Control& control, Keep keep) const;
   void save(const Model& model, const std::filesystem::path& path, const Control& control) const;
 
-  /// amble::train(), whose starting vectors may be in any of these formats.
+  /// amble::train(), whose starting and earlier vectors may be in any of these formats.
   Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, const Control& control,
               TrainFiles files, Keep keep) const;
 
@@ -45,8 +45,8 @@ class Storage {
 
  private:
   bool provides(const std::filesystem::path& path) const;
-  /// Loads starting vectors that the library cannot read, and points `files` at them.
-  std::unique_ptr<Model> load_start(TrainFiles& files) const;
+  /// Loads the vectors at `path` if the library cannot read them, and points `model` at them.
+  std::unique_ptr<Model> load_given(const std::optional<std::string>& path, const Model*& model) const;
 
   std::optional<Parquet> parquet_;
 };

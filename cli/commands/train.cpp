@@ -52,6 +52,7 @@ class Train : public Command {
   std::vector<std::filesystem::path> inputs() const {
     std::vector<std::filesystem::path> paths = input_.paths();
     if (files_.init) paths.emplace_back(*files_.init);
+    if (files_.align) paths.emplace_back(*files_.align);
     return paths;
   }
 

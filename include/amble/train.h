@@ -23,6 +23,9 @@ struct TrainFiles {
   bool resume = false;
   /// Vectors in memory to start from, in place of the file `init`. Only the model's ids and vectors are read.
   const Model* init_model = nullptr;
+  /// Earlier vectors, into whose space the result is turned: in a file, or in memory.
+  std::optional<std::string> align;
+  const Model* align_model = nullptr;
 };
 
 std::vector<Option> options_of(TrainFiles& files);

@@ -7,6 +7,7 @@ model.ids, model.vectors, model["ann"], model.similar("ann")
 from amble import _core
 from amble import eval as eval
 from amble._compare import compare
+from amble._drift import drift
 from amble._errors import Error, InputError
 from amble._graph import Graph
 from amble._model import Model, load
@@ -23,6 +24,7 @@ __all__ = [
     "Model",
     "Split",
     "compare",
+    "drift",
     "load",
     "split",
     "split_to_files",

@@ -358,3 +358,12 @@ def load(path: str | os.PathLike[str], **options: Unpack[FileOptions]) -> Model:
 
 def as_model(model: Model | str | os.PathLike[str]) -> Model:
     return model if isinstance(model, Model) else load(model)
+
+
+def given_model(name: str, vectors: Any) -> Model:
+    """The argument `name` as a Model."""
+    if isinstance(vectors, tuple) and len(vectors) == 2:
+        return Model(*vectors)
+    if not isinstance(vectors, Model | str | os.PathLike):
+        raise TypeError(f"{name} is a path, a Model or a pair (ids, vectors), not a {type(vectors).__name__}")
+    return as_model(vectors)

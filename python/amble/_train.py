@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from amble import _core
 from amble._call import calling, with_options
 from amble._graph import Graph, as_graph
-from amble._model import Model, wrap_model
+from amble._model import Model, given_model, wrap_model
 from amble._sources import paths_in
 
 if TYPE_CHECKING:
@@ -19,14 +19,10 @@ if TYPE_CHECKING:
     from amble._options import TrainOptions, WalkOptions
 
 
-def _start_in_memory(init: object) -> _core.Model | None:
-    if init is None or isinstance(init, str | os.PathLike):
+def _in_memory(name: str, vectors: object) -> _core.Model | None:
+    if vectors is None or isinstance(vectors, str | os.PathLike):
         return None
-    if isinstance(init, tuple) and len(init) == 2:
-        init = Model(*init)
-    if not isinstance(init, Model):
-        raise TypeError(f"init is a path, a Model or a pair (ids, vectors), not a {type(init).__name__}")
-    return init._model
+    return given_model(name, vectors)._model
 
 
 @with_options
@@ -48,15 +44,16 @@ def train(
         feature_columns: The columns of `nodes` that are features.
         quiet: Shows no summary, progress or notes.
 
-    `init` is a path, a Model, or a pair of ids and an array with a row for each.
+    `init` and `align` are each a path, a Model, or a pair of ids and an array with a row for each.
     """
-    start = _start_in_memory(options.get("init"))
-    keywords = options if start is None else {**options, "init": None}
+    models = {name: _in_memory(name, options.get(name)) for name in ("init", "align")}
+    keywords = {**options, **{name: None for name, model in models.items() if model is not None}}
     with calling("TrainOptions", keywords, quiet=quiet) as call:
         if checkpoint := options.get("checkpoint"):
-            _core.check_output(checkpoint, paths_in(edges, nodes, features, keywords.get("init")))
+            _core.check_output(checkpoint, paths_in(edges, nodes, features, *map(keywords.get, models)))
         graph = as_graph(edges, nodes, call, options, features, feature_columns)
-        return wrap_model(_core.train(call, graph._network, graph._ids.kinds, start), graph._ids.given)
+        trained = _core.train(call, graph._network, graph._ids.kinds, models["init"], models["align"])
+        return wrap_model(trained, graph._ids.given)
 
 
 @with_options

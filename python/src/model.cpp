@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "amble/drift.h"
 #include "amble/features.h"
 #include "amble/search.h"
 #include "amble/train.h"
@@ -30,10 +31,11 @@ Kinds id_kinds(const Model& model) {
   return found == model.metadata.end() ? Kinds() : Kinds(found->second.begin(), found->second.end());
 }
 
-Model train_model(Call& call, const Network& network, const Kinds& kinds, const Model* start) {
+Model train_model(Call& call, const Network& network, const Kinds& kinds, const Model* start, const Model* earlier) {
   const auto options = call.get<TrainOptions>();
   auto files = call.get<TrainFiles>();
   files.init_model = start;
+  files.align_model = earlier;
   Model model = call.run([&](const Control& control) {
     if (control.on_note) control.note(to_text(summarize(*network.graph, network.report)));
     return storage().train(network.graph, options, control, files, Keep::kEverything);
@@ -68,6 +70,13 @@ Model update_model(Call& call, const Model& model, const Network& change, const 
     return result;
   });
   return with_kinds(std::move(updated.model), kinds);
+}
+
+nb::dict drift_by_node(Call& call, const Model& earlier, const Model& later, const nb::list& ids) {
+  const auto drifts = call.run([&](const Control& control) { return drift(earlier, later, control); });
+  nb::dict by_node;
+  for (const NodeDrift& one : drifts) by_node[nb::object(ids[one.node])] = one.drift;
+  return by_node;
 }
 
 nb::list history(const Model& model) {
@@ -105,9 +114,10 @@ void bind_model(nb::module_& module) {
       .def_static("from_bytes", [](const nb::bytes& bytes) {
         return from_bytes({bytes.c_str(), bytes.size()});
       });
-  module.def("train", &train_model, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("train", &train_model, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none());
   module.def("read_change", &read_model_change);
   module.def("update", &update_model);
+  module.def("drift", &drift_by_node);
   module.def("make_model", &make_model);
   module.def("load", [](Call& call, const Path& path) {
     return call.run([&](const Control& control) { return storage().load(path, control, Keep::kEverything); });

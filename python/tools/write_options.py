@@ -30,6 +30,7 @@ BY_NAME = {
     "text_model": "str | PathLike[str]",
     "checkpoint": "str | PathLike[str]",
     "init": "str | PathLike[str] | HasVectors | tuple[Any, Any]",
+    "align": "str | PathLike[str] | HasVectors | tuple[Any, Any]",
     "columns": "str | Sequence[str]",
     "node_columns": "str | Sequence[str]",
     "metapath": "str | Sequence[str] | Sequence[Sequence[str]]",

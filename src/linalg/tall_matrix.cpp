@@ -26,10 +26,11 @@ std::uint64_t thread_scratch_bytes(std::size_t columns) {
   return worker_count() * 4 * 128 * columns * sizeof(float);
 }
 
-void TallMatrix::fill_gaussian(Random random) {
+void TallMatrix::fill_gaussian(Random random, absl::FunctionRef<std::uint64_t(std::size_t)> key_of) {
   parallel_blocks(rows_, kBlock, [&](std::size_t begin, std::size_t end) {
     const std::span<float> block = thread_scratch(Scratch::kOperand, kBlock * columns_);
-    kernels::fill_gaussian(random.stream(begin).bits(), block);
+    for (std::size_t row = begin; row < end; ++row)
+      kernels::fill_gaussian(random.stream(key_of(row)).bits(), block.subspan((row - begin) * columns_, columns_));
     write(begin, block.first((end - begin) * columns_));
   });
 }

@@ -2,6 +2,8 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <functional>
+
 #include "base/random.h"
 #include "base/slab.h"
 #include "kernels/sparse.h"
@@ -30,8 +32,8 @@ class TallMatrix {
   void read(std::size_t first, std::span<float> values) const { kernels::from_bfloat16(row(first), values); }
   void write(std::size_t first, std::span<const float> values) { kernels::to_bfloat16(values, row(first)); }
 
-  /// Independent draws from N(0, 1). A row's values do not depend on how many rows follow it.
-  void fill_gaussian(Random random);
+  /// Independent draws from N(0, 1). A row's values depend on its key alone, which by default is its index.
+  void fill_gaussian(Random random, absl::FunctionRef<std::uint64_t(std::size_t row)> key_of = std::identity());
   /// Lets `edit` change each row, in parallel.
   void edit_rows(absl::FunctionRef<void(std::size_t index, std::span<float> row)> edit);
   /// Gives each row that is not zero a length of 1.

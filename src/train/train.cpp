@@ -19,6 +19,7 @@ void require_valid(const Graph* graph, const Control& control) {
 std::vector<Option> options_of(TrainFiles& files) {
   return {
       {files.init, "init", "A file of vectors to start from"},
+      {files.align, "align", "An earlier model, or vectors from any tool, whose space the new vectors are to share"},
       {files.checkpoint, "checkpoint", "A file in which to save progress, at intervals and on interruption"},
       {files.checkpoint_every, "checkpoint_every", "Seconds between checkpoints", {0, 1e9}},
       {files.resume, "resume", "Continue from the checkpoint, to the same vectors as an unbroken run"}};

@@ -33,6 +33,14 @@ std::span<const float> finite(std::span<const float> values) {
   throw Error("training diverged; try a lower " + mention("learning_rate"));
 }
 
+/// `name` is what has so many columns.
+void take_dimensions(TrainOptions& options, std::size_t columns, const std::string& name) {
+  const auto dimensions = static_cast<std::int64_t>(columns);
+  if (options.dimensions.value_or(dimensions) != dimensions)
+    throw InputError(compose("{} has {} dimensions; leave out {}", name, dimensions, mention("dimensions")));
+  options.dimensions = dimensions;
+}
+
 // The `spent` tables give their memory back as they go, so each row must come from the same rows of them.
 Matrix in_memory(const RowSource& source, const std::vector<Matrix*>& spent) {
   Matrix matrix(source.rows, source.columns);
@@ -54,15 +62,17 @@ Training::Training(const Graph& graph, const TrainOptions& options, const Contro
                    const TrainFiles& files, Destination destination, Collective* ranks)
     : graph_(graph), control_(control), files_(files), destination_(destination), ranks_(ranks) {
   check_files(files);
-  const TrainOptions given = checked(options);
+  TrainOptions given = checked(options);
   const Identity data = files.checkpoint || ranks != nullptr ? identity_of(graph) : Identity();
   Identity asked = identity_of(given);
   asked.insert(data.begin(), data.end());
   asked["init"] = fmt::to_string(has_start(files));
+  asked["align"] = fmt::to_string(has_earlier(files));
   asked["checkpoint"] = fmt::to_string(files.checkpoint.has_value());
   asked["kind of output"] = fmt::to_string(destination.keep == Keep::kEverything);
   require_agreement(ranks, asked, entry_name);
 
+  if (has_earlier(files)) read_earlier(given);
   has_start(files) ? read_start(given) : choose(given);
   Run::Hooks hooks = {.save_every = std::chrono::duration<double>(files.checkpoint_every),
                       .start = start_ ? &*start_ : nullptr,
@@ -79,17 +89,30 @@ void Training::choose(const TrainOptions& given) {
   require_training_memory(graph_, *choice_, job_, files_, destination_, ranks_);
 }
 
+void Training::read_earlier(TrainOptions& given) {
+  alignment_ = read_earlier_vectors(graph_, files_, control_);
+  take_dimensions(given, alignment_->dimensions(), earlier_name(files_));
+  require_agreement(ranks_, {{"align", fmt::to_string(alignment_->dimensions())}}, entry_name);
+}
+
 void Training::read_start(TrainOptions given) {
+  // A plan is only guided by its start, so its result is turned back towards that.
+  bool turns_back = false;
   const auto tables_for = [&](std::size_t columns) {
-    const auto dimensions = static_cast<std::int64_t>(columns);
-    if (given.dimensions.value_or(dimensions) != dimensions)
-      throw InputError(compose("{} has {} dimensions; leave out {}", start_name(files_), dimensions,
-                               mention("dimensions")));
-    given.dimensions = dimensions;
+    if (alignment_ && alignment_->dimensions() != columns) {
+      throw InputError(compose("{} has {} dimensions and {} has {}; leave out {}", start_name(files_), columns,
+                               earlier_name(files_), alignment_->dimensions(), mention("init")));
+    }
+    take_dimensions(given, columns, start_name(files_));
     choose(given);
+    turns_back = !alignment_ && choice_->method.plan != nullptr;
+    if (turns_back) alignment_.emplace(graph_.node_count(), columns);
     return vector_parts(*choice_, ranks_);
   };
-  start_ = read_starting_vectors(graph_, files_, tables_for, control_);
+  const auto as_target = [&](NodeIndex node, std::span<const float> vector) {
+    if (turns_back) alignment_->add_target(node, vector);
+  };
+  start_ = read_starting_vectors(graph_, files_, tables_for, as_target, control_);
   require_agreement(ranks_, {{"init", fmt::to_string(start_->fingerprint)}}, entry_name);
 }
 
@@ -149,7 +172,19 @@ RowSource Training::finished_rows(RowGatherer& gatherer) {
     control_.throw_if_cancelled();
     return finite(read(begin, end));
   };
-  return source;
+  return aligned(std::move(source), gatherer);
+}
+
+RowSource Training::aligned(RowSource source, RowGatherer& gatherer) {
+  if (!alignment_) return source;
+  gatherer.on_rank_zero([&] {
+    const float cosine = alignment_->fit(source, control_);
+    if (!has_earlier(files_)) return;
+    alignment_->match_lengths();
+    control_.note(fmt::format("Aligned with {} on {} shared nodes. Their median cosine with it is {:.3f}.",
+                              earlier_name(files_), alignment_->target_count(), cosine));
+  });
+  return alignment_->turned(std::move(source), control_);
 }
 
 RowSource Training::vectors(RowGatherer& gatherer) {

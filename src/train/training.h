@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "amble/train.h"
+#include "linalg/alignment.h"
 #include "methods/method.h"
 #include "train/checkpoint.h"
 #include "train/row_gatherer.h"
@@ -35,10 +36,12 @@ class Training {
 
  private:
   void choose(const TrainOptions& given);
+  void read_earlier(TrainOptions& given);
   void read_start(TrainOptions given);
   void open_checkpoint(Identity identity);
   void train_tables();
   RowSource finished_rows(RowGatherer& gatherer);
+  RowSource aligned(RowSource source, RowGatherer& gatherer);
   Matrix vectors_in_memory();
 
   const Graph& graph_;
@@ -49,6 +52,7 @@ class Training {
   std::optional<Choice> choice_;
   Job job_;
   std::optional<StartingVectors> start_;
+  std::optional<Alignment> alignment_;
   std::optional<Checkpoint> checkpoint_;
   std::optional<Run> run_;
   /// The names of the tables that hold the vectors, side by side.

@@ -7,7 +7,7 @@
 #include "base/compose.h"
 #include "base/memory.h"
 #include "base/threads.h"
-#include "linalg/pca.h"
+#include "linalg/alignment.h"
 #include "linalg/standardiser.h"
 #include "train/starting_vectors.h"
 
@@ -88,9 +88,10 @@ void require_training_memory(const Graph& graph, const Choice& choice, const Job
   Finishing finishing = finishing_bytes(graph, choice, job, table, destination);
   // Starting vectors become the method's table, unless a checkpoint has that, or they guide a plan, whose
   // result is then turned towards them.
-  if (has_start(files) && choice.method.plan != nullptr)
-    training =
-        std::max(training, table + pca_bytes(graph.node_count(), 2 * kernels::padded_width(dimensions)));
+  if (has_earlier(files) || (has_start(files) && choice.method.plan != nullptr)) {
+    training += Alignment::bytes(graph.node_count(), dimensions);
+    finishing.mapped += Alignment::bytes(graph.node_count(), dimensions);
+  }
   if (has_start(files) && (choice.method.plan != nullptr || files.resume)) training += table;
   if (has_start(files) && files.resume) finishing.mapped += table;
   const std::uint64_t resident = std::max(training, finishing.mapped - finishing.released);

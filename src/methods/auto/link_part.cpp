@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "base/threads.h"
 #include "linalg/normalise.h"
@@ -45,12 +46,19 @@ class LargeComponents {
   void centre(TallMatrix& rows) const { standardise(rows, {groups_}); }
 
   // Adds a random direction to the rows of each, as long as the share of their nodes that lie in the others.
-  void set_apart(Part& part, Random random) const {
+  void set_apart(Part& part, const Workshop& workshop) const {
     if (sizes_.size() < 2) return;
     double nodes = 0;
     for (const NodeIndex size : sizes_) nodes += size;
+    // The least key of a component mostly stays the least as it changes.
+    std::vector<std::uint64_t> keys(sizes_.size(), std::numeric_limits<std::uint64_t>::max());
+    for (std::size_t node = 0; node < groups_.size(); ++node) {
+      if (groups_[node] != RowGroups::kNone)
+        keys[groups_[node]] = std::min(keys[groups_[node]], workshop.sources.key_of(node));
+    }
     Matrix places(sizes_.size(), part.rows.columns());
     for (std::size_t group = 0; group < sizes_.size(); ++group) {
+      Random random = workshop.random.stream("components").stream(keys[group]);
       for (float& value : places.row(group).first(part.shape.dimensions)) value = random.unit() - 0.5F;
       normalise(places.row(group), static_cast<float>(1 - sizes_[group] / nodes));
     }
@@ -81,7 +89,7 @@ void weigh_by_degree(TallMatrix& rows, const Transitions& transitions) {
 
 TallMatrix starting_rows(const LinkPlan& plan, const Workshop& workshop, const TallView* start) {
   TallMatrix rows(workshop.sources.graph.node_count(), plan.width);
-  rows.fill_gaussian(workshop.random.stream("links"));
+  rows.fill_gaussian(workshop.random.stream("links"), std::bind_front(&Sources::key_of, &workshop.sources));
   if (start == nullptr) {
     weigh_by_degree(rows, workshop.sources.transitions);
     return rows;
@@ -151,7 +159,7 @@ Part link_part(const LinkPlan& plan, const Workshop& workshop, const TallView* s
     const std::size_t kept = &round == &plan.rounds.back() ? plan.shape.dimensions : plan.width;
     to_unit_principal_components(rows, weights, kept, round.power, kMostLead, workshop.control);
   }
-  components.set_apart(part, workshop.random.stream("components"));
+  components.set_apart(part, workshop);
   standardise(rows, {sources.kinds});
   if (plan.smallness > 0) restore_common_direction(part, plan.smallness, workshop);
   return part;

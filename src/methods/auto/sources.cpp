@@ -1,6 +1,7 @@
 #include "methods/auto/sources.h"
 
 #include "graph/kinds.h"
+#include "io/stream/bytes.h"
 #include "spectral/boilerplate.h"
 #include "spectral/feature_encoding.h"
 #include "spectral/word_counts.h"
@@ -33,6 +34,10 @@ Sources::Sources(const Graph& network, const Control& control)
   if (graph.texts.empty()) return;
   const Boilerplate boilerplate(graph, transitions);
   words.emplace(weigh_counts(word_counts(graph, std::bind_front(&Boilerplate::weigh, &boilerplate))));
+}
+
+std::uint64_t Sources::key_of(std::size_t node) const {
+  return keyed_hash(graph.ids[node], 0);
 }
 
 double Sources::say_of(std::size_t node) const {
