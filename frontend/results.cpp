@@ -149,7 +149,11 @@ Record to_record(const UpdateCounts& counts) {
           {"changed_texts", count(counts.changed_texts)},
           {"changed_features", count(counts.changed_features)},
           {"unplaced_nodes", count(counts.unplaced_nodes)},
-          {"moved_nodes", count(counts.moved_nodes)}};
+          {"moved_nodes", count(counts.moved_nodes)},
+          {"placed_old_nodes", count(counts.placed_old_nodes)},
+          {"removed_nodes", count(counts.removed_nodes)},
+          {"removed_links", count(counts.removed_links)},
+          {"not_found", count(counts.not_found)}};
 }
 
 }  // namespace amble::frontend

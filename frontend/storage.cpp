@@ -23,7 +23,8 @@ void Storage::save(const Model& model, const fs::path& path, const Control& cont
   provides(path) ? parquet_->save(model, path) : amble::save(model, path, control);
 }
 
-std::unique_ptr<Model> Storage::load_given(const std::optional<std::string>& path, const Model*& model) const {
+std::unique_ptr<Model> Storage::load_given(const std::optional<std::string>& path,
+                                           const Model*& model) const {
   if (!path || !provides(*path)) return nullptr;
   auto loaded = std::make_unique<Model>(parquet_->load(*path));
   model = loaded.get();

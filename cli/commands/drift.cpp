@@ -29,10 +29,10 @@ class Drift : public Command {
     const std::vector<NodeDrift> drifts = drift(earlier, later, control);
     save_drift(*later.graph, drifts, output_, control);
     const double median = drifts[drifts.size() / 2].drift;
-    context.wrote(output_,
-                  fmt::format("the drift of {} shared nodes, whose median is {:.3f},",
-                              fmt::group_digits(drifts.size()), median),
-                  {{"rows", std::ssize(drifts)}, {"median", median}});
+    context.wrote(
+        output_,
+        fmt::format("the drift of {} shared nodes (median {:.3f})", fmt::group_digits(drifts.size()), median),
+        {{"rows", std::ssize(drifts)}, {"median", median}});
   }
 
  private:

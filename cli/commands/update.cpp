@@ -31,7 +31,7 @@ class Update : public Command {
     std::vector<std::filesystem::path> inputs = input_.paths();
     inputs.emplace_back(model_);
     context.storage().check_save(output_.path, inputs);
-    const Model model = context.storage().load(model_, context.control(), Keep::kRelations);
+    Model model = context.storage().load(model_, context.control(), Keep::kRelations);
     const Network change = read(*model.graph, context);
     const ReadReport& report = change.report;
     for (const Message& guess : report.guesses) {
@@ -41,7 +41,7 @@ class Update : public Command {
     if (!report.unused_columns.empty()) {
       context.control().note(fmt::format("Unused columns: {}", fmt::join(report.unused_columns, ", ")));
     }
-    const Updated updated = update(model, *change.graph, options_, context.control());
+    const Updated updated = update(std::move(model), *change.graph, options_, context.control());
     context.control().note(to_text(updated.counts));
     const Model& result = updated.model;
     save_or_rescue(output_.path, [&](const std::filesystem::path& to) {

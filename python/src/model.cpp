@@ -31,7 +31,8 @@ Kinds id_kinds(const Model& model) {
   return found == model.metadata.end() ? Kinds() : Kinds(found->second.begin(), found->second.end());
 }
 
-Model train_model(Call& call, const Network& network, const Kinds& kinds, const Model* start, const Model* earlier) {
+Model train_model(Call& call, const Network& network, const Kinds& kinds, const Model* start,
+                  const Model* earlier) {
   const auto options = call.get<TrainOptions>();
   auto files = call.get<TrainFiles>();
   files.init_model = start;

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "base/memory.h"
+#include "base/pages.h"
 
 namespace amble {
 namespace {
@@ -41,6 +42,23 @@ void* allocate_aligned(std::size_t bytes) {
   madvise(memory, size, MADV_HUGEPAGE);
 #endif
   return memory;
+}
+
+Matrix grown_in_place([[maybe_unused]] Matrix& matrix, [[maybe_unused]] std::size_t rows) {
+#ifdef MREMAP_DONTUNMAP
+  // Whole pages only: what lies past the last value need not be zero.
+  const std::size_t moved = matrix.size() * sizeof(float) / kHugePage * kHugePage;
+  if (moved == 0) return {};
+  Matrix grown(rows, matrix.columns());
+  // The old range stays mapped and empty, for its owner to release.
+  constexpr int kFlags = MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP;
+  if (mremap(matrix.data(), moved, moved, kFlags, grown.data()) == MAP_FAILED) return {};
+  const std::size_t first = moved / sizeof(float);
+  std::memcpy(grown.data() + first, matrix.data() + first, (matrix.size() - first) * sizeof(float));
+  return grown;
+#else
+  return {};
+#endif
 }
 
 void free_aligned(void* memory, std::size_t bytes) noexcept {

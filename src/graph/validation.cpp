@@ -19,6 +19,12 @@ namespace {
 
 constexpr std::size_t kItemsPerTask = 16384;
 
+/// As the deleter of a pointer, it marks the graph that it keeps alive.
+struct ValidMark {
+  std::shared_ptr<const Graph> graph;
+  void operator()(const Graph* /*own*/) { graph.reset(); }
+};
+
 bool holds_for_each(std::size_t count, const auto& holds) {
   std::atomic<bool> all = true;
   parallel_blocks(count, kItemsPerTask, [&](std::size_t begin, std::size_t end) {
@@ -139,6 +145,16 @@ std::string_view broken_rule(const Graph& graph) {
       return "features must have a row for each id, with rising columns and no value that is 0 or infinite";
   }
   return broken_arc_rule(graph);
+}
+
+std::shared_ptr<const Graph> known_valid(std::shared_ptr<const Graph> graph) {
+  const Graph* own = graph.get();
+  return {own, ValidMark{std::move(graph)}};
+}
+
+void validate_once(const std::shared_ptr<const Graph>& graph, const Control& control) {
+  const ValidMark* mark = std::get_deleter<ValidMark>(graph);
+  if (mark == nullptr || mark->graph != graph) validate(*graph, control);
 }
 
 void validate(const Graph& graph, const Control& control) {

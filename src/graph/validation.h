@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -14,5 +15,10 @@ bool are_offsets(std::span<const std::uint64_t> offsets, std::uint64_t total);
 /// The first rule of Graph that it breaks, or nothing. One pass over its arrays, on the threads of the
 /// caller's with_threads(), and no memory.
 std::string_view broken_rule(const Graph& graph);
+
+/// The same graph, marked as one that keeps the rules. A graph never changes, so the mark holds for good.
+std::shared_ptr<const Graph> known_valid(std::shared_ptr<const Graph> graph);
+/// validate(), unless it has that mark.
+void validate_once(const std::shared_ptr<const Graph>& graph, const Control& control);
 
 }  // namespace amble

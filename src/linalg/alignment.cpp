@@ -31,9 +31,10 @@ float median_of(std::vector<float> values) {
   return values.empty() ? 1 : *middle;
 }
 
-double length_of(std::span<const float> vector) {
+/// In double precision, since another tool's numbers may have any magnitude.
+double wide_length(std::span<const float> vector) {
   return std::sqrt(std::inner_product(vector.begin(), vector.end(), vector.begin(), 0.0, std::plus(),
-                                      std::multiplies<double>()));
+                                      [](double one, double other) { return one * other; }));
 }
 
 /// Rows of `columns` floats that start `stride` apart, padded to `width`.
@@ -92,8 +93,8 @@ void Alignment::take_sample(const RowSource& source) {
   for (std::size_t place = 0; place < sampled_.size(); ++place) {
     const std::span<float> pair = pairs_.row(place);
     if (is_zero(pair.first(width_))) continue;
-    own_lengths += length_of(pair.first(width_));
-    target_lengths += length_of(pair.last(width_));
+    own_lengths += wide_length(pair.first(width_));
+    target_lengths += wide_length(pair.last(width_));
     normalise(pair.first(width_));
     normalise(pair.last(width_));
     if (kept < place) std::ranges::copy(pair, pairs_.row(kept).begin());
@@ -150,7 +151,8 @@ RowSource Alignment::turned(RowSource source, const Control& control) const {
             rotate(padded_view(values, end - begin, source.columns, source.columns, width_), rotation_,
                    Shape::kFull, control, [&](std::size_t first, std::span<float> turned) {
                      for (std::size_t row = 0; row < turned.size() / width_; ++row)
-                       std::copy_n(&turned[row * width_], dimensions_, &(*block)[(first + row) * dimensions_]);
+                       std::copy_n(&turned[row * width_], dimensions_,
+                                   &(*block)[(first + row) * dimensions_]);
                    });
             return std::span<const float>(block->data(), size);
           }};

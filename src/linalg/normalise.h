@@ -13,6 +13,10 @@ inline bool is_usual_square(float square) {
   return square > 1e-30F && square < 1e30F;
 }
 
+inline float length_of(std::span<const float> vector) {
+  return std::sqrt(kernels::dot(vector.data(), vector.data(), vector.size()));
+}
+
 inline void scale(std::span<float> vector, float factor) {
   for (float& value : vector) value *= factor;
 }

@@ -30,7 +30,8 @@ void TallMatrix::fill_gaussian(Random random, absl::FunctionRef<std::uint64_t(st
   parallel_blocks(rows_, kBlock, [&](std::size_t begin, std::size_t end) {
     const std::span<float> block = thread_scratch(Scratch::kOperand, kBlock * columns_);
     for (std::size_t row = begin; row < end; ++row)
-      kernels::fill_gaussian(random.stream(key_of(row)).bits(), block.subspan((row - begin) * columns_, columns_));
+      kernels::fill_gaussian(random.stream(key_of(row)).bits(),
+                             block.subspan((row - begin) * columns_, columns_));
     write(begin, block.first((end - begin) * columns_));
   });
 }

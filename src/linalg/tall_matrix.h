@@ -33,7 +33,8 @@ class TallMatrix {
   void write(std::size_t first, std::span<const float> values) { kernels::to_bfloat16(values, row(first)); }
 
   /// Independent draws from N(0, 1). A row's values depend on its key alone, which by default is its index.
-  void fill_gaussian(Random random, absl::FunctionRef<std::uint64_t(std::size_t row)> key_of = std::identity());
+  void fill_gaussian(Random random,
+                     absl::FunctionRef<std::uint64_t(std::size_t row)> key_of = std::identity());
   /// Lets `edit` change each row, in parallel.
   void edit_rows(absl::FunctionRef<void(std::size_t index, std::span<float> row)> edit);
   /// Gives each row that is not zero a length of 1.

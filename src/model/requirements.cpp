@@ -22,7 +22,8 @@ void check_query_nodes(const Model& model, std::span<const NodeIndex> nodes, con
     if (node >= model.vectors.rows()) throw InputError(fmt::format("there is no node of index {}", node));
     if (is_zero(model.vectors.row(node)) && zeros++ == 0) {
       control.note(fmt::format(
-          "Nothing is listed for {}: its vector is zero, as for any node with neither links nor text.",
+          "Nothing is listed for {}: its vector is zero, as for any node that neither links nor content tie "
+          "to the others.",
           shown(model.graph->ids[node])));
     }
   }

@@ -33,7 +33,8 @@ void for_each_given(const Graph& graph, const Model* model, const std::string& n
     consume(node, vector);
   };
   if (model == nullptr) return for_each_vector(name, control, take);
-  if (!model->graph || model->graph->ids.size() != model->vectors.rows() || !all_finite(model->vectors.values()))
+  if (!model->graph || model->graph->ids.size() != model->vectors.rows() ||
+      !all_finite(model->vectors.values()))
     throw InputError(name + " must have one vector of finite numbers for each id");
   for (std::size_t row = 0; row < model->vectors.rows(); ++row)
     take(model->graph->ids[row], model->vectors.row(row));
@@ -67,10 +68,10 @@ Alignment read_earlier_vectors(const Graph& graph, const TrainFiles& files, cons
   if (!alignment) throw InputError(name + " has no vectors");
   const std::size_t needed = alignment->targets_needed(std::ranges::count(linked_nodes(graph), true));
   if (alignment->target_count() >= needed) return std::move(*alignment);
-  throw InputError(
-      compose("{} shares too few nodes with this network to be aligned with: {} with a vector, where it takes "
-              "{}. Check that they spell their ids alike, or leave out {}",
-              name, alignment->target_count(), needed, mention("align")));
+  throw InputError(compose(
+      "{} shares too few nodes with this network to be aligned with: {} with a vector, where it takes "
+      "{}. Check that they spell their ids alike, or leave out {}",
+      name, alignment->target_count(), needed, mention("align")));
 }
 
 StartingVectors read_starting_vectors(const Graph& graph, const TrainFiles& files,

@@ -3,6 +3,7 @@
 #include "amble/files.h"
 #include "amble/validation.h"
 #include "base/threads.h"
+#include "graph/validation.h"
 #include "io/model/save.h"
 #include "train/training.h"
 
@@ -19,7 +20,8 @@ void require_valid(const Graph* graph, const Control& control) {
 std::vector<Option> options_of(TrainFiles& files) {
   return {
       {files.init, "init", "A file of vectors to start from"},
-      {files.align, "align", "An earlier model, or vectors from any tool, whose space the new vectors are to share"},
+      {files.align, "align",
+       "An earlier model, or vectors from any tool, whose space the new vectors are to share"},
       {files.checkpoint, "checkpoint", "A file in which to save progress, at intervals and on interruption"},
       {files.checkpoint_every, "checkpoint_every", "Seconds between checkpoints", {0, 1e9}},
       {files.resume, "resume", "Continue from the checkpoint, to the same vectors as an unbroken run"}};
@@ -32,7 +34,7 @@ Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, con
   with_threads(control, [&] {
     model = Training(*graph, options, control, files, {.keep = keep, .in_memory = true}, nullptr).model();
   });
-  model.graph = std::move(graph);
+  model.graph = known_valid(std::move(graph));
   return model;
 }
 

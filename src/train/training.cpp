@@ -100,8 +100,8 @@ void Training::read_start(TrainOptions given) {
   bool turns_back = false;
   const auto tables_for = [&](std::size_t columns) {
     if (alignment_ && alignment_->dimensions() != columns) {
-      throw InputError(compose("{} has {} dimensions and {} has {}; leave out {}", start_name(files_), columns,
-                               earlier_name(files_), alignment_->dimensions(), mention("init")));
+      throw InputError(compose("{} has {} dimensions and {} has {}; leave out {}", start_name(files_),
+                               columns, earlier_name(files_), alignment_->dimensions(), mention("init")));
     }
     take_dimensions(given, columns, start_name(files_));
     choose(given);

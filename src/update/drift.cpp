@@ -30,7 +30,8 @@ Alignment aligned(const Matrix& earlier, const Matrix& later, std::span<const No
                   const Control& control) {
   Alignment alignment(later.rows(), std::max(earlier.columns(), later.columns()));
   for (std::size_t node = 0; node < rows.size(); ++node) {
-    if (rows[node] != kNoNode && !is_zero(later.row(node))) alignment.add_target(node, earlier.row(rows[node]));
+    if (rows[node] != kNoNode && !is_zero(later.row(node)))
+      alignment.add_target(node, earlier.row(rows[node]));
   }
   const auto placed = [](const Matrix& vectors) {
     std::size_t count = 0;
@@ -58,15 +59,16 @@ std::vector<NodeDrift> drift(const Model& earlier, const Model& later, const Con
     const RowSource turned = alignment.turned(RowSource::of(later.vectors), control);
     const std::size_t columns = turned.columns;
     turned.for_each_block([&](std::size_t first, std::span<const float> values) {
-      parallel_blocks(values.size() / columns, rows_in_task(columns), [&](std::size_t begin, std::size_t end) {
-        std::vector<float> scratch(2 * columns);
-        for (std::size_t row = begin; row < end; ++row) {
-          const auto node = static_cast<NodeIndex>(first + row);
-          if (rows[node] == kNoNode) continue;
-          drifts[node] = {node, distance(earlier.vectors.row(rows[node]),
-                                         values.subspan(row * columns, columns), scratch)};
-        }
-      });
+      parallel_blocks(values.size() / columns, rows_in_task(columns),
+                      [&](std::size_t begin, std::size_t end) {
+                        std::vector<float> scratch(2 * columns);
+                        for (std::size_t row = begin; row < end; ++row) {
+                          const auto node = static_cast<NodeIndex>(first + row);
+                          if (rows[node] == kNoNode) continue;
+                          drifts[node] = {node, distance(earlier.vectors.row(rows[node]),
+                                                         values.subspan(row * columns, columns), scratch)};
+                        }
+                      });
     });
   });
   std::erase_if(drifts, [](const NodeDrift& one) { return one.node == kNoNode; });

@@ -48,17 +48,35 @@ class ArcMerger {
     graph_.weights.reserve(weighted_ ? most : 0);
     graph_.arc_relations.reserve(graph_.relations.empty() ? 0 : most);
     graph_.offsets.reserve(graph_.node_count() + std::size_t{1});
-    auto next = arcs.begin();
-    for (NodeIndex node = 0; node < graph_.node_count(); ++node) {
+    for (auto next = arcs.begin(); next != arcs.end();) {
+      const NodeIndex node = next->source;
+      copy_rows_before(node);
       const auto end = std::find_if(next, arcs.end(), [node](const Arc& arc) { return arc.source != node; });
       merge_row(node, {std::exchange(next, end), end});
       graph_.offsets.push_back(graph_.targets.size());
     }
-    if (std::ranges::all_of(graph_.weights, [](float weight) { return weight == 1; }))
-      graph_.weights = Array<float>();
+    copy_rows_before(graph_.node_count());
+    drop_unit_weights(graph_);
   }
 
  private:
+  /// Adds the rows that the change leaves as they are, all at once.
+  void copy_rows_before(NodeIndex end) {
+    const auto old_offset = [&](std::size_t node) {
+      return old_.offsets[std::min<std::size_t>(node, old_.node_count())];
+    };
+    const ArcIndex first = old_offset(graph_.offsets.size() - 1);
+    const ArcIndex shift = graph_.targets.size() - first;
+    while (graph_.offsets.size() <= end) graph_.offsets.push_back(old_offset(graph_.offsets.size()) + shift);
+    const auto append = [&](const auto& from, auto& to) {
+      if (!from.empty()) to.insert(to.end(), from.data() + first, from.data() + old_offset(end));
+    };
+    append(old_.targets, graph_.targets);
+    append(old_.weights, graph_.weights);
+    append(old_.arc_relations, graph_.arc_relations);
+    if (weighted_) graph_.weights.resize(graph_.targets.size(), 1);
+  }
+
   void merge_row(NodeIndex node, std::span<const Arc> arcs) {
     const bool known = node < old_.node_count();
     ArcIndex next = known ? old_.offsets[node] : 0;
@@ -145,6 +163,11 @@ void merge_titles(const Graph& old, const Graph& change, std::span<const NodeInd
 
 }  // namespace
 
+void drop_unit_weights(Graph& graph) {
+  if (std::ranges::all_of(graph.weights, [](float weight) { return weight == 1; }))
+    graph.weights = Array<float>();
+}
+
 Merged merge(const Graph& old, const Graph& change) {
   if (change.directed != old.directed && change.arc_count() > 0) {
     throw InputError(compose("the model's links are {}directed and the new ones are not; give {}",
@@ -155,8 +178,9 @@ Merged merge(const Graph& old, const Graph& change) {
                              .type_names = old.type_names,
                              .node_types = old.node_types,
                              .relations = old.relations}};
-  const std::vector<NodeIndex> nodes = extend(merged.graph.ids, change.ids);
+  const std::vector<NodeIndex>& nodes = merged.indices = extend(merged.graph.ids, change.ids);
   ArcMerger(old, !change.weights.empty(), merged).run(translate_arcs(old, change, nodes, merged.graph));
+  merge_sides(old, change, nodes, merged);
   merge_texts(old, change, nodes, merged);
   merge_titles(old, change, nodes, merged.graph);
   merge_features(old, change, nodes, merged);

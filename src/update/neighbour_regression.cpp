@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/threads.h"
-#include "kernels/dense.h"
+#include "linalg/normalise.h"
 #include "linalg/solve.h"
 
 namespace amble {
@@ -54,10 +54,6 @@ void add_product(std::span<const float> row, const Matrix& matrix, std::span<flo
   const float* input = row.data();
   float* output = sum.data();
   kernels::multiply_rows({&input, 1}, matrix.data(), row.size(), sum.size(), &output, kernels::Write::kAdd);
-}
-
-float length_of(std::span<const float> vector) {
-  return std::sqrt(kernels::dot(vector.data(), vector.data(), vector.size()));
 }
 
 /// Scales `values` so that the first `count` of them have this length.
@@ -120,12 +116,12 @@ void NeighbourRegression::fit_matrix(const Matrix& means, Matrix& residuals) {
   solve_definite(gram, size, solution);
   matrix_ = Matrix(size, residuals.columns());
   std::ranges::transform(solution, matrix_.data(), [](double value) { return static_cast<float>(value); });
-  std::vector<float> fitted(residuals.columns());
-  for (std::size_t row = 0; row < means.rows(); ++row) {
-    std::ranges::fill(fitted, 0.0F);
-    add_product(means.row(row), matrix_, fitted);
-    kernels::add_scaled(fitted.data(), -1, fitted.size(), residuals.row(row).data());
-  }
+  Matrix negated = matrix_.copy();
+  scale(negated.values(), -1);
+  std::vector<float*> outputs(means.rows());
+  for (std::size_t row = 0; row < outputs.size(); ++row) outputs[row] = residuals.row(row).data();
+  kernels::multiply_rows(rows_of(means), negated.data(), size, residuals.columns(), outputs.data(),
+                         kernels::Write::kAdd);
 }
 
 void NeighbourRegression::apply(std::span<float> means, std::span<float> vector) const {

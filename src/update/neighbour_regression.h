@@ -17,6 +17,7 @@ namespace amble {
 /// shrink nor grow along a chain of new nodes. With too few examples the prediction is m1 itself.
 class NeighbourRegression {
  public:
+  NeighbourRegression() = default;
   /// One row for each example: [m1 m2] in `means`, and its vector in `vectors`, all at the padded width.
   /// For use inside with_threads().
   NeighbourRegression(Matrix means, Matrix vectors);

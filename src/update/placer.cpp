@@ -1,213 +1,123 @@
 #include "update/placer.h"
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <set>
 
 #include "base/random.h"
 #include "base/threads.h"
-#include "kernels/dense.h"
+#include "linalg/normalise.h"
 
 namespace amble {
 namespace {
 
-constexpr std::size_t kLinkExamples = 4096;
+constexpr std::size_t kExamples = 4096;
 constexpr std::size_t kTextExamples = 256;
-constexpr std::size_t kMostEdges = 256;
-constexpr std::size_t kMostSecondEdges = 24;
+// Beside the place that a node's links give it, its content weighs this much, and for a node with one link
+// twice as much. Links that all lead to like nodes say nothing new, so their number soon ceases to matter.
+constexpr float kContentWeight = 0.8F;
 
-/// A stratified sample of up to `most` of the wanted nodes, less those whose vector is zero.
-std::vector<NodeIndex> sample_of(const Matrix& table, std::size_t most, const auto& is_wanted) {
+/// A stratified sample of up to `most` of the wanted nodes.
+std::vector<NodeIndex> sample_of(std::span<const NodeIndex> nodes, std::size_t most, const auto& is_wanted) {
   std::vector<NodeIndex> all;
-  for (NodeIndex node = 0; node < table.rows(); ++node) {
-    if (is_wanted(node)) all.push_back(node);
-  }
+  std::ranges::copy_if(nodes, std::back_inserter(all), is_wanted);
   std::vector<NodeIndex> sample(std::min(most, all.size()));
   Random random;
   for (std::size_t at = 0; at < sample.size(); ++at) {
     sample[at] = all[at * all.size() / sample.size() + random.below(all.size() / sample.size())];
   }
-  std::erase_if(sample, [&](NodeIndex node) { return is_zero(table.row(node)); });
   return sample;
 }
 
-std::vector<WordIndex> words_needed(const Texts& texts, std::span<const NodeIndex> nodes,
-                                    const Texts& old_texts, std::span<const NodeIndex> text_nodes) {
+std::vector<WordIndex> words_needed(const Texts& texts, std::span<const NodeIndex> asked,
+                                    std::span<const NodeIndex> text_nodes) {
   std::vector<WordIndex> words;
-  for (const NodeIndex node : nodes) std::ranges::copy(texts.of(node), std::back_inserter(words));
+  for (const NodeIndex node : asked) std::ranges::copy(texts.of(node), std::back_inserter(words));
   if (words.empty()) return words;
-  for (const NodeIndex node : text_nodes) std::ranges::copy(old_texts.of(node), std::back_inserter(words));
+  for (const NodeIndex node : text_nodes) std::ranges::copy(texts.of(node), std::back_inserter(words));
   return words;
 }
 
-double total_weight(std::span<const Edge> edges) {
-  double total = 0;
-  for (const Edge edge : edges) total += edge.weight;
-  return total;
+void add_scaled(std::span<const float> from, float factor, std::span<float> to) {
+  kernels::add_scaled(from.data(), factor, std::min(from.size(), to.size()), to.data());
 }
 
 }  // namespace
 
-struct Placer::HubMeans {
-  absl::flat_hash_map<NodeIndex, std::size_t> rows;
-  Matrix means;
-};
-
-Placer::Placer(const Texts& old_texts, const Matrix& old_table, const UndirectedView& adjacency,
-               const Matrix& table, std::span<const NodeIndex> nodes)
+Placer::Placer(const UndirectedView& adjacency, const Matrix& table, std::span<const NodeIndex> placed,
+               std::span<const NodeIndex> asked)
     : adjacency_(adjacency),
       table_(table),
       width_(kernels::padded_width(table.columns())),
-      text_nodes_(
-          sample_of(old_table, kTextExamples, [&](NodeIndex node) { return !old_texts.of(node).empty(); })),
-      words_(old_texts, old_table, words_needed(adjacency.graph().texts, nodes, old_texts, text_nodes_)),
-      text_distance_(fit_text_distance(old_texts)) {
-  for (const NodeIndex node : nodes) {
+      text_nodes_(sample_of(placed, kTextExamples,
+                            [&](NodeIndex node) { return !adjacency.graph().texts.of(node).empty(); })),
+      words_(adjacency.graph().texts, table, words_needed(adjacency.graph().texts, asked, text_nodes_)),
+      text_distance_(fit_text_distance()) {
+  for (const NodeIndex node : asked) {
     const TypeIndex type = adjacency.graph().type(node);
-    if (models_.contains(type)) continue;
-    const std::vector<NodeIndex> sample = sample_of(table_, kLinkExamples, [&](NodeIndex other) {
-      return adjacency_.graph().type(other) == type && adjacency_.degree(other) > 0;
-    });
-    const HubMeans hubs = hub_means(sample);
-    std::array models = {fit_links(sample, hubs, false), fit_links(sample, hubs, true)};
-    models_.emplace(type,
-                    std::move(models[models[1].regression.error() < models[0].regression.error() ? 1 : 0]));
+    if (!models_.contains(type)) models_.emplace(type, fit_type(type, placed, asked));
   }
-  const Graph& graph = adjacency.graph();
+}
+
+Placer::TypeModel Placer::fit_type(TypeIndex type, std::span<const NodeIndex> placed,
+                                   std::span<const NodeIndex> asked) const {
+  const Graph& graph = adjacency_.graph();
+  const auto examples_with = [&](const auto& has) {
+    return sample_of(placed, kExamples,
+                     [&](NodeIndex node) { return graph.type(node) == type && has(node); });
+  };
+  const auto is_asked_with = [&](const auto& has) {
+    return std::ranges::any_of(asked, [&](NodeIndex node) { return graph.type(node) == type && has(node); });
+  };
+  const std::vector<NodeIndex> linked =
+      examples_with([&](NodeIndex node) { return adjacency_.degree(node) > 0; });
+  TypeModel model = {.links = {adjacency_, table_, linked}, .mean = std::vector<float>(width_)};
+  if (graph.texts.empty() && graph.features.empty()) return model;
+  // A new type has no examples of its own.
+  std::vector<NodeIndex> typical = examples_with([](NodeIndex /*node*/) { return true; });
+  if (typical.empty()) typical = text_nodes_;
+  for (const NodeIndex node : typical) {
+    add_scaled(table_.row(node), 1 / static_cast<float>(typical.size()), model.mean);
+    model.length += length_of(table_.row(node)) / static_cast<float>(typical.size());
+  }
+  if (const auto has = [&](NodeIndex node) { return !graph.texts.of(node).empty(); }; is_asked_with(has)) {
+    const std::vector<NodeIndex> examples = examples_with(has);
+    model.contents.push_back(fit_content(true, word_encoder(graph.texts, examples), examples, model.links));
+  }
   for (const Features& features : graph.features) {
-    std::set<TypeIndex> types;
-    for (const NodeIndex node : nodes) {
-      if (features.held[node] != 0) types.insert(graph.type(node));
-    }
-    for (const TypeIndex type : types) models_.at(type).features.push_back(fit_features(features, type));
+    const auto has = [&](NodeIndex node) { return features.held[node] != 0; };
+    if (!is_asked_with(has)) continue;
+    const std::vector<NodeIndex> examples = examples_with(has);
+    model.contents.push_back(fit_content(false, feature_encoder(features, examples), examples, model.links));
   }
+  return model;
 }
 
-std::vector<Edge> Placer::edges_of(NodeIndex node) const {
-  std::vector<Edge> edges;
-  adjacency_.for_sampled_edges(node, kMostEdges, [&](Edge edge) { edges.push_back(edge); });
-  return edges;
-}
-
-bool Placer::is_known(Edge edge, NodeIndex excluded) const {
-  return edge.node != excluded && !is_zero(table_.row(edge.node));
-}
-
-void Placer::add_second_mean(NodeIndex first, NodeIndex excluded, double share, float* sum) const {
-  std::vector<Edge> seconds;
-  seconds.reserve(kMostSecondEdges);
-  adjacency_.for_sampled_edges(first, kMostSecondEdges, [&](Edge second) {
-    kernels::prefetch_row(table_.row(second.node).data(), table_.columns());
-    seconds.push_back(second);
-  });
-  std::erase_if(seconds, [&](Edge second) { return !is_known(second, excluded); });
-  if (seconds.empty()) seconds.push_back({first, 1});
-  const double total = total_weight(seconds);
-  for (const Edge edge : seconds) {
-    kernels::add_scaled(table_.row(edge.node).data(), static_cast<float>(share * edge.weight / total),
-                        table_.columns(), sum);
-  }
-}
-
-Placer::HubMeans Placer::hub_means(std::span<const NodeIndex> sample) const {
-  absl::flat_hash_set<NodeIndex> met;
-  HubMeans hubs;
-  std::vector<NodeIndex> nodes;
-  for (const NodeIndex node : sample) {
-    adjacency_.for_sampled_edges(node, kMostEdges, [&](Edge edge) {
-      if (adjacency_.degree(edge.node) <= kMostSecondEdges || met.insert(edge.node).second) return;
-      if (hubs.rows.try_emplace(edge.node, nodes.size()).second) nodes.push_back(edge.node);
-    });
-  }
-  hubs.means = Matrix(nodes.size(), table_.columns());
-  parallel_for(nodes.size(),
-               [&](std::size_t row) { add_second_mean(nodes[row], kNoNode, 1, hubs.means.row(row).data()); });
-  return hubs;
-}
-
-std::size_t Placer::write_hop_means(NodeIndex node, std::span<const Edge> edges, bool discounts_hubs,
-                                    const HubMeans& hubs, std::span<float> means) const {
-  std::ranges::fill(means, 0.0F);
-  std::vector<Edge> firsts;
-  std::ranges::copy_if(edges, std::back_inserter(firsts), [&](Edge edge) { return is_known(edge, node); });
-  for (Edge& edge : firsts)
-    edge.weight /= discounts_hubs ? std::sqrt(static_cast<float>(adjacency_.degree(edge.node))) : 1;
-  const double total = total_weight(firsts);
-  for (const Edge first : firsts) {
-    const auto share = static_cast<float>(first.weight / total);
-    kernels::add_scaled(table_.row(first.node).data(), share, table_.columns(), means.data());
-    const auto hub = hubs.rows.find(first.node);
-    bool reusable = hub != hubs.rows.end();
-    if (reusable)
-      adjacency_.for_sampled_edges(first.node, kMostSecondEdges,
-                                   [&](Edge second) { reusable &= second.node != node; });
-    if (reusable) {
-      kernels::add_scaled(hubs.means.row(hub->second).data(), share, table_.columns(), &means[width_]);
-    } else {
-      add_second_mean(first.node, node, share, &means[width_]);
-    }
-  }
-  return firsts.size();
-}
-
-Placer::TypeModel Placer::fit_links(std::span<const NodeIndex> sample, const HubMeans& hubs,
-                                    bool discounts_hubs) const {
-  Matrix all(sample.size(), 2 * width_);
-  parallel_for(sample.size(), [&](std::size_t row) {
-    write_hop_means(sample[row], edges_of(sample[row]), discounts_hubs, hubs, all.row(row));
-  });
-  std::vector<std::size_t> linked;
-  for (std::size_t row = 0; row < sample.size(); ++row) {
-    if (!is_zero(all.row(row))) linked.push_back(row);
-  }
-  Matrix means(linked.size(), 2 * width_);
-  Matrix vectors(linked.size(), width_);
-  for (std::size_t row = 0; row < linked.size(); ++row) {
-    std::ranges::copy(all.row(linked[row]), means.row(row).begin());
-    std::ranges::copy(table_.row(sample[linked[row]]), vectors.row(row).begin());
-  }
-  return {discounts_hubs, {std::move(means), std::move(vectors)}};
-}
-
-std::size_t Placer::place_by_links(NodeIndex node, std::span<const Edge> edges, const HubMeans& hubs,
-                                   std::span<float> vector) const {
-  std::vector<float> means(2 * width_);
-  const TypeModel& model = models_.at(adjacency_.graph().type(node));
-  const std::size_t links = write_hop_means(node, edges, model.discounts_hubs, hubs, means);
-  if (links > 0) model.regression.apply(means, vector);
-  return links;
-}
-
-FeatureRegression Placer::fit_features(const Features& features, TypeIndex type) const {
-  const std::vector<NodeIndex> sample = sample_of(table_, kLinkExamples, [&](NodeIndex node) {
-    return features.held[node] != 0 && adjacency_.graph().type(node) == type && !is_zero(table_.row(node));
-  });
-  const HubMeans hubs = hub_means(sample);
-  Matrix targets(sample.size(), 2 * width_);
-  parallel_for(sample.size(), [&](std::size_t row) {
-    const std::span<const float> vector = table_.row(sample[row]);
-    std::ranges::copy(vector, targets.row(row).begin());
+Placer::ContentModel Placer::fit_content(bool is_text, ContentEncoder encoder,
+                                         std::span<const NodeIndex> examples, const LinkPlacer& links) const {
+  std::vector<SparseRow> rows(examples.size());
+  Matrix targets(examples.size(), 2 * width_);
+  parallel_for(examples.size(), [&](std::size_t row) {
+    const NodeIndex node = examples[row];
+    rows[row] = encoder.row_of(node).value_or(SparseRow());
+    std::ranges::copy(table_.row(node), targets.row(row).begin());
     const std::span<float> unexplained = targets.row(row).subspan(width_);
-    if (place_by_links(sample[row], edges_of(sample[row]), hubs, unexplained) == 0) return;
-    for (std::size_t at = 0; at < vector.size(); ++at) unexplained[at] = vector[at] - unexplained[at];
+    if (links.place(node, edges_of(adjacency_, node), unexplained) == 0) return;
+    scale(unexplained, -1);
+    add_scaled(table_.row(node), 1, unexplained);
   });
-  return {features, sample, targets};
+  SparseRegression regression(std::move(rows), encoder.columns, targets, width_);
+  return {is_text, std::move(encoder), std::move(regression)};
 }
 
 // The mean of (e_v - m) . d_v over old nodes v, where m is the mean vector and d_v is the unit direction of
 // v's words, learnt without v.
-float Placer::fit_text_distance(const Texts& old_texts) const {
+float Placer::fit_text_distance() const {
   constexpr float kLeastShare = 0.1F;
   const std::span<const float> mean = words_.mean();
   std::vector<float> point(mean.size());
   float total = 0;
   float count = 0;
   for (const NodeIndex node : text_nodes_) {
-    if (!words_.place(old_texts.of(node), 1, node, point)) continue;
+    if (!words_.place(adjacency_.graph().texts.of(node), 1, node, point)) continue;
     for (std::size_t at = 0; at < mean.size(); ++at)
       total += (point[at] - mean[at]) * (table_.row(node)[at] - mean[at]);
     ++count;
@@ -215,26 +125,51 @@ float Placer::fit_text_distance(const Texts& old_texts) const {
   return std::max(total / std::max(count, 1.0F), kLeastShare * words_.spread());
 }
 
-bool Placer::place(NodeIndex node, std::span<const Edge> edges, std::span<const WordIndex> words,
-                   bool uses_features, std::span<float> vector) const {
-  std::ranges::fill(vector, 0.0F);
-  const bool by_text = !words.empty() && words_.place(words, text_distance_, node, vector);
-  std::vector<float> by_links(width_);
-  const auto links = static_cast<float>(place_by_links(node, edges, {}, by_links));
-  std::vector<float> by_features(2 * width_);
+bool Placer::predict_from_content(NodeIndex node, const Clues& clues, std::span<float> predicted) const {
+  const Graph& graph = adjacency_.graph();
   float sources = 0;
-  for (const FeatureRegression& regression : models_.at(adjacency_.graph().type(node)).features)
-    sources += uses_features && regression.add_prediction(node, by_features) ? 1.0F : 0.0F;
-  const float content = (by_text ? 1.0F : 0.0F) + std::min(sources, 1.0F);
-  if (links + content == 0) return false;
-  for (std::size_t at = 0; at < vector.size(); ++at) {
-    if (sources > 0) {
-      vector[at] = (vector[at] + by_features[at] / sources) / content;
-      by_links[at] += by_features[width_ + at] / sources;
+  for (const ContentModel& content : models_.at(graph.type(node)).contents) {
+    if (!(content.is_text ? clues.text : clues.features)) continue;
+    if (const std::optional<SparseRow> row = content.encoder.row_of(node)) {
+      content.regression.add_prediction(*row, predicted);
+      ++sources;
     }
-    vector[at] += links / (links + content) * (by_links[at] - vector[at]);
   }
-  return true;
+  if (sources > 0) scale(predicted.last(width_), 1 / sources);
+  std::vector<float> point(table_.columns());
+  if (clues.text && words_.place(graph.texts.of(node), text_distance_, node, point)) {
+    add_scaled(point, 1, predicted);
+    add_scaled(words_.mean(), -1, predicted);
+    ++sources;
+  }
+  if (sources > 0) scale(predicted.first(width_), 1 / sources);
+  return sources > 0;
+}
+
+bool Placer::place(NodeIndex node, const Clues& clues, std::span<float> vector) const {
+  const TypeModel& model = models_.at(adjacency_.graph().type(node));
+  std::vector<float> place(width_);
+  const std::size_t links = model.links.place(node, clues.edges, place);
+  if (links > 0) model.links.draw_to_peers(node, clues.edges, place);
+  std::vector<float> predicted(2 * width_);
+  const bool has_content = predict_from_content(node, clues, predicted);
+  if (has_content && links == 0) {
+    place = model.mean;
+    add_scaled(predicted, 1, place);
+    normalise(place, model.length);
+  } else if (has_content) {
+    // The content changes the direction from the mean, and neither the distance from it nor the length.
+    const float length = length_of(place);
+    add_scaled(model.mean, -1, place);
+    const float distance = length_of(place);
+    add_scaled(predicted, kContentWeight * (1 + 1 / static_cast<float>(links)), place);
+    add_scaled(std::span(predicted).last(width_), 1, place);
+    normalise(place, distance);
+    add_scaled(model.mean, 1, place);
+    normalise(place, length);
+  }
+  std::copy_n(place.begin(), vector.size(), vector.begin());
+  return has_content || links > 0;
 }
 
 }  // namespace amble

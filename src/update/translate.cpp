@@ -197,6 +197,11 @@ class Translator {
 
 }  // namespace
 
+RelationIndex find_relation(const Graph& graph, const std::string& name) {
+  const RelationIndex index = find_name(graph.relations, name, &Relation::name);
+  return index < graph.relations.size() ? index : kNoRelation;
+}
+
 std::vector<Arc> translate_arcs(const Graph& old, const Graph& change, std::span<const NodeIndex> nodes,
                                 Graph& merged) {
   return Translator(old, change, nodes, merged).run();

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 #include "base/compose.h"
+#include "graph/validation.h"
 
 namespace amble {
 namespace {
@@ -132,7 +133,7 @@ void scan_vectors(const TensorReader& reader, const VectorConsumer& consume) {
 Model read_model(const TensorReader& reader, Keep keep) {
   Model model;
   model.options = read_options(reader);
-  model.graph = std::make_shared<const Graph>(read_graph_tensors(reader));
+  model.graph = known_valid(std::make_shared<const Graph>(read_graph_tensors(reader)));
   check_vector_shape(reader, model.graph->node_count());
   reader.read("vectors", model.vectors);
   if (keep == Keep::kEverything) model.parameters = read_parameters(reader);

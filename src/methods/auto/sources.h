@@ -20,8 +20,8 @@ struct Sources {
   /// component needs little room in the vectors, and a crowd of them must not set the terms for the rest.
   double say_of(std::size_t node) const;
 
-  /// A hash of the node's id. What is drawn by it stays the same when the network is reordered or grows, and so
-  /// the vectors change little.
+  /// A hash of the node's id. What is drawn by it stays the same when the network is reordered or grows, and
+  /// so the vectors change little.
   std::uint64_t key_of(std::size_t node) const;
 
   NodeIndex component_size(std::size_t node) const { return components.sizes[components.of_node[node]]; }

@@ -1,0 +1,210 @@
+#include "update/link_placer.h"
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/container/inlined_vector.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/threads.h"
+#include "linalg/normalise.h"
+
+namespace amble {
+namespace {
+
+constexpr std::size_t kMostEdges = 256;
+constexpr std::size_t kMostSecondEdges = 24;
+
+// A neighbour with more links says too little of those that share it to be worth the visits.
+constexpr std::size_t kMostLinksOfShared = 256;
+constexpr std::size_t kMostPeerVisits = 8192;
+// Peers below this share of the greatest weight would hardly move the mean.
+constexpr double kLeastPeerWeight = 0.01;
+// The pull of the peers, beside the place's own 1, is twice the share of their weight that rests on two or
+// more shared neighbours, up to this. In a network without short cycles they are only noise.
+constexpr double kMostPeerPull = 0.5;
+
+/// A node two links away. Each shared neighbour gives it a share: 1 over that neighbour's degree.
+struct Peer {
+  NodeIndex node = kNoNode;
+  NodeIndex last_shared = kNoNode;
+  double shares = 0;
+  /// The square of `shares`, less the squares of its terms.
+  double cross_terms = 0;
+};
+
+/// None, unless some node is reached through several neighbours.
+std::vector<Peer> peers_of(const UndirectedView& adjacency, std::span<const Edge> edges, NodeIndex node) {
+  std::vector<Edge> firsts(edges.begin(), edges.end());
+  std::ranges::sort(firsts, {}, [&](Edge edge) { return std::pair(adjacency.degree(edge.node), edge.node); });
+  std::vector<Peer> peers;
+  absl::flat_hash_map<NodeIndex, std::uint32_t> places;
+  std::size_t visits = 0;
+  for (const Edge first : firsts) {
+    const std::size_t degree = adjacency.degree(first.node);
+    visits += degree;
+    if (degree > kMostLinksOfShared || visits > kMostPeerVisits) break;
+    const double share = first.weight / static_cast<double>(degree);
+    adjacency.for_sampled_edges(first.node, degree, [&](Edge second) {
+      if (second.node == node) return;
+      const auto [place, is_new] = places.try_emplace(second.node, peers.size());
+      Peer& peer = is_new ? peers.emplace_back(Peer{second.node}) : peers[place->second];
+      if (std::exchange(peer.last_shared, first.node) == first.node) return;
+      peer.cross_terms += 2 * share * peer.shares;
+      peer.shares += share;
+    });
+  }
+  if (std::ranges::none_of(peers, [](const Peer& peer) { return peer.cross_terms > 0; })) peers.clear();
+  return peers;
+}
+
+Matrix rows_of(const Matrix& matrix, std::span<const std::size_t> rows) {
+  Matrix chosen(rows.size(), matrix.columns());
+  for (std::size_t at = 0; at < rows.size(); ++at)
+    std::ranges::copy(matrix.row(rows[at]), chosen.row(at).begin());
+  return chosen;
+}
+
+}  // namespace
+
+std::vector<Edge> edges_of(const UndirectedView& adjacency, NodeIndex node) {
+  std::vector<Edge> edges;
+  edges.reserve(std::min(adjacency.degree(node), kMostEdges));
+  adjacency.for_sampled_edges(node, kMostEdges, [&](Edge edge) { edges.push_back(edge); });
+  return edges;
+}
+
+LinkPlacer::LinkPlacer(const UndirectedView& adjacency, const Matrix& table,
+                       std::span<const NodeIndex> examples)
+    : adjacency_(adjacency), table_(table), width_(kernels::padded_width(table.columns())) {
+  cache_hub_means(examples);
+  const std::size_t count = examples.size();
+  std::array means = {Matrix(count, 2 * width_), Matrix(count, 2 * width_)};
+  Matrix vectors(count, width_);
+  parallel_for(count, [&](std::size_t row) {
+    add_hop_means(examples[row], edges_of(adjacency, examples[row]), means[0].row(row), means[1].row(row));
+    std::ranges::copy(table.row(examples[row]), vectors.row(row).begin());
+  });
+  std::vector<std::size_t> linked;
+  for (std::size_t row = 0; row < count; ++row) {
+    if (!is_zero(means[0].row(row))) linked.push_back(row);
+  }
+  std::array<NeighbourRegression, 2> fits;
+  parallel_for(fits.size(), [&](std::size_t index) {
+    fits.at(index) = {rows_of(means.at(index), linked), rows_of(vectors, linked)};
+  });
+  discounts_hubs_ = fits[1].error() < fits[0].error();
+  regression_ = std::move(fits.at(discounts_hubs_ ? 1 : 0));
+}
+
+bool LinkPlacer::is_known(NodeIndex node, NodeIndex excluded) const {
+  return node != excluded && !is_zero(table_.row(node));
+}
+
+void LinkPlacer::write_second_mean(NodeIndex first, NodeIndex excluded, std::span<float> mean) const {
+  absl::InlinedVector<Edge, kMostSecondEdges> seconds;
+  adjacency_.for_sampled_edges(first, kMostSecondEdges, [&](Edge second) {
+    kernels::prefetch_row(table_.row(second.node).data(), table_.columns());
+    seconds.push_back(second);
+  });
+  double total = 0;
+  for (Edge& second : seconds) total += second.weight *= is_known(second.node, excluded) ? 1.0F : 0.0F;
+  if (total == 0) seconds = {{first, 1}};
+  std::ranges::fill(mean, 0.0F);
+  for (const Edge second : seconds) {
+    kernels::add_scaled(table_.row(second.node).data(),
+                        total == 0 ? 1 : static_cast<float>(second.weight / total), mean.size(), mean.data());
+  }
+}
+
+void LinkPlacer::cache_hub_means(std::span<const NodeIndex> examples) {
+  absl::flat_hash_set<NodeIndex> met;
+  std::vector<NodeIndex> hubs;
+  for (const NodeIndex node : examples) {
+    adjacency_.for_sampled_edges(node, kMostEdges, [&](Edge edge) {
+      if (adjacency_.degree(edge.node) <= kMostSecondEdges || met.insert(edge.node).second) return;
+      if (is_known(edge.node, kNoNode) && hub_rows_.try_emplace(edge.node, hubs.size()).second)
+        hubs.push_back(edge.node);
+    });
+  }
+  hub_means_ = Matrix(hubs.size(), table_.columns());
+  parallel_for(hubs.size(),
+               [&](std::size_t row) { write_second_mean(hubs[row], kNoNode, hub_means_.row(row)); });
+}
+
+std::span<const float> LinkPlacer::second_mean(NodeIndex first, NodeIndex excluded,
+                                               std::span<float> scratch) const {
+  const auto hub = hub_rows_.find(first);
+  bool cached = hub != hub_rows_.end();
+  if (cached)
+    adjacency_.for_sampled_edges(first, kMostSecondEdges,
+                                 [&](Edge second) { cached &= second.node != excluded; });
+  if (cached) return hub_means_.row(hub->second);
+  write_second_mean(first, excluded, scratch);
+  return scratch;
+}
+
+std::size_t LinkPlacer::add_hop_means(NodeIndex node, std::span<const Edge> edges, std::span<float> plain,
+                                      std::span<float> discounted) const {
+  for (const Edge edge : edges) kernels::prefetch_row(table_.row(edge.node).data(), table_.columns());
+  std::vector<Edge> firsts;
+  std::ranges::copy_if(edges, std::back_inserter(firsts),
+                       [&](Edge edge) { return is_known(edge.node, node); });
+  const auto weights_of = [&](Edge edge) {
+    return std::array<double, 2>{edge.weight, edge.weight / std::sqrt(adjacency_.degree(edge.node))};
+  };
+  const std::array means = {plain, discounted};
+  std::array<double, 2> totals = {};
+  for (const Edge first : firsts)
+    std::ranges::transform(totals, weights_of(first), totals.begin(), std::plus());
+  std::vector<float> scratch(table_.columns());
+  for (const Edge first : firsts) {
+    const std::span<const float> second = second_mean(first.node, node, scratch);
+    for (std::size_t way = 0; way < means.size(); ++way) {
+      const auto share = static_cast<float>(weights_of(first).at(way) / totals.at(way));
+      kernels::add_scaled(table_.row(first.node).data(), share, second.size(), means.at(way).data());
+      kernels::add_scaled(second.data(), share, second.size(), &means.at(way)[width_]);
+    }
+  }
+  return firsts.size();
+}
+
+std::size_t LinkPlacer::place(NodeIndex node, std::span<const Edge> edges, std::span<float> vector) const {
+  std::vector<float> plain(2 * width_);
+  std::vector<float> discounted(2 * width_);
+  const std::size_t links = add_hop_means(node, edges, plain, discounted);
+  if (links > 0) regression_.apply(discounts_hubs_ ? discounted : plain, vector);
+  return links;
+}
+
+// A peer weighs the square of the chance that a walk from it reaches the node in two steps.
+void LinkPlacer::draw_to_peers(NodeIndex node, std::span<const Edge> edges, std::span<float> vector) const {
+  std::vector<Peer> peers = peers_of(adjacency_, edges, node);
+  const Graph& graph = adjacency_.graph();
+  std::erase_if(peers, [&](const Peer& peer) {
+    return graph.type(peer.node) != graph.type(node) || !is_known(peer.node, node);
+  });
+  if (peers.empty()) return;
+  std::vector<double> weights;
+  double total = 0;
+  double on_cycles = 0;
+  for (const Peer& peer : peers) {
+    const auto degree = static_cast<double>(adjacency_.degree(peer.node));
+    total += weights.emplace_back(peer.shares * peer.shares / (degree * degree));
+    on_cycles += peer.cross_terms / (degree * degree);
+  }
+  const double least = kLeastPeerWeight * std::ranges::max(weights);
+  std::vector<float> mean(table_.columns());
+  for (std::size_t at = 0; at < peers.size(); ++at) {
+    if (weights[at] < least) continue;
+    kernels::add_scaled(table_.row(peers[at].node).data(), static_cast<float>(weights[at] / total),
+                        mean.size(), mean.data());
+  }
+  const float length = length_of(vector);
+  normalise(mean, length * static_cast<float>(std::min(2 * on_cycles / total, kMostPeerPull)));
+  kernels::add_scaled(mean.data(), 1, mean.size(), vector.data());
+  normalise(vector, length);
+}
+
+}  // namespace amble
