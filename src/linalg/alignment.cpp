@@ -58,7 +58,7 @@ Alignment::Alignment(std::size_t rows, std::size_t dimensions)
 std::uint64_t Alignment::bytes(std::size_t rows, std::size_t dimensions) {
   const std::size_t width = kernels::padded_width(dimensions);
   const std::size_t pairs = sample_size(rows, dimensions);
-  return (2 * pairs + std::min(rows, rows_in_block(dimensions))) * width * sizeof(float) +
+  return 2 * (pairs + std::min(rows, rows_in_block(dimensions))) * width * sizeof(float) +
          pca_bytes(pairs, 2 * width);
 }
 

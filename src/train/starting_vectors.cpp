@@ -76,7 +76,6 @@ Alignment read_earlier_vectors(const Graph& graph, const TrainFiles& files, cons
 
 StartingVectors read_starting_vectors(const Graph& graph, const TrainFiles& files,
                                       absl::FunctionRef<std::vector<VectorPart>(std::size_t)> tables_for,
-                                      absl::FunctionRef<void(NodeIndex, std::span<const float>)> also,
                                       const Control& control) {
   const std::string path = start_name(files);
   StartingVectors start = {.given = std::vector<bool>(graph.node_count())};
@@ -91,7 +90,6 @@ StartingVectors read_starting_vectors(const Graph& graph, const TrainFiles& file
     }
     if (node == kNoNode) return;
     ++found;
-    also(node, vector);
     start.given[node] = !is_zero(vector);
     start.fingerprint += keyed_hash(bytes_of(vector), node);
     if (parts.front().layout.precision == Precision::kHalf &&

@@ -24,10 +24,8 @@ Alignment read_earlier_vectors(const Graph& graph, const TrainFiles& files, cons
 
 /// Reads the starting vectors straight into the tables that they start, so that a rank holds no other rank's
 /// columns. `tables_for` is called once, with their dimensions, and says which those tables are.
-/// `also` then gets each node's vector.
 StartingVectors read_starting_vectors(const Graph& graph, const TrainFiles& files,
                                       absl::FunctionRef<std::vector<VectorPart>(std::size_t)> tables_for,
-                                      absl::FunctionRef<void(NodeIndex, std::span<const float>)> also,
                                       const Control& control);
 
 }  // namespace amble

@@ -13,6 +13,7 @@
 #include "base/threads.h"
 #include "kernels/dense.h"
 #include "sampling/grouped_neighbours.h"
+#include "train/links/link_layout.h"
 #include "train/smoothing.h"
 #include "train/starting_vectors.h"
 #include "train/training_memory.h"
@@ -90,14 +91,18 @@ void Training::choose(const TrainOptions& given) {
 }
 
 void Training::read_earlier(TrainOptions& given) {
+  if (given.task == "links" && LinkLayout(graph_).turn_count() > 1) {
+    throw InputError(compose(
+        "with {}, the scores of directed links and of relations depend on the vectors' own axes, which "
+        "{} would turn; leave one of them out, or keep the earlier model current by updates",
+        mention("task", "links"), mention("align")));
+  }
   alignment_ = read_earlier_vectors(graph_, files_, control_);
   take_dimensions(given, alignment_->dimensions(), earlier_name(files_));
   require_agreement(ranks_, {{"align", fmt::to_string(alignment_->dimensions())}}, entry_name);
 }
 
 void Training::read_start(TrainOptions given) {
-  // A plan is only guided by its start, so its result is turned back towards that.
-  bool turns_back = false;
   const auto tables_for = [&](std::size_t columns) {
     if (alignment_ && alignment_->dimensions() != columns) {
       throw InputError(compose("{} has {} dimensions and {} has {}; leave out {}", start_name(files_),
@@ -105,14 +110,9 @@ void Training::read_start(TrainOptions given) {
     }
     take_dimensions(given, columns, start_name(files_));
     choose(given);
-    turns_back = !alignment_ && choice_->method.plan != nullptr;
-    if (turns_back) alignment_.emplace(graph_.node_count(), columns);
     return vector_parts(*choice_, ranks_);
   };
-  const auto as_target = [&](NodeIndex node, std::span<const float> vector) {
-    if (turns_back) alignment_->add_target(node, vector);
-  };
-  start_ = read_starting_vectors(graph_, files_, tables_for, as_target, control_);
+  start_ = read_starting_vectors(graph_, files_, tables_for, control_);
   require_agreement(ranks_, {{"init", fmt::to_string(start_->fingerprint)}}, entry_name);
 }
 
@@ -179,7 +179,6 @@ RowSource Training::aligned(RowSource source, RowGatherer& gatherer) {
   if (!alignment_) return source;
   gatherer.on_rank_zero([&] {
     const float cosine = alignment_->fit(source, control_);
-    if (!has_earlier(files_)) return;
     alignment_->match_lengths();
     control_.note(fmt::format("Aligned with {} on {} shared nodes. Their median cosine with it is {:.3f}.",
                               earlier_name(files_), alignment_->target_count(), cosine));

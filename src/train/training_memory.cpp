@@ -88,12 +88,14 @@ void require_training_memory(const Graph& graph, const Choice& choice, const Job
   Finishing finishing = finishing_bytes(graph, choice, job, table, destination);
   // Starting vectors become the method's table, unless a checkpoint has that, or they guide a plan, whose
   // result is then turned towards them.
-  if (has_earlier(files) || (has_start(files) && choice.method.plan != nullptr)) {
-    training += Alignment::bytes(graph.node_count(), dimensions);
-    finishing.mapped += Alignment::bytes(graph.node_count(), dimensions);
-  }
+  const std::uint64_t aligning = Alignment::bytes(graph.node_count(), dimensions);
+  if (has_start(files) && choice.method.plan != nullptr) training = std::max(training, table + aligning);
   if (has_start(files) && (choice.method.plan != nullptr || files.resume)) training += table;
   if (has_start(files) && files.resume) finishing.mapped += table;
+  if (has_earlier(files)) {
+    training += aligning;
+    finishing.mapped += aligning;
+  }
   const std::uint64_t resident = std::max(training, finishing.mapped - finishing.released);
   require_shared_memory(resident + kSundries,
                         fmt::format("{} with {} dimensions", choice.method.name, dimensions),

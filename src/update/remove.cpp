@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
+#include <ranges>
+#include <utility>
 
 #include "amble/error.h"
 #include "base/shown.h"

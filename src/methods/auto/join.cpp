@@ -2,6 +2,7 @@
 
 #include "base/row_source.h"
 #include "base/threads.h"
+#include "linalg/alignment.h"
 #include "linalg/normalise.h"
 #include "linalg/pca.h"
 #include "methods/auto/parts.h"
@@ -67,18 +68,29 @@ TallView view_of(const Matrix& table, const RowLayout& layout) {
 
 void align(Matrix& table, const TallView& given, const RowLayout& layout, const Control& control) {
   const TallView own = view_of(table, layout);
-  const std::size_t width = own.columns;
-  const TallView pair = {own.rows, 2 * width, [&](std::size_t first, std::span<float> rows) {
-                           for (std::size_t row = 0; row < rows.size() / (2 * width); ++row) {
-                             own.read(first + row, rows.subspan(2 * row * width, width));
-                             given.read(first + row, rows.subspan((2 * row + 1) * width, width));
-                           }
-                         }};
-  rotate(own, procrustes_rotation(pair, layout.dimensions, control), Shape::kFull, control,
-         [&](std::size_t first, std::span<float> rows) {
-           for (std::size_t row = 0; row < rows.size() / width; ++row)
-             layout.write(rows.subspan(row * width, width), table.row(first + row));
-         });
+  const std::size_t columns = layout.dimensions;
+  std::vector<float> row(own.columns);
+  Alignment alignment(own.rows, columns);
+  for (std::size_t node = 0; node < own.rows; ++node) {
+    given.read(node, row);
+    alignment.add_target(node, std::span(row).first(columns));
+  }
+  std::vector<float> block;
+  const RowSource source = {own.rows, columns, [&](std::size_t begin, std::size_t end) {
+                              block.resize((end - begin) * columns);
+                              for (std::size_t node = begin; node < end; ++node) {
+                                own.read(node, row);
+                                std::copy_n(row.begin(), columns, &block[(node - begin) * columns]);
+                              }
+                              return std::span<const float>(block);
+                            }};
+  alignment.fit(source, control);
+  alignment.turned(source, control).for_each_block([&](std::size_t first, std::span<const float> turned) {
+    for (std::size_t at = 0; at < turned.size() / columns; ++at) {
+      std::ranges::copy(turned.subspan(at * columns, columns), row.begin());
+      layout.write(row, table.row(first + at));
+    }
+  });
 }
 
 }  // namespace amble

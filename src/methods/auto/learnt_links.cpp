@@ -12,8 +12,8 @@
 #include <algorithm>
 
 #include "base/threads.h"
+#include "linalg/alignment.h"
 #include "linalg/normalise.h"
-#include "linalg/pca.h"
 #include "methods/auto/parts.h"
 #include "methods/method.h"
 #include "predict/hidden_links.h"
@@ -210,7 +210,7 @@ std::uint64_t link_learning_bytes(const Graph& graph, const TrainOptions& option
       LinkTrainer::bytes(link_ends(graph), rows.width(), sampling_for(layout, options));
   const std::uint64_t tables = 2 * table_bytes(nodes, rows) + 4 * table_bytes(layout.turn_count(), rows);
   return visible + std::max(Sources::bytes(graph) + starting,
-                            tables + std::max(lesson, pca_bytes(nodes, 2 * rows.width())));
+                            tables + std::max(lesson, Alignment::bytes(nodes, rows.dimensions)));
 }
 
 Matrix& learn_links(Run& run, absl::FunctionRef<Matrix(const Graph&)> start) {
