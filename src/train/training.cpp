@@ -179,7 +179,8 @@ RowSource Training::aligned(RowSource source, RowGatherer& gatherer) {
   if (!alignment_) return source;
   gatherer.on_rank_zero([&] {
     const float cosine = alignment_->fit(source, control_);
-    alignment_->match_lengths();
+    // Learnt scores are dot products, which other lengths would change.
+    if (options().task != "links") alignment_->match_lengths();
     control_.note(fmt::format("Aligned with {} on {} shared nodes. Their median cosine with it is {:.3f}.",
                               earlier_name(files_), alignment_->target_count(), cosine));
   });
