@@ -1,6 +1,7 @@
 # Each NAME.cpp here is the libFuzzer program fuzz_NAME, whose first inputs are in seeds/NAME.
 file(GLOB targets CONFIGURE_DEPENDS *.cpp)
-file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ../src/base/*.cpp ../src/graph/*.cpp ../src/io/*.cpp)
+file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ../src/base/*.cpp ../src/graph/*.cpp ../src/io/*.cpp
+     ../src/kernels/simd.cpp)
 
 if(NOT AMBLE_FUZZ)
   # Never built, but it gives clang-tidy the compile commands.

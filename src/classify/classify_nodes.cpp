@@ -128,10 +128,9 @@ LogitFeatures fit_weights(std::span<const HeldOut> held_out, bool multi_label) {
   for (const HeldOut& example : held_out) {
     if (!multi_label) choices.emplace_back();
     for (std::size_t at = 0; at < example.labels.size(); ++at) {
-      if (multi_label) choices.emplace_back(1);
-      ChoiceSet& choice = choices.back();
-      choice.push_back({example.signals[at]});
-      if (example.is_true(at)) std::swap(choice.front(), choice.back());
+      const float chosen = example.is_true(at) ? 1 : 0;
+      if (multi_label) choices.push_back({{.chosen = 1 - chosen}});
+      choices.back().push_back({example.signals[at], chosen});
     }
   }
   return fit_conditional_logit(choices, multi_label ? kManyLabelsPrior : kOneLabelPrior);

@@ -36,6 +36,7 @@ std::shared_ptr<const Graph> part_of(const Graph& graph, const auto& share_of) {
              .type_names = graph.type_names,
              .node_types = graph.node_types,
              .relations = graph.relations,
+             .sides = graph.sides,
              .texts = graph.texts,
              .titles = graph.titles,
              .features = graph.features};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "amble/error.h"
 #include "base/compose.h"
@@ -85,6 +86,18 @@ void settle_types(Draft& draft, Graph& graph) {
   graph.type_names = draft.type_names.to_vector();
 }
 
+/// See Graph::sides.
+Array<std::uint8_t> sides_of(std::span<const LinkBlock> links, NodeIndex node_count) {
+  Array<std::uint8_t> sides(node_count, kNoSide);
+  for (const LinkBlock& block : links) {
+    for (std::size_t end = 0; end < block.ends.size(); ++end) {
+      const auto side = static_cast<std::uint8_t>(end % 2);
+      if (std::exchange(sides[block.ends[end]], side) == 1 - side) return {};
+    }
+  }
+  return links.empty() ? Array<std::uint8_t>() : sides;
+}
+
 Graph assemble(Draft draft, ReadReport& report, const Control& control) {
   Graph graph{.directed = draft.rules.directed};
   drop_weightless(draft);
@@ -95,6 +108,7 @@ Graph assemble(Draft draft, ReadReport& report, const Control& control) {
   for (PlacedFeatures& placed : draft.features)
     graph.features.push_back(by_node(std::move(placed), graph.ids));
   const std::vector<RelationIndex> back = settle_relations(draft, graph);
+  if (graph.relations.empty()) graph.sides = sides_of(draft.links, graph.node_count());
   draft.report.repeats = build_arcs(std::move(draft.links), back, graph, control);
   graph.texts = split_texts(draft.texts, draft.text_nodes, graph.node_count(), control);
   report = std::move(draft.report);

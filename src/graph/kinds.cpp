@@ -55,37 +55,11 @@ std::vector<std::vector<NodeIndex>> relation_targets(const Graph& graph) {
   return targets;
 }
 
-std::vector<bool> bipartite_relations(const Graph& graph) {
-  // With fewer arcs, sources and targets can be disjoint by chance.
-  constexpr std::size_t kFewestArcs = 16;
-  const auto for_each_arc = [&](const auto& visit) {
-    for (NodeIndex node = 0; node < graph.node_count(); ++node) {
-      for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
-        if (graph.targets[arc] != node) visit(node, graph.relation(arc), graph.targets[arc]);
-      }
-    }
-  };
-  std::vector<std::vector<NodeIndex>> sources(std::max<std::size_t>(graph.relations.size(), 1));
-  std::vector<std::size_t> arcs(sources.size());
-  for_each_arc([&](NodeIndex source, RelationIndex relation, NodeIndex /*target*/) {
-    ++arcs[relation];
-    if (sources[relation].empty() || sources[relation].back() != source) sources[relation].push_back(source);
-  });
-  std::vector<bool> bipartite(arcs.size());
-  for (std::size_t relation = 0; relation < arcs.size(); ++relation)
-    bipartite[relation] = arcs[relation] >= kFewestArcs;
-  for_each_arc([&](NodeIndex /*source*/, RelationIndex relation, NodeIndex target) {
-    if (bipartite[relation] && std::ranges::binary_search(sources[relation], target))
-      bipartite[relation] = false;
-  });
-  return bipartite;
-}
-
 // Two-colours the graph, and gives up at an odd cycle. Nodes are numbered as they appear, so the first of
 // each component is from the same column of the table, and the colours agree across components.
-std::vector<std::uint8_t> node_sides(const Graph& graph) {
+Array<std::uint8_t> sides_by_colouring(const Graph& graph) {
   if (graph.directed) return {};
-  std::vector<std::uint8_t> sides(graph.node_count(), kNoSide);
+  Array<std::uint8_t> sides(graph.node_count(), kNoSide);
   std::vector<NodeIndex> reached;
   for (NodeIndex first = 0; first < graph.node_count(); ++first) {
     if (sides[first] != kNoSide || graph.degree(first) == 0) continue;

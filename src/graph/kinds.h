@@ -14,12 +14,8 @@ Array<TypeIndex> node_kinds(const Graph& graph);
 /// The sorted targets of each relation. Where nodes have no types, they stand in for the type at its end.
 std::vector<std::vector<NodeIndex>> relation_targets(const Graph& graph);
 
-/// For each relation, or for the links of a graph that has none: whether no node is both a source and a
-/// target of it, as with films and genres. Self loops do not count.
-std::vector<bool> bipartite_relations(const Graph& graph);
-
-/// If an undirected graph's links all run between two sides, each node's side: 0, 1, or kNoSide for a node
-/// without links. Otherwise empty.
-std::vector<std::uint8_t> node_sides(const Graph& graph);
+/// Graph::sides for a model of format 1, which did not keep the input's columns: those of an undirected graph
+/// that has cycles, and none of odd length.
+Array<std::uint8_t> sides_by_colouring(const Graph& graph);
 
 }  // namespace amble

@@ -137,6 +137,8 @@ std::string_view broken_rule(const Graph& graph) {
     return "node types must be indices of UTF-8 type names, one for each id or none";
   if (!relations_are_valid(graph))
     return "relations must have UTF-8 names and, unless directed, inverses; each target has one or none does";
+  if (!graph.sides.empty() && (graph.sides.size() != nodes || !all_below(graph.sides, kNoSide + 1)))
+    return "sides must be 0, 1 or kNoSide, one for each id or none";
   if (!texts_are_valid(graph)) return "texts must be indices of a UTF-8 vocabulary, with offsets for each id";
   if (!are_texts(graph.titles) || (!graph.titles.empty() && graph.titles.size() != nodes))
     return "titles must be UTF-8 texts, one for each id or none";

@@ -2,72 +2,107 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
+#include "amble/array.h"
+#include "base/threads.h"
 #include "linalg/solve.h"
 
 namespace amble {
 namespace {
 
 constexpr std::size_t kCount = kMostLogitFeatures;
+constexpr std::size_t kSetsPerTask = 64;
 
-/// The penalised loss at some weights, and its derivatives.
+/// Writes each alternative's probability, and returns the log of the partition sum.
+float softmax(const ChoiceSet& choice, const LogitFeatures& weights, std::vector<float>& chances) {
+  chances.resize(choice.size());
+  std::ranges::transform(choice, chances.begin(),
+                         [&](const Alternative& one) { return logit(one.features, weights); });
+  const float top = std::ranges::max(chances);
+  float total = 0;
+  for (std::size_t at = 0; at < choice.size(); ++at)
+    total += chances[at] = choice[at].count * std::exp(chances[at] - top);
+  for (float& chance : chances) chance /= total;
+  return top + std::log(total);
+}
+
+/// The loss at some weights, and its derivatives.
 struct Objective {
   double loss = 0;
   std::array<double, kCount> gradient = {};
   std::array<double, kCount* kCount> hessian = {};
 
-  void add(const ChoiceSet& choice, const LogitFeatures& weights) {
-    std::vector<float> scores(choice.size());
-    std::ranges::transform(choice, scores.begin(),
-                           [&](const Alternative& one) { return logit(one.features, weights); });
-    const float top = std::ranges::max(scores);
-    loss += top - scores[0];
-    double total = 0;
-    for (std::size_t at = 0; at < scores.size(); ++at)
-      total += scores[at] = choice[at].count * std::exp(scores[at] - top);
-    loss += std::log(total);
-    std::array<double, kCount> mean = {};
-    for (std::size_t at = 0; at < scores.size(); ++at) {
-      const LogitFeatures& features = choice[at].features;
-      const double probability = scores[at] / total;
-      for (std::size_t row = 0; row < kCount; ++row) {
-        mean[row] += probability * features[row];
-        for (std::size_t column = 0; column < kCount; ++column) {
-          hessian[row * kCount + column] += probability * features[row] * features[column];
-        }
+  void add(std::span<const ChoiceSet> choices, const LogitFeatures& weights) {
+    std::vector<float> chances;
+    Array<LogitFeatures> deviations;
+    for (const ChoiceSet& choice : choices) {
+      const float partition = softmax(choice, weights, chances);
+      LogitFeatures mean = {};
+      float chosen = 0;
+      for (std::size_t at = 0; at < choice.size(); ++at) {
+        for (std::size_t row = 0; row < kCount; ++row) mean[row] += chances[at] * choice[at].features[row];
+        chosen += choice[at].chosen;
       }
+      deviations.resize(choice.size());
+      for (std::size_t at = 0; at < choice.size(); ++at) {
+        const Alternative& one = choice[at];
+        const float root = std::sqrt(chosen * chances[at]);
+        for (std::size_t row = 0; row < kCount; ++row)
+          deviations[at][row] = root * (one.features[row] - mean[row]);
+        if (one.chosen == 0) continue;
+        loss += one.chosen * (partition - logit(one.features, weights));
+        for (std::size_t row = 0; row < kCount; ++row)
+          gradient[row] += one.chosen * (mean[row] - one.features[row]);
+      }
+      add_squares(deviations);
     }
-    for (std::size_t row = 0; row < kCount; ++row) {
-      gradient[row] += mean[row] - choice[0].features[row];
-      for (std::size_t column = 0; column < kCount; ++column)
-        hessian[row * kCount + column] -= mean[row] * mean[column];
-    }
+  }
+
+  void add_squares(std::span<const LogitFeatures> deviations) {
+    std::vector<const float*> rows(deviations.size());
+    std::ranges::transform(deviations, rows.begin(), [](const LogitFeatures& row) { return row.data(); });
+    alignas(sizeof(LogitFeatures)) std::array<float, kCount* kCount> squares = {};
+    kernels::add_outer_products(rows, rows.data(), 0, kCount, kCount, squares.data());
+    std::ranges::transform(hessian, squares, hessian.begin(), std::plus());
   }
 };
 
 Objective objective_at(std::span<const ChoiceSet> choices, const LogitFeatures& weights,
-                       const LogitFeatures& prior) {
+                       const LogitFeatures& prior, double penalty) {
+  std::vector<Objective> parts((choices.size() + kSetsPerTask - 1) / kSetsPerTask);
+  parallel_blocks(choices.size(), kSetsPerTask, [&](std::size_t begin, std::size_t end) {
+    parts[begin / kSetsPerTask].add(choices.subspan(begin, end - begin), weights);
+  });
   Objective objective;
-  for (const ChoiceSet& choice : choices) objective.add(choice, weights);
+  for (const Objective& part : parts) {
+    objective.loss += part.loss;
+    std::ranges::transform(objective.gradient, part.gradient, objective.gradient.begin(), std::plus());
+    std::ranges::transform(objective.hessian, part.hessian, objective.hessian.begin(), std::plus());
+  }
   for (std::size_t row = 0; row < kCount; ++row) {
     const double away = weights[row] - prior[row];
-    objective.loss += away * away / 2;
-    objective.gradient[row] = prior[row] == 0 ? 0 : objective.gradient[row] + away;
-    for (std::size_t column = 0; column < kCount; ++column) {
-      if (prior[row] == 0 || prior[column] == 0) objective.hessian[row * kCount + column] = 0;
-    }
-    objective.hessian[row * kCount + row] += 1;
+    objective.loss += penalty * away * away / 2;
+    objective.gradient[row] += penalty * away;
+    objective.hessian[row * kCount + row] += penalty;
   }
   return objective;
 }
 
 }  // namespace
 
-LogitFeatures fit_conditional_logit(std::span<const ChoiceSet> choices, const LogitFeatures& prior) {
+float log_partition(const ChoiceSet& choice, const LogitFeatures& weights) {
+  std::vector<float> chances;
+  return softmax(choice, weights, chances);
+}
+
+LogitFeatures fit_conditional_logit(std::span<const ChoiceSet> choices, const LogitFeatures& prior,
+                                    double penalty) {
   constexpr int kMostTrials = 30;
   constexpr double kSmallGain = 0.05;
   LogitFeatures weights = prior;
-  Objective objective = objective_at(choices, weights, prior);
+  Objective objective = objective_at(choices, weights, prior, penalty);
   double length = 1;
   for (int trial = 0; trial < kMostTrials; ++trial) {
     std::array step = objective.gradient;
@@ -75,7 +110,7 @@ LogitFeatures fit_conditional_logit(std::span<const ChoiceSet> choices, const Lo
     if (std::inner_product(step.begin(), step.end(), objective.gradient.begin(), 0.0) < kSmallGain) break;
     LogitFeatures tried = weights;
     for (std::size_t at = 0; at < kCount; ++at) tried[at] -= static_cast<float>(length * step[at]);
-    if (const Objective there = objective_at(choices, tried, prior); there.loss < objective.loss) {
+    if (const Objective there = objective_at(choices, tried, prior, penalty); there.loss < objective.loss) {
       weights = tried;
       objective = there;
       length = 1;

@@ -2,35 +2,40 @@
 
 #include <array>
 #include <cstddef>
-#include <numeric>
 #include <span>
 #include <vector>
 
+#include "kernels/dense.h"
+
 namespace amble {
 
-inline constexpr std::size_t kMostLogitFeatures = 6;
+inline constexpr std::size_t kMostLogitFeatures = kernels::kLineFloats;
 /// The values of an alternative's features, or a weight for each. Those that a model lacks are 0.
 using LogitFeatures = std::array<float, kMostLogitFeatures>;
 
 inline float logit(const LogitFeatures& features, const LogitFeatures& weights) {
-  return std::inner_product(features.begin(), features.end(), weights.begin(), 0.0F);
+  return kernels::dot(features.data(), weights.data(), features.size());
 }
 
 struct Alternative {
   LogitFeatures features = {};
+  /// How often it was chosen.
+  float chosen = 0;
   /// How many alternatives it stands for: the inverse of its sampling rate.
   float count = 1;
 };
 
-/// What was chosen, and then what else could have been.
 using ChoiceSet = std::vector<Alternative>;
 
-/// Fits a conditional logit (McFadden 1974) by Newton's method. With x_0 the features of a set's choice,
-/// w minimises
+/// log sum_j count_j exp(w . x_j)
+float log_partition(const ChoiceSet& choice, const LogitFeatures& weights);
+
+/// Fits a conditional logit (McFadden 1974) by Newton's method. w minimises
 ///
-///   sum over sets of [log sum_j count_j exp(w . x_j) - w . x_0]  +  |w - prior|^2 / 2,
+///   sum over sets and j of chosen_j [log_partition - w . x_j]  +  penalty |w - prior|^2 / 2,
 ///
-/// so it stays near `prior` if there are few sets. A feature whose prior is 0 is not used.
-LogitFeatures fit_conditional_logit(std::span<const ChoiceSet> choices, const LogitFeatures& prior);
+/// so it stays near `prior` if there are few sets. For use inside with_threads().
+LogitFeatures fit_conditional_logit(std::span<const ChoiceSet> choices, const LogitFeatures& prior,
+                                    double penalty = 1);
 
 }  // namespace amble

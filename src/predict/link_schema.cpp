@@ -1,93 +1,233 @@
 #include "predict/link_schema.h"
 
 #include <algorithm>
-
-#include "model/relations_by_types.h"
+#include <cmath>
+#include <numeric>
 
 namespace amble {
 namespace {
 
-constexpr std::size_t kMostRelations = 8;
+// So many of each end's nodes are kept in order of their links. Past that, popularity tells little.
+constexpr std::size_t kRankedNodes = 1024;
+// A count is believed once it is about this large.
+constexpr double kFewArcs = 8;
+// Types that keep nodes apart, as users and items, leave far more of the pairs of types without a link.
+constexpr double kMixedShare = 0.85;
+// Any node may get any link that makes sense, so no score is zero.
+constexpr float kLeastAppetite = 1e-3F;
 
-template <class T>
-void add_sorted(std::vector<T>& values, T value) {
-  const auto place = std::ranges::lower_bound(values, value);
-  if (place == values.end() || *place != value) values.insert(place, value);
+/// Calls visit(channel, count) for each channel of which the node has links.
+void for_each_channel(const LinkLists& links, NodeIndex node, const auto& visit) {
+  const ArcRange all = links.arcs(node);
+  for (ArcIndex arc = all.begin; arc < all.end;) {
+    const ArcRange range = links.arcs(node, links.channel(arc));
+    visit(links.channel(arc), range.size());
+    arc = range.end;
+  }
 }
 
-std::size_t arcs_from(const RelationSchema& relation, NodeIndex node) {
-  const auto source = &std::pair<NodeIndex, NodeIndex>::first;
-  return static_cast<std::size_t>(std::ranges::upper_bound(relation.arcs, node, {}, source) -
-                                  std::ranges::lower_bound(relation.arcs, node, {}, source));
+/// Channels that meet in a node start from one class of nodes. Returns the class of each, numbered from 0.
+std::vector<Kind> channel_classes(const LinkLists& links) {
+  std::vector<Kind> parents(links.channel_count());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto root = [&](Kind channel) {
+    while (parents[channel] != channel) channel = parents[channel] = parents[parents[channel]];
+    return channel;
+  };
+  for (NodeIndex node = 0; node < links.graph().node_count(); ++node) {
+    for_each_channel(links, node, [&](Channel channel, std::size_t /*count*/) {
+      const Kind one = root(channel);
+      const Kind other = root(links.channel(links.arcs(node).begin));
+      parents[std::max(one, other)] = std::min(one, other);
+    });
+  }
+  std::vector<Kind> classes(parents.size());
+  Kind count = 0;
+  for (Kind channel = 0; channel < classes.size(); ++channel)
+    classes[channel] = root(channel) == channel ? count++ : classes[root(channel)];
+  return classes;
 }
 
 }  // namespace
 
-LinkSchema::LinkSchema(const Graph& graph)
-    : graph_(graph),
-      relations_(std::max<std::size_t>(graph.relations.size(), 1)),
-      started_by_type_(std::max<std::size_t>(graph.type_names.size(), 1)),
-      type_sizes_(started_by_type_.size()) {
-  count_arcs();
-  if (graph.type_names.empty()) {
-    const std::vector<bool> bipartite = bipartite_relations(graph);
-    for (std::size_t index = 0; index < relations_.size(); ++index)
-      relations_[index].bipartite = bipartite[index];
-    sides_ = node_sides(graph);
-  }
-  for (const auto& [types, relations] : relations_by_types(graph)) {
-    for (const RelationIndex index : relations) {
-      RelationSchema& relation = relations_[index];
-      add_sorted(relation.source_types, types.first);
-      add_sorted(relation.target_types, types.second);
-      add_sorted(started_by_type_[types.first], index);
-      relation.has_parallel_relation |= relations.size() > 1 && !relation.bipartite;
+LinkSchema::LinkSchema(const LinkLists& links) : links_(links), channels_(links.channel_count()) {
+  find_kinds();
+  count_ends();
+  if (!links.by_relation() && kind_count_ > 1) count_pairs();
+  if (links.channel_count() > 1) count_overlaps();
+}
+
+void LinkSchema::find_kinds() {
+  const Graph& graph = links_.graph();
+  if (!graph.type_names.empty()) {
+    kind_count_ = static_cast<Kind>(graph.type_names.size());
+    kinds_.assign(graph.node_types.begin(), graph.node_types.end());
+  } else if (!graph.sides.empty()) {
+    kind_count_ = kNoSide;
+    kinds_.assign(graph.sides.begin(), graph.sides.end());
+  } else if (links_.by_relation()) {
+    const std::vector<Kind> classes = channel_classes(links_);
+    kind_count_ = std::ranges::max(classes) + 1;
+    kinds_.resize(kind_count_ > 1 ? graph.node_count() : 0);
+    for (NodeIndex node = 0; node < kinds_.size(); ++node) {
+      const ArcRange all = links_.arcs(node);
+      kinds_[node] = all.size() > 0 ? classes[links_.channel(all.begin)] : kind_count_;
     }
   }
 }
 
-void LinkSchema::count_arcs() {
-  if (relations_.size() == 1) relations_[0].arcs.reserve(graph_.arc_count());
-  for (NodeIndex node = 0; node < graph_.node_count(); ++node) {
-    ++type_sizes_[graph_.type(node)];
-    for (ArcIndex arc = graph_.offsets[node]; arc < graph_.offsets[node + 1]; ++arc) {
-      if (graph_.targets[arc] == node) continue;
-      RelationSchema& relation = relations_[graph_.relation(arc)];
-      if (relation.arcs.empty() || relation.arcs.back().first != node) ++relation.sources;
-      relation.arcs.emplace_back(node, graph_.targets[arc]);
+void LinkSchema::count_ends() {
+  members_.resize(kind_count_ + 1);
+  channels_of_.resize(kind_count_ + 1);
+  for (NodeIndex node = 0; node < links_.graph().node_count(); ++node) {
+    members_[kind(node)].push_back(node);
+    for_each_channel(links_, node, [&](Channel channel, std::size_t count) {
+      EndCounts& end = ends_[{kind(node), channel}];
+      if (end.nodes++ == 0) {
+        channels_of_[kind(node)].push_back(channel);
+        channels_[channel].kinds.push_back(kind(node));
+      }
+      end.arcs += count;
+      end.members.push_back(node);
+      ChannelCounts& counts = channels_[channel];
+      ++counts.nodes;
+      counts.arcs += count;
+      counts.has_single |= count == 1;
+      counts.chains = counts.chains || links_.arcs(node, links_.inverse(channel)).size() > 0;
+    });
+  }
+  for (auto& [end, counts] : ends_) {
+    const auto ranked = static_cast<std::ptrdiff_t>(std::min(kRankedNodes, counts.members.size()));
+    std::ranges::partial_sort(counts.members, counts.members.begin() + ranked, std::greater(),
+                              [&, channel = end.channel](NodeIndex node) {
+                                return std::pair(links_.arcs(node, channel).size(), ~node);
+                              });
+  }
+}
+
+void LinkSchema::count_pairs() {
+  const Graph& graph = links_.graph();
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    const ArcRange all = links_.arcs(node);
+    for (ArcIndex arc = all.begin; arc < all.end; ++arc) {
+      PairCounts& pair = pairs_[{{kind(node), links_.channel(arc)}, kind(links_.target(arc))}];
+      ++pair.arcs;
+      pair.nodes += std::exchange(pair.last_node, node) != node ? 1 : 0;
+    }
+    if (graph.relations.empty()) continue;
+    for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc)
+      pairs_[{{kind(node), 0}, kind(graph.targets[arc])}].relation = graph.relation(arc);
+  }
+  // In whole numbers, since the order of a hash map differs from run to run.
+  std::uint64_t covered = 0;
+  for (const auto& [pair, counts] : pairs_)
+    covered += static_cast<std::uint64_t>(kRankedNodes * arcs_by_chance(pair.first, pair.second));
+  kinds_mix_ = static_cast<double>(covered) >
+               kMixedShare * kRankedNodes * static_cast<double>(channels_.size() * channels_[0].arcs);
+}
+
+void LinkSchema::count_overlaps() {
+  // Two nodes with more relations between them than this are counted by their first few.
+  constexpr std::size_t kMostParallel = 32;
+  std::vector<std::pair<NodeIndex, Channel>> ends;
+  for (NodeIndex node = 0; node < links_.graph().node_count(); ++node) {
+    const ArcRange all = links_.arcs(node);
+    ends.clear();
+    for (ArcIndex arc = all.begin; arc < all.end; ++arc) {
+      if (links_.target(arc) != node) ends.emplace_back(links_.target(arc), links_.channel(arc));
+    }
+    std::ranges::sort(ends);
+    for (std::size_t one = 0; one < ends.size(); ++one) {
+      const std::size_t last = std::min(ends.size(), one + kMostParallel);
+      for (std::size_t other = one + 1; other < last && ends[other].first == ends[one].first; ++other)
+        ++overlaps_[{ends[one].second, ends[other].second}];
     }
   }
 }
 
-bool LinkSchema::can_start(NodeIndex node, RelationIndex relation) const {
-  const RelationSchema& schema = relations_[relation];
-  if (schema.bipartite && (graph_.directed || graph_.degree(node) > 0)) return arcs_from(schema, node) > 0;
-  return !schema.arcs.empty() && std::ranges::binary_search(schema.source_types, graph_.type(node));
+double LinkSchema::arcs_by_chance(LinkEnd from, Kind target) const {
+  const auto arcs_of = [&](LinkEnd end) {
+    const auto found = ends_.find(end);
+    return found == ends_.end() ? 0 : static_cast<double>(found->second.arcs);
+  };
+  return arcs_of(from) * arcs_of({target, links_.inverse(from.channel)}) /
+         static_cast<double>(std::max<std::uint64_t>(channels_[from.channel].arcs, 1));
 }
 
-std::vector<RelationShare> LinkSchema::likely_relations(NodeIndex node,
-                                                        const std::vector<bool>& wanted) const {
-  std::vector<RelationShare> shares;
-  for (const RelationIndex index : started_by_type_[graph_.type(node)]) {
-    if (!wanted[index] || !can_start(node, index)) continue;
-    const RelationSchema& relation = relations_[index];
-    const auto sources = static_cast<float>(relation.sources);
-    const auto has = static_cast<float>(arcs_from(relation, node));
-    // For a node with such arcs: their number times the share of the relation's arcs that are not their
-    // source's first, which is 0 where no node has two, as with a birthplace. For a node with none: the share
-    // of its type that has one.
-    shares.push_back({index, has > 0 ? has * (1 - sources / static_cast<float>(relation.arcs.size()))
-                                     : sources / static_cast<float>(type_sizes_[graph_.type(node)])});
+bool LinkSchema::is_far_end(NodeIndex node, Channel channel) const {
+  const Channel back = links_.inverse(channel);
+  if (!can_start({kind(node), channel})) return can_start({kind(node), back});
+  return !channels_[channel].chains && links_.arcs(node, back).size() > 0 &&
+         static_cast<double>(channels_[channel].arcs) >= 2 * kFewArcs;
+}
+
+std::optional<float> LinkSchema::affinity(LinkEnd from, Kind target) const {
+  if (!can_start({target, links_.inverse(from.channel)})) return std::nullopt;
+  if (pairs_.empty()) return 0.0F;
+  const auto found = pairs_.find({from, target});
+  if (found == pairs_.end() && !kinds_mix_) return std::nullopt;
+  const double arcs = found == pairs_.end() ? 0 : static_cast<double>(found->second.arcs);
+  const double doubt = kinds_mix_ ? kFewArcs * kFewArcs : kFewArcs;
+  return static_cast<float>(std::log((arcs + doubt) / (arcs_by_chance(from, target) + doubt)));
+}
+
+bool LinkSchema::has_fixed_targets(Channel channel) const {
+  const ChannelCounts& back = channels_[links_.inverse(channel)];
+  return links_.by_relation() && !back.has_single && !back.chains &&
+         static_cast<double>(back.arcs) >= 2 * kFewArcs;
+}
+
+bool LinkSchema::is_functional(LinkEnd from) const {
+  const auto found = ends_.find(from);
+  return found != ends_.end() && found->second.arcs == found->second.nodes &&
+         static_cast<double>(found->second.nodes) >= kFewArcs;
+}
+
+bool LinkSchema::is_functional(LinkEnd from, Kind target) const {
+  const auto found = pairs_.find({from, target});
+  if (found == pairs_.end()) return false;
+  const PairCounts& pair = found->second;
+  return pair.arcs == pair.nodes && static_cast<double>(pair.nodes) >= kFewArcs &&
+         2 * pair.nodes > members_[from.kind].size();
+}
+
+RelationIndex LinkSchema::relation_between(LinkEnd from, Kind target) const {
+  if (kind_count_ == 1) return links_.graph().relations.empty() ? kNoRelation : links_.graph().relation(0);
+  const auto found =
+      links_.is_incoming(from.channel) ? pairs_.find({{target, 0}, from.kind}) : pairs_.find({from, target});
+  return found == pairs_.end() ? kNoRelation : found->second.relation;
+}
+
+// One case is left out, since the link that is being judged may be that one.
+float LinkSchema::overlap(Channel present, Channel asked) const {
+  const auto found = overlaps_.find({std::min(present, asked), std::max(present, asked)});
+  if (found == overlaps_.end()) return 0;
+  return static_cast<float>(found->second - 1) / static_cast<float>(channels_[present].arcs + 1);
+}
+
+// A node with such links gets more in proportion to them, times the share of links that are not their node's
+// first, which is 0 for a birthplace. One with none is as likely to get one as its kind is to have one.
+float LinkSchema::appetite(LinkEnd from, std::size_t count) const {
+  const auto found = ends_.find(from);
+  if (found == ends_.end()) return kLeastAppetite;
+  const auto nodes = static_cast<float>(found->second.nodes);
+  const float repeats = 1 - nodes / static_cast<float>(found->second.arcs + 1);
+  return std::max(kLeastAppetite, count > 0 ? static_cast<float>(count) * repeats
+                                            : nodes / static_cast<float>(members_[from.kind].size()));
+}
+
+std::vector<NodeIndex> LinkSchema::popular(Channel channel, Kind target, std::size_t most) const {
+  const Channel back = links_.inverse(channel);
+  const auto found = ends_.find({target, back});
+  if (found == ends_.end()) return {};
+  const auto linked = std::span(found->second.members);
+  const auto first = linked.first(std::min(most, linked.size()));
+  std::vector<NodeIndex> nodes(first.begin(), first.end());
+  if (has_fixed_targets(channel)) return nodes;
+  for (auto next = members_[target].begin(); next != members_[target].end() && nodes.size() < most; ++next) {
+    if (links_.arcs(*next, back).size() == 0) nodes.push_back(*next);
   }
-  std::ranges::stable_sort(shares, std::greater(), &RelationShare::share);
-  shares.resize(std::min(shares.size(), kMostRelations));
-  float total = 0;
-  for (const RelationShare& relation : shares) total += relation.share;
-  for (RelationShare& relation : shares) {
-    relation.share = total > 0 ? relation.share / total : 1 / static_cast<float>(shares.size());
-  }
-  std::erase_if(shares, [](const RelationShare& relation) { return relation.share == 0; });
-  return shares;
+  return nodes;
 }
 
 }  // namespace amble

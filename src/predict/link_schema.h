@@ -1,62 +1,105 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <utility>
 #include <vector>
 
-#include "amble/graph.h"
-#include "graph/kinds.h"
+#include "predict/link_lists.h"
 
 namespace amble {
 
-/// Which nodes one relation links. A graph without relations has the one relation 0.
-struct RelationSchema {
-  /// Without self loops, sorted by source.
-  std::vector<std::pair<NodeIndex, NodeIndex>> arcs;
-  /// How many nodes have such an arc.
-  std::size_t sources = 0;
-  /// Both sorted.
-  std::vector<TypeIndex> source_types;
-  std::vector<TypeIndex> target_types;
-  /// Set in a graph without types if no node is both a source and a target of it, as with films and genres.
-  bool bipartite = false;
-  /// Whether another relation joins the same two types, as "buys" and "views" do.
-  bool has_parallel_relation = false;
+/// A node's type; else its side of a two-sided network; else its class, where the ends of relations keep
+/// classes of nodes apart, as they do films and genres.
+using Kind = std::uint32_t;
+
+/// The near end of a link: what kind of node, by which channel.
+struct LinkEnd {
+  Kind kind = 0;
+  Channel channel = 0;
+
+  bool operator==(const LinkEnd&) const = default;
+  template <class State>
+  friend State AbslHashValue(State state, LinkEnd end) {  // NOLINT(readability-identifier-naming)
+    return State::combine(std::move(state), end.kind, end.channel);
+  }
 };
 
-struct RelationShare {
-  RelationIndex relation = 0;
-  float share = 0;
-};
-
-/// The schema of a graph, inferred from its arcs: which new links would make sense. The graph must outlive
-/// it.
+/// Which new links would make sense, as inferred from the links that there are. `links` must outlive it.
 class LinkSchema {
  public:
-  explicit LinkSchema(const Graph& graph);
+  explicit LinkSchema(const LinkLists& links);
 
-  const RelationSchema& of(RelationIndex relation) const { return relations_[relation]; }
-  std::size_t relation_count() const { return relations_.size(); }
+  /// kind_count() for a node whose kind only links could show, and that has none.
+  Kind kind(NodeIndex node) const { return kinds_.empty() ? 0 : kinds_[node]; }
+  Kind kind_count() const { return kind_count_; }
 
-  /// Whether nodes of this one's kind start arcs of the relation.
-  bool can_start(NodeIndex node, RelationIndex relation) const;
-  /// False for two users, or two items, of a bipartite graph that has no types to say so.
-  bool can_link(NodeIndex source, NodeIndex target) const {
-    return sides_.empty() || sides_[source] == kNoSide || sides_[source] != sides_[target];
-  }
-  /// The few `wanted` relations in which the node's next link is likeliest to be; the shares add up to 1.
-  std::vector<RelationShare> likely_relations(NodeIndex node, const std::vector<bool>& wanted) const;
+  /// The channels of which this kind has links, and the kinds that have links of a channel.
+  const std::vector<Channel>& channels_of(Kind kind) const { return channels_of_[kind]; }
+  const std::vector<Kind>& kinds_with(Channel channel) const { return channels_[channel].kinds; }
+  bool can_start(LinkEnd end) const { return ends_.contains(end); }
+  /// Whether the node belongs at the channel's far end only: a genre, for "has genre".
+  bool is_far_end(NodeIndex node, Channel channel) const;
+  /// The log of how much more often `from` leads to this kind than chance would have it; nothing if it
+  /// cannot.
+  std::optional<float> affinity(LinkEnd from, Kind target) const;
+  /// Whether its targets are a fixed set, as genres are: none is a source, and each has turned up twice.
+  bool has_fixed_targets(Channel channel) const;
+  /// Whether no node at `from` has two links, as none has two birthplaces.
+  bool is_functional(LinkEnd from) const;
+  /// Whether most nodes at `from` have one link to this kind, and none has two: a shop and its town.
+  bool is_functional(LinkEnd from, Kind target) const;
+  /// For a graph whose types decide the relations; kNoRelation if no link joins these yet.
+  RelationIndex relation_between(LinkEnd from, Kind target) const;
+
+  /// The chance that a pair that `present` links is linked by `asked` too: that a vote is returned, say.
+  float overlap(Channel present, Channel asked) const;
+  /// In proportion to how many more links a node at `from` will get, if it has `count` of them.
+  float appetite(LinkEnd from, std::size_t count) const;
+  /// Up to `most` nodes of this kind that the channel can lead to, the most linked first.
+  std::vector<NodeIndex> popular(Channel channel, Kind target, std::size_t most) const;
 
  private:
-  void count_arcs();
+  struct Counts {
+    std::uint64_t arcs = 0;
+    /// The nodes that have such an arc.
+    std::uint64_t nodes = 0;
+  };
+  struct ChannelCounts : Counts {
+    std::vector<Kind> kinds;
+    bool has_single = false;
+    /// Whether a node has links of both it and its inverse.
+    bool chains = false;
+  };
+  struct EndCounts : Counts {
+    std::vector<NodeIndex> members;
+  };
+  struct PairCounts : Counts {
+    NodeIndex last_node = kNoNode;
+    RelationIndex relation = kNoRelation;
+  };
 
-  const Graph& graph_;
-  std::vector<RelationSchema> relations_;
-  std::vector<std::vector<RelationIndex>> started_by_type_;
-  std::vector<std::size_t> type_sizes_;
-  /// 0, 1 or kNoSide for each node of such a graph; else empty.
-  std::vector<std::uint8_t> sides_;
+  void find_kinds();
+  void count_ends();
+  void count_pairs();
+  void count_overlaps();
+  double arcs_by_chance(LinkEnd from, Kind target) const;
+
+  const LinkLists& links_;
+  /// Empty if there is one kind.
+  Array<Kind> kinds_;
+  Kind kind_count_ = 1;
+  std::vector<std::vector<NodeIndex>> members_;
+  std::vector<std::vector<Channel>> channels_of_;
+  std::vector<ChannelCounts> channels_;
+  absl::flat_hash_map<LinkEnd, EndCounts> ends_;
+  /// Empty if relations have their own channels, or there is one kind.
+  absl::flat_hash_map<std::pair<LinkEnd, Kind>, PairCounts> pairs_;
+  /// Whether most kinds link to most others, so that two which do not may lack a link by chance.
+  bool kinds_mix_ = false;
+  absl::flat_hash_map<std::pair<Channel, Channel>, std::uint64_t> overlaps_;
 };
 
 }  // namespace amble

@@ -1,8 +1,8 @@
 #include "search/nearest.h"
 
 #include <algorithm>
-#include <chrono>
 
+#include "base/reported_loop.h"
 #include "base/threads.h"
 #include "search/inverted_file.h"
 
@@ -21,19 +21,8 @@ constexpr std::size_t kFewestCandidatesToIndex = 32768;
 
 void in_steps(Queries queries, std::size_t step, const Control& control,
               absl::FunctionRef<void(Queries)> work) {
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point next_report;
-  const auto report = [&](std::size_t done) {
-    if (!control.on_progress || queries.size() <= step) return;
-    if (done < queries.size() && Clock::now() < next_report) return;
-    next_report = Clock::now() + std::chrono::milliseconds(100);
-    control.on_progress({.stage = "searching", .unit = "nodes", .done = done, .total = queries.size()});
-  };
-  for (std::size_t first = 0; first < queries.size(); first += step) {
-    report(first);
-    work(queries.subspan(first, std::min(step, queries.size() - first)));
-  }
-  report(queries.size());
+  in_reported_steps({"searching", "nodes", 0, queries.size()}, step, control,
+                    [&](std::size_t begin, std::size_t end) { work(queries.subspan(begin, end - begin)); });
 }
 
 /// Returns the queries for which the probed lists held too few candidates.

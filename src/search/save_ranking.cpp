@@ -55,7 +55,8 @@ void save_ranking(const Graph& graph, std::span<const NodeIndex> nodes,
   write(graph, nodes, found, header, path, control, [&](const LikelyLink& link, ResultRows& rows) {
     rows.add(graph.ids[link.target]);
     rows.add(link.score);
-    if (!graph.relations.empty()) rows.add(graph.relations[link.relation].name);
+    if (!graph.relations.empty())
+      rows.add(link.relation == kNoRelation ? "" : graph.relations[link.relation].name);
   });
 }
 

@@ -32,6 +32,10 @@ class TopK {
   void merge(const TopK& other) {
     for (const Neighbour& neighbour : other.kept_) offer(neighbour);
   }
+  std::vector<Neighbour> unsorted() && {
+    if (kept_.size() > k_) trim();
+    return std::move(kept_);
+  }
   std::vector<Neighbour> sorted() && {
     if (kept_.size() > k_) trim();
     std::ranges::sort(kept_, kRanksHigher);

@@ -5,6 +5,7 @@
 #include "base/threads.h"
 #include "graph/validation.h"
 #include "io/model/save.h"
+#include "predict/fit.h"
 #include "train/training.h"
 
 namespace amble {
@@ -33,6 +34,7 @@ Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, con
   Model model;
   with_threads(control, [&] {
     model = Training(*graph, options, control, files, {.keep = keep, .in_memory = true}, nullptr).model();
+    if (keep == Keep::kEverything) model.parameters.tables.merge(fit_filter(*graph, control));
   });
   model.graph = known_valid(std::move(graph));
   return model;
@@ -61,6 +63,8 @@ TrainOptions train_to_file(std::shared_ptr<const Graph> graph, const std::filesy
     model.history = std::move(state.history);
     model.parameters.arrays = std::move(state.parameters.arrays);
     gatherer.on_rank_zero([&] {
+      if (kept_by(path) == Keep::kEverything) model.parameters.tables = fit_filter(*model.graph, control);
+      for (const auto& [name, table] : model.parameters.tables) rows.tables[name] = RowSource::of(table);
       save_or_rescue(path, [&](const std::filesystem::path& to) { save_rows(model, rows, to, control); });
     });
   });

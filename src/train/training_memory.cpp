@@ -9,6 +9,7 @@
 #include "base/threads.h"
 #include "linalg/alignment.h"
 #include "linalg/standardiser.h"
+#include "predict/fit.h"
 #include "train/starting_vectors.h"
 
 namespace amble {
@@ -57,8 +58,9 @@ Finishing finishing_bytes(const Graph& graph, const Choice& choice, const Job& j
   const TrainOptions& options = choice.options;
   const bool everything = destination.keep == Keep::kEverything;
   const std::uint64_t kept = everything ? std::max(job.kept, table) : table;
-  const std::uint64_t bytes =
-      kept + smoothing_bytes(graph, choice, table) + output_bytes(graph, options, destination);
+  const std::uint64_t bytes = kept + smoothing_bytes(graph, choice, table) +
+                              output_bytes(graph, options, destination) +
+                              (everything ? fit_filter_bytes(graph) : 0);
   if (!destination.in_memory) return {bytes, 0};
   const std::uint64_t with_vectors = bytes + table_bytes(graph.node_count(), {count(options.dimensions)});
   // Vectors that need no smoothing take the place of a table that the model has no use for.

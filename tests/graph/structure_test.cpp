@@ -23,11 +23,12 @@ TEST(NodeKinds, FollowFromRelationsThatKeepClassesApart) {
 }
 
 TEST(NodeSides, AreThoseOfAnUndirectedGraphWithEvenCyclesOnly) {
-  EXPECT_THAT(node_sides(graph_of({{"a", "x"}, {"a", "y"}, {"a", "z"}, {"b", "x"}, {"b", "y"}, {"b", "z"}})),
-              testing::ElementsAre(0, 1, 1, 1, 0));
-  EXPECT_THAT(node_sides(graph_of({{"a", "b"}, {"b", "c"}, {"c", "a"}, {"a", "d"}, {"b", "d"}})),
+  EXPECT_THAT(
+      sides_by_colouring(graph_of({{"a", "x"}, {"a", "y"}, {"a", "z"}, {"b", "x"}, {"b", "y"}, {"b", "z"}})),
+      testing::ElementsAre(0, 1, 1, 1, 0));
+  EXPECT_THAT(sides_by_colouring(graph_of({{"a", "b"}, {"b", "c"}, {"c", "a"}, {"a", "d"}, {"b", "d"}})),
               testing::IsEmpty());
-  EXPECT_THAT(node_sides(graph_of({{"a", "b"}, {"b", "c"}})), testing::IsEmpty());
+  EXPECT_THAT(sides_by_colouring(graph_of({{"a", "b"}, {"b", "c"}})), testing::IsEmpty());
 }
 
 TEST(RelationTargets, AreSortedAndDistinct) {

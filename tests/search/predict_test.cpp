@@ -1,12 +1,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "amble/search.h"
+#include "amble/files.h"
+#include "amble/predict.h"
 #include "amble/split.h"
 #include "amble/train.h"
 #include "eval/pairs.h"
 #include "io/support.h"
-#include "predict/ranker.h"
+#include "linalg/conditional_logit.h"
 #include "support/networks.h"
 
 namespace amble {
@@ -14,9 +15,8 @@ namespace {
 
 using support::refuses_with;
 
-Model trained(Graph graph, const std::string& method = "deepwalk") {
-  return train(std::make_shared<const Graph>(std::move(graph)),
-               {.method = method, .dimensions = 16, .num_walks = 4});
+Model trained(Graph graph) {
+  return train(std::make_shared<const Graph>(std::move(graph)), {.dimensions = 16});
 }
 
 /// Each user buys and views items of their own community, and lives in one town.
@@ -80,7 +80,7 @@ TEST(Predict, OffersTheRightKindOfNodeWithOrWithoutTypes) {
 }
 
 TEST(Predict, FollowsTheRelationFromEitherEnd) {
-  Model model = trained(shop(true, true), "hegan");
+  const Model model = trained(shop(true, true));
   EXPECT_EQ(kinds(model, "u3", {.relation = "lives"}), "ttt");
   EXPECT_EQ(kinds(model, "u3", {.type = "town"}), "ttt");
   EXPECT_EQ(kinds(model, "t0", {.k = 2, .relation = "Lives"}), "uu");
@@ -89,13 +89,6 @@ TEST(Predict, FollowsTheRelationFromEitherEnd) {
   EXPECT_GT(kinds(model, "u3", {.k = 200, .relation = "bought"}).size(),
             kinds(model, "u3", {.k = 200}).size());
   EXPECT_THAT([&] { kinds(model, "u3", {.relation = "sold"}); }, refuses_with("are: bought, lives, viewed"));
-
-  const std::array asker = {NodeIndex{0}};
-  const auto with_matrices = predict(model, asker, {.relation = "bought"});
-  model.parameters.tables.at(kRelationTable) = Matrix(3, 16);
-  EXPECT_THAT([&] { predict(model, asker); }, refuses_with("do not fit"));
-  model.parameters = {};
-  EXPECT_NE(predict(model, asker, {.relation = "bought"}), with_matrices);
 }
 
 TEST(Predict, CopesWithTinyAndDirectedGraphs) {
@@ -106,14 +99,99 @@ TEST(Predict, CopesWithTinyAndDirectedGraphs) {
   EXPECT_THAT([] { kinds(support::model_of({{"a", {1}}}), "a", {}); }, refuses_with("Only a .amble model"));
 }
 
+TEST(Predictor, ScoresAPairAloneAsItRanksIt) {
+  const Model model = trained(*planted({.nodes = 1200, .links_each = 8, .noise = 0.05}));
+  const Predictor predictor(model);
+  const std::array<Query, 1> query = {{{.source = 5}}};
+  const std::vector<LikelyLink> many = predictor.predict(query, {.k = 30, .known = true})[0];
+  EXPECT_EQ(predictor.predict(query, {.k = 3, .known = true})[0],
+            std::vector(many.begin(), many.begin() + 3));
+  EXPECT_EQ(predictor.predict(query, {.known = true}, {.among = {{many[7].target}}})[0],
+            std::vector{many[7]});
+  for (const LikelyLink& link : many)
+    EXPECT_FLOAT_EQ(predictor.score(std::array{Link{5, link.target}})[0], link.score);
+  EXPECT_TRUE(std::isnan(predictor.score(std::array{Link{5, kNoNode}})[0]));
+}
+
+TEST(Predictor, IsSavedInTheModelAndOtherwiseFittedAlike) {
+  Model model = trained(shop(true, true));
+  const support::Folder folder;
+  save(model, folder / "m.amble");
+  const Model loaded = load(folder / "m.amble", {}, Keep::kRelations);
+  EXPECT_EQ(loaded.parameters.tables.size(), 1);
+  model.parameters = {};
+  EXPECT_EQ(predict(loaded, all_nodes(*model.graph)), predict(model, all_nodes(*model.graph)));
+}
+
+TEST(Predictor, FindsTheOddOneAmongItsOwnLinks) {
+  GraphBuilder builder;
+  for (int one = 0; one < 24; ++one) {
+    for (int other = one + 1; other < (one / 12 + 1) * 12; ++other)
+      builder.add_link(std::to_string(one), std::to_string(other));
+  }
+  builder.add_link("3", "20");
+  const Model model = trained(builder.build());
+  std::vector<Link> links;
+  for (const NodeIndex target : model.graph->neighbours(3)) links.push_back({3, target});
+  std::vector<float> scores = Predictor(model).score(links);
+  const float odd = scores.back();
+  scores.pop_back();
+  EXPECT_LT(100 * odd, std::ranges::min(scores));
+}
+
+TEST(Predictor, FollowsHighRatingsAndExplainsABasket) {
+  GraphBuilder builder;
+  for (int fan = 0; fan < 20; ++fan) {
+    for (const char* film : {"1", "2"})
+      builder.add_link("u" + std::to_string(fan), (fan < 10 ? "a" : "b") + std::string(film), 4);
+  }
+  for (const auto& [user, stars] : {std::pair{"ann", 5}, {"bo", 1}}) {
+    builder.add_link(user, "a1", stars);
+    builder.add_link(user, "b1", 6 - stars);
+  }
+  const Model model = trained(builder.build());
+  EXPECT_EQ(kinds(model, "ann", {}), "ab");
+  EXPECT_EQ(kinds(model, "bo", {}), "ba");
+  const NodeIndex seen = node_named(*model.graph, "b2");
+  const LikelyLink offer =
+      Predictor(model).predict(std::array{Query{.basket = {seen}}}, {.explain = true})[0].at(0);
+  EXPECT_EQ(model.graph->ids[offer.target], "b1");
+  EXPECT_EQ(offer.because, std::vector{seen});
+}
+
+TEST(Predictor, TakesAGridForOneKindOfNode) {
+  GraphBuilder builder;
+  for (int cell = 0; cell < 25; ++cell) {
+    if (cell % 5 < 4) builder.add_link(std::to_string(cell), std::to_string(cell + 1));
+    if (cell < 20) builder.add_link(std::to_string(cell), std::to_string(cell + 5));
+  }
+  EXPECT_EQ(kinds(trained(builder.build()), "12", {.k = 30}).size(), 20);
+}
+
+TEST(Predictor, LosesNothingToNeedlessTypes) {
+  const Split parts = split(*planted({.nodes = 800, .links_each = 10, .noise = 0.02}));
+  const Graph& plain = *parts.train;
+  GraphBuilder builder;
+  for (NodeIndex node = 0; node < plain.node_count(); ++node)
+    builder.add_node(plain.ids[node], std::to_string(Random(node).below(50)));
+  for (NodeIndex node = 0; node < plain.node_count(); ++node) {
+    for (const NodeIndex other : plain.neighbours(node)) builder.add_link(plain.ids[node], plain.ids[other]);
+  }
+  const auto found = predict(trained(builder.build()), all_nodes(plain), {.k = 20});
+  std::size_t right = 0;
+  for (NodeIndex node = 0; node < plain.node_count(); ++node) {
+    for (const LikelyLink& link : found[node])
+      right += link.target % kCommunities == node % kCommunities ? 1 : 0;
+  }
+  EXPECT_GT(right, 19 * plain.node_count());
+}
+
 TEST(ConditionalLogit, RecoversTheWeightOfAFeature) {
   // One node with the feature, against a sample that stands for six without: chosen 3 times in 5, so e^w = 9.
-  const Alternative marked = {{1, 0, 0, 5, 0}};
-  std::vector<ChoiceSet> choices(3000, {marked, {.count = 6}});
-  choices.resize(5000, {{}, marked, {.count = 5}});
-  const LinkFeatures weights = fit_conditional_logit(choices, {8, 0, 0, 0, 0});
-  EXPECT_NEAR(weights[kCosine], std::log(9), 0.02);
-  EXPECT_EQ(weights[kTwoSteps], 0);
+  const std::vector<ChoiceSet> choices(1000, {{.features = {1}, .chosen = 3}, {.chosen = 2, .count = 6}});
+  const LogitFeatures weights = fit_conditional_logit(choices, {8, 0.5F});
+  EXPECT_NEAR(weights[0], std::log(9), 0.02);
+  EXPECT_EQ(weights[1], 0.5F);
 }
 
 }  // namespace

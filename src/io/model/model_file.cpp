@@ -137,7 +137,7 @@ Model read_model(const TensorReader& reader, Keep keep) {
   check_vector_shape(reader, model.graph->node_count());
   reader.read("vectors", model.vectors);
   if (keep == Keep::kEverything) model.parameters = read_parameters(reader);
-  if (keep == Keep::kRelations) model.parameters = read_relation_matrices(reader);
+  if (keep == Keep::kRelations) model.parameters = read_link_tables(reader);
   model.history = read_history(reader);
   model.metadata = read_metadata(reader);
   return model;

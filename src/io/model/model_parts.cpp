@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "graph/kinds.h"
 #include "graph/validation.h"
 
 namespace amble {
@@ -50,6 +51,7 @@ Graph read_graph_tensors(const TensorReader& reader) {
   if (const std::string rule(broken_rule(graph)); !rule.empty()) {
     throw reader.damaged("in its graph, " + rule);
   }
+  if (reader.version() < 2 && graph.relations.empty()) graph.sides = sides_by_colouring(graph);
   return graph;
 }
 
@@ -73,15 +75,16 @@ Parameters read_parameters(const TensorReader& reader) {
   return parameters;
 }
 
-Parameters read_relation_matrices(const TensorReader& reader) {
+Parameters read_link_tables(const TensorReader& reader) {
   const std::vector<std::string> names = reader.names_under(kTablePrefix);
-  const std::array<std::string, 2> wanted = {kDiscriminatorTable, kRelationTable};
+  const bool has_matrices =
+      std::ranges::count(names, kDiscriminatorTable) + std::ranges::count(names, kRelationTable) == 2;
   Parameters parameters;
-  if (std::ranges::any_of(wanted,
-                          [&](const std::string& name) { return std::ranges::count(names, name) == 0; })) {
-    return parameters;
+  for (const std::string& name : names) {
+    if (name.starts_with(kPredictorPrefix) ||
+        (has_matrices && (name == kDiscriminatorTable || name == kRelationTable)))
+      reader.read(kTablePrefix + name, parameters.tables[name]);
   }
-  for (const std::string& name : wanted) reader.read(kTablePrefix + name, parameters.tables[name]);
   return parameters;
 }
 

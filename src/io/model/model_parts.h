@@ -9,7 +9,7 @@
 namespace amble {
 
 /// Calls `visit(name, tensor)` for each of a graph's arrays: the one list behind writing, reading and
-/// fingerprint(). Titles and features came with version 2 of the format.
+/// fingerprint(). Sides, titles and features came with version 2 of the format.
 template <class MaybeConstGraph>
 void for_each_array(MaybeConstGraph& graph, const auto& visit, int version = kFormatVersion) {
   visit("graph.ids", graph.ids);
@@ -22,6 +22,7 @@ void for_each_array(MaybeConstGraph& graph, const auto& visit, int version = kFo
   visit("graph.texts.offsets", graph.texts.offsets);
   visit("graph.texts.words", graph.texts.words);
   if (version < 2) return;
+  visit("graph.sides", graph.sides);
   visit("graph.titles", graph.titles);
   for (std::size_t index = 0; index < graph.features.size(); ++index) {
     const std::string prefix = "graph.features." + std::to_string(index);
@@ -61,14 +62,17 @@ Graph read_graph_tensors(const TensorReader& reader);
 using TableSources = std::map<std::string, RowSource>;
 using NamedArrays = decltype(Parameters::arrays);
 
+/// What the names of all of the link predictor's tables start with. None has a row for each node.
+inline constexpr std::string_view kPredictorPrefix = "predictor.";
+
 /// What comes before a table's name in its tensor's.
 inline constexpr const char* kTablePrefix = "tables/";
 
 void add_parameters(TensorWriter& writer, const TableSources& tables, const NamedArrays& arrays);
 NamedArrays read_arrays(const TensorReader& reader);
 Parameters read_parameters(const TensorReader& reader);
-/// kRelationTable and kDiscriminatorTable alone, if the file has both.
-Parameters read_relation_matrices(const TensorReader& reader);
+/// The predictor's tables, and kRelationTable and kDiscriminatorTable if the file has both.
+Parameters read_link_tables(const TensorReader& reader);
 
 /// Keys and values in turn. As a tensor they escape the header's limits of size and encoding.
 StringList flattened(const Metadata& metadata);

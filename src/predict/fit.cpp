@@ -1,0 +1,197 @@
+#include "predict/fit.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "base/reported_loop.h"
+#include "base/threads.h"
+#include "predict/learnt_scan.h"
+#include "predict/signals_pool.h"
+
+namespace amble {
+namespace {
+
+// In the order of LinkSignal: the middle of what fits on citation, social, rating and knowledge graphs.
+constexpr LogitFeatures kFilterPrior = {0.3F, 0, 1, 0.8F, 0.05F, 0, 0.5F, 0.3F, 0.65F, 0.5F, 0.2F, 0.15F};
+constexpr LogitFeatures kJoinedPrior = {0,    0,    0.3F, 0.3F, 0,    0,    0.1F, 0.1F,
+                                        0.2F, 0.1F, 0,    0.1F, 0.2F, 0.1F, 0.2F, 0.6F};
+
+constexpr std::size_t kCandidates = 64;
+// Nodes drawn at random, which stand for all that are no candidates.
+constexpr std::size_t kDrawn = 24;
+// More of one source's hidden links tell little more, and would let hubs decide the weights.
+constexpr float kMostWeight = 3.0F;
+
+// The few best targets are what users see. So the others, links or not, count for less, which moves the fit's
+// attention without biasing it.
+constexpr float kTailWeight = 0.1F;
+
+// The filter's examples are made a round at a time, until they have followed so many arcs for each arc and
+// node of the graph. That takes about half the time of training by `auto`.
+constexpr std::size_t kWorkPerArc = 12;
+constexpr std::size_t kWorkPerNode = 600;
+constexpr std::size_t kWorkPerAlternative = 150;
+constexpr std::size_t kExamplesPerRound = 64;
+constexpr std::size_t kMostFilterExamples = 2048;
+constexpr std::size_t kMostJoinedExamples = 30'000;
+
+ChoiceSet choice_among(Signals& signals, std::vector<NodeIndex> wanted, std::span<const NodeIndex> favoured,
+                       const LinkLists& links, Random random) {
+  // Nobody could ask for a node whose only link is the hidden one.
+  std::erase_if(wanted, [&](NodeIndex node) {
+    return !signals.is_possible(node) || links.arcs(node).size() < (signals.held_out().empty() ? 1 : 2);
+  });
+  if (wanted.empty()) return {};
+  const auto is_wrong = [&](NodeIndex node) {
+    return signals.is_possible(node) && !signals.is_known(node) &&
+           !std::ranges::binary_search(wanted, node) && links.arcs(node).size() > 0;
+  };
+  const auto is_either = [&](NodeIndex node) {
+    return is_wrong(node) || std::ranges::binary_search(wanted, node);
+  };
+  std::vector<NodeIndex> nodes = signals.candidates(kCandidates, is_either);
+  std::ranges::copy_if(favoured, std::back_inserter(nodes), is_either);
+  sort_distinct(nodes);
+  std::vector<float> chosen(wanted.size(), std::min(1.0F, kMostWeight / static_cast<float>(wanted.size())));
+  for (std::size_t index = 0; index < wanted.size(); ++index)
+    chosen[index] *= std::ranges::binary_search(nodes, wanted[index]) ? 1 : kTailWeight;
+  std::vector<float> counts(wanted.size());
+  for (std::size_t index = 0; index < wanted.size(); ++index)
+    counts[index] = std::ranges::binary_search(nodes, wanted[index]) ? 1 : kTailWeight;
+  std::erase_if(nodes, [&](NodeIndex node) { return std::ranges::binary_search(wanted, node); });
+  const std::size_t close = nodes.size();
+  const NodeIndex all = links.graph().node_count();
+  for (std::size_t draw = 0; draw < kDrawn; ++draw) {
+    const auto node = static_cast<NodeIndex>(random.below(all));
+    if (is_wrong(node) && !std::ranges::binary_search(std::span(nodes).first(close), node))
+      nodes.push_back(node);
+  }
+  const std::size_t wrong = nodes.size();
+  nodes.insert(nodes.end(), wanted.begin(), wanted.end());
+  const std::vector<LogitFeatures> rows = signals.of(nodes);
+  ChoiceSet choice(rows.size());
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    choice[index].features = rows[index];
+    if (index >= close)
+      choice[index].count =
+          index < wrong ? kTailWeight * static_cast<float>(all) / kDrawn : counts[index - wrong];
+    if (index >= wrong) choice[index].chosen = chosen[index - wrong];
+  }
+  return choice;
+}
+
+/// The question that holds out a random arc, among others.
+Question held_out_question(const LinkEvidence& evidence, Random random) {
+  const LinkLists& links = evidence.links;
+  const ArcIndex arc = random.below(links.targets().size());
+  const NodeIndex source = links.source(arc);
+  const Channel channel = links.channel(arc);
+  return {.source = source,
+          .end = {evidence.schema.kind(source), channel},
+          .held_out = (arc - links.arcs(source, channel).begin) % Question::kFolds};
+}
+
+struct HiddenQuestions {
+  std::vector<Question> questions;
+  std::vector<std::vector<NodeIndex>> answers;
+};
+
+/// Each hidden link from both its ends, grouped by question.
+HiddenQuestions hidden_questions(const LinkEvidence& evidence, std::span<const Link> hidden) {
+  std::map<std::pair<NodeIndex, Channel>, std::vector<NodeIndex>> answers;
+  const std::size_t stride = ArcRange{0, 2 * hidden.size()}.stride_for(kMostJoinedExamples);
+  for (std::size_t index = 0; index < hidden.size(); index += stride) {
+    const Link& link = hidden[index];
+    answers[{link.source, evidence.links.channel_of(link.relation, false)}].push_back(link.target);
+    answers[{link.target, evidence.links.channel_of(link.relation, true)}].push_back(link.source);
+  }
+  HiddenQuestions found;
+  for (auto& [key, targets] : answers) {
+    found.questions.push_back({.source = key.first, .end = {evidence.schema.kind(key.first), key.second}});
+    sort_distinct(targets);
+    found.answers.push_back(std::move(targets));
+  }
+  return found;
+}
+
+}  // namespace
+
+LinkWeights fit_filter_weights(const LinkEvidence& evidence, const Control& control) {
+  constexpr std::size_t kExamplesPerTask = 4;
+  const std::size_t arcs = evidence.links.targets().size();
+  const std::size_t budget = kWorkPerArc * arcs + kWorkPerNode * evidence.links.graph().node_count();
+  std::vector<Example> examples;
+  SignalsPool pool(evidence);
+  for (std::atomic<std::size_t> work = 0;
+       work < budget && examples.size() < std::min(kMostFilterExamples, arcs);) {
+    control.throw_if_cancelled();
+    const std::size_t first = examples.size();
+    examples.resize(first + std::min(kExamplesPerRound, arcs - first));
+    parallel_blocks(examples.size() - first, kExamplesPerTask, [&](std::size_t begin, std::size_t end) {
+      const SignalsPool::Loan signals = pool.borrow();
+      for (std::size_t index = first + begin; index < first + end; ++index) {
+        const Random random(index);
+        signals->open(held_out_question(evidence, random.stream("link")));
+        const std::span<const NodeIndex> wanted = signals->held_out();
+        examples[index] = {
+            signals->question().end, signals->link_count(),
+            choice_among(*signals, {wanted.begin(), wanted.end()}, {}, evidence.links, random)};
+        work += signals->filter().work() + kWorkPerAlternative * examples[index].choice.size();
+      }
+    });
+  }
+  return LinkWeights::fit(std::move(examples), kFilterPrior, evidence.links);
+}
+
+std::map<std::string, Matrix> fit_filter(const Graph& graph, const Control& control) {
+  std::map<std::string, Matrix> tables;
+  if (graph.arc_count() > 0)
+    tables[kFilterWeightsTable] = fit_filter_weights(LinkEvidence(graph), control).to_table();
+  return tables;
+}
+
+std::uint64_t fit_filter_bytes(const Graph& graph) {
+  // Volumes, dampings, kinds and their members, and the offsets of sorted lists.
+  constexpr std::uint64_t kBytesPerNode = 48;
+  // Lists by channel, and their copy while they are sorted.
+  constexpr std::uint64_t kBytesPerSortedArc = 24;
+  const std::uint64_t arcs = graph.arc_count() * (graph.directed ? 2 : 1);
+  const bool sorts = graph.directed || !graph.relations.empty();
+  const std::uint64_t lists = sorts ? kBytesPerSortedArc * arcs : sizeof(float) * graph.weights.size();
+  return lists + kBytesPerNode * graph.node_count() + SignalsPool::bytes(graph.node_count(), worker_count()) +
+         std::min<std::uint64_t>(kMostFilterExamples, arcs) * (2 * kCandidates + kDrawn) *
+             sizeof(Alternative);
+}
+
+std::map<std::string, Matrix> fit_link_weights(const HiddenLinks& hidden, const LinkModel& learnt,
+                                               const Control& control) {
+  LinkEvidence evidence(hidden.visible);
+  evidence.learnt = learnt;
+  evidence.rules = PathRules::mine(evidence.links, Random(), control);
+  const HiddenQuestions asked = hidden_questions(evidence, hidden.links);
+  std::vector<Example> examples(asked.questions.size());
+  SignalsPool pool(evidence);
+  parallel_reported(
+      {"weighing signals", "questions", 0, examples.size()}, kQuestionsPerTask, control,
+      [&](std::size_t begin, std::size_t end) {
+        const std::span<const Question> questions = std::span(asked.questions).subspan(begin, end - begin);
+        const auto favoured =
+            scan_learnt(evidence, questions, kCandidates, std::nullopt, [&](std::size_t at, NodeIndex node) {
+              return !evidence.links.has_link(questions[at].source, questions[at].end.channel, node);
+            });
+        const SignalsPool::Loan signals = pool.borrow();
+        for (std::size_t index = begin; index < end; ++index) {
+          signals->open(asked.questions[index]);
+          examples[index] = {asked.questions[index].end, signals->link_count(),
+                             choice_among(*signals, asked.answers[index], favoured[index - begin],
+                                          evidence.links, Random(index))};
+        }
+      });
+  std::map<std::string, Matrix> tables;
+  tables[kJoinedWeightsTable] =
+      LinkWeights::fit(std::move(examples), kJoinedPrior, evidence.links).to_table();
+  if (Matrix rules = evidence.rules.to_table(); rules.rows() > 0) tables[kPathRulesTable] = std::move(rules);
+  return tables;
+}
+
+}  // namespace amble

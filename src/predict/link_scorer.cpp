@@ -1,0 +1,179 @@
+#include "predict/link_scorer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "linalg/normalise.h"
+#include "predict/fit.h"
+
+namespace amble {
+namespace {
+
+// The vectors know the text, the features and the far reaches of the network. But they were trained on every
+// link, so no hidden one can show what their cosine is worth. It counts where the filter knows little: with
+// the first weight for a source whose walks reach few nodes, and the second for a target that they miss.
+constexpr float kSparseSourceWeight = 14;
+constexpr float kHalfWeightReach = 30;
+constexpr float kUnreachedTargetWeight = 6;
+// A cosine knows nothing of popularity, so that comes in beside it.
+constexpr float kPopularityInCosine = 0.05F;
+constexpr std::size_t kMostChannels = 8;
+
+const Matrix* table_of(const Model& model, const char* name) {
+  const auto found = model.parameters.tables.find(name);
+  return found == model.parameters.tables.end() ? nullptr : &found->second;
+}
+
+std::optional<LinkWeights> saved_weights(const Model& model, const char* name, const LinkLists& links) {
+  const Matrix* table = table_of(model, name);
+  return table == nullptr ? std::nullopt : LinkWeights::from_table(*table, links);
+}
+
+LinkWeights filter_weights_of(const Model& model, const LinkEvidence& evidence, const Control& control) {
+  std::optional<LinkWeights> saved = saved_weights(model, kFilterWeightsTable, evidence.links);
+  return saved ? std::move(*saved) : fit_filter_weights(evidence, control);
+}
+
+}  // namespace
+
+LinkScorer::LinkScorer(const Model& model, const Control& control)
+    : model_(model),
+      evidence_(*model.graph),
+      filter_weights_(filter_weights_of(model, evidence_, control)),
+      joined_weights_(saved_weights(model, kJoinedWeightsTable, evidence_.links)),
+      pool_(evidence_) {
+  if (joined_weights_) evidence_.learnt = LinkModel::of(model);
+  if (const Matrix* rules = table_of(model, kPathRulesTable); rules != nullptr && evidence_.learnt)
+    evidence_.rules = PathRules::from_table(*rules, evidence_.links);
+
+  constexpr std::size_t kSample = 256;
+  const LinkLists& links = evidence_.links;
+  for (std::size_t index = 0; index < kSample; ++index) {
+    const ArcIndex arc = index * links.targets().size() / kSample;
+    usual_cosine_ += cosine(direction_of({.source = links.source(arc)}), links.target(arc)) / kSample;
+  }
+}
+
+// A basket's owner is of the kind that most often links to what is in it.
+Kind LinkScorer::kind_of(NodeIndex source, std::span<const NodeIndex> basket) const {
+  constexpr std::size_t kSample = 64;
+  const auto& [links, schema, rules, learnt] = evidence_;
+  if (source != kNoNode && schema.kind(source) < schema.kind_count()) return schema.kind(source);
+  std::map<Kind, std::size_t> counts = {{0, 0}};
+  for (const NodeIndex node : basket.first(std::min(basket.size(), kSample))) {
+    const ArcRange arcs = links.arcs(node);
+    for (ArcIndex arc = arcs.begin; arc < arcs.end; arc += arcs.stride_for(kSample))
+      ++counts[schema.kind(links.target(arc))];
+  }
+  return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+}
+
+Question LinkScorer::question_of(NodeIndex source, std::span<const NodeIndex> basket, Channel channel) const {
+  Question question = {source, {kind_of(source, basket), channel}, basket};
+  const std::vector<Kind>& able = evidence_.schema.kinds_with(channel);
+  const bool has_type = source != kNoNode && !model_.graph->type_names.empty();
+  if (evidence_.links.by_relation() && !has_type && !able.empty() &&
+      !evidence_.schema.can_start(question.end))
+    question.end.kind = able.front();
+  return question;
+}
+
+std::vector<Channel> LinkScorer::likely_channels(NodeIndex source, std::span<const NodeIndex> basket,
+                                                 bool incoming,
+                                                 absl::FunctionRef<bool(Channel)> wanted) const {
+  const LinkLists& links = evidence_.links;
+  if (!links.by_relation()) return {links.channel_of(0, incoming)};
+  const Kind kind = kind_of(source, basket);
+  std::vector<std::pair<float, Channel>> ranked;
+  for (const Channel channel : evidence_.schema.channels_of(kind)) {
+    if (!wanted(channel) || (links.graph().directed && links.is_incoming(channel) != incoming)) continue;
+    if (basket.empty()) {
+      const std::size_t count = source == kNoNode ? 0 : links.arcs(source, channel).size();
+      if (count == 0 || !evidence_.schema.is_functional({kind, channel}))
+        ranked.emplace_back(evidence_.schema.appetite({kind, channel}, count), channel);
+      continue;
+    }
+    float share = 0;
+    for (const NodeIndex node : basket)
+      share += static_cast<float>(links.arcs(node, links.inverse(channel)).size()) /
+               static_cast<float>(links.arcs(node).size() + 1);
+    ranked.emplace_back(share, channel);
+  }
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.first; });
+  // A basket asks for more of the same.
+  ranked.resize(std::min(ranked.size(), basket.empty() ? kMostChannels : 1));
+  std::vector<Channel> channels(ranked.size());
+  std::ranges::transform(ranked, channels.begin(), [](const auto& entry) { return entry.second; });
+  return channels;
+}
+
+std::vector<float> LinkScorer::direction_of(const Question& question) const {
+  std::vector<float> sum(model_.vectors.columns());
+  std::vector<float> unit(sum.size());
+  const auto add = [&](NodeIndex node, std::size_t weight) {
+    normalise(model_.vectors.row(node), unit);
+    kernels::add_scaled(unit.data(), static_cast<float>(weight), unit.size(), sum.data());
+  };
+  if (question.source != kNoNode) add(question.source, evidence_.links.arcs(question.source).size() + 1);
+  for (const NodeIndex node : question.basket) add(node, 1);
+  normalise(sum);
+  return sum;
+}
+
+float LinkScorer::cosine(std::span<const float> direction, NodeIndex target) const {
+  const float* vector = model_.vectors.row(target).data();
+  const float cosine = kernels::dot(direction.data(), vector, direction.size()) /
+                       std::sqrt(kernels::dot(vector, vector, direction.size()));
+  return std::isfinite(cosine) ? cosine : 0;
+}
+
+std::vector<Neighbour> LinkScorer::score(Signals& signals, std::span<const NodeIndex> targets) const {
+  const Question& question = signals.question();
+  const bool uses_cosine = !evidence_.learnt;
+  const LinkWeights& weights = uses_cosine || question.held_out ? filter_weights_ : joined_weights_.value();
+  for (const NodeIndex target : uses_cosine ? targets : targets.first(0))
+    kernels::prefetch_row(model_.vectors.row(target).data(), model_.vectors.columns());
+  const std::vector<LogitFeatures> rows = signals.of(targets);
+  const float channel_share = evidence_.schema.appetite(question.end, signals.link_count()) /
+                              static_cast<float>(signals.degree() + 1);
+  const float offset =
+      std::log(channel_share) - weights.usual_log_partition(question.end, signals.link_count());
+  const std::vector<float> direction = uses_cosine ? direction_of(question) : std::vector<float>();
+  const auto reach = static_cast<float>(signals.filter().two_steps().reached().size());
+  std::vector<Neighbour> scored(targets.size());
+  for (std::size_t index = 0; index < targets.size(); ++index) {
+    const NodeIndex target = targets[index];
+    const LogitFeatures& row = rows[index];
+    float log_odds = logit(row, weights.of(question.end)) + offset;
+    if (uses_cosine) {
+      const float walks = row[kVotes] + row[kTwoSteps + 2] + row[kTwoSteps + 3];
+      const float weight =
+          kSparseSourceWeight / (1 + reach / kHalfWeightReach) + kUnreachedTargetWeight / (1 + 2 * walks);
+      log_odds +=
+          weight * (cosine(direction, target) - usual_cosine_ + kPopularityInCosine * row[kPopularity]);
+    }
+    scored[index] = {target, signals.is_possible(target) ? 1 / (1 + std::exp(-log_odds)) : 0};
+  }
+  return scored;
+}
+
+std::vector<Neighbour> LinkScorer::score_known(Signals& signals, Question question,
+                                               std::span<const NodeIndex> targets) const {
+  std::vector<Neighbour> scored(targets.size());
+  std::array<std::vector<std::size_t>, Question::kFolds> folds;
+  for (std::size_t index = 0; index < targets.size(); ++index)
+    folds[question.fold_of(targets[index], evidence_.links)].push_back(index);
+  for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+    if (folds[fold].empty()) continue;
+    question.held_out = fold;
+    signals.open(question);
+    std::vector<NodeIndex> some(folds[fold].size());
+    std::ranges::transform(folds[fold], some.begin(), [&](std::size_t index) { return targets[index]; });
+    const std::vector<Neighbour> scores = score(signals, some);
+    for (std::size_t at = 0; at < some.size(); ++at) scored[folds[fold][at]] = scores[at];
+  }
+  return scored;
+}
+
+}  // namespace amble

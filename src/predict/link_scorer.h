@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "amble/model.h"
+#include "predict/link_weights.h"
+#include "predict/signals_pool.h"
+
+namespace amble {
+
+/// A model's predictor, ready to score links. The model must outlive it. Safe to use from several threads.
+class LinkScorer {
+ public:
+  /// Fits the weights that the model lacks. For use inside with_threads().
+  LinkScorer(const Model& model, const Control& control);
+
+  const Model& model() const { return model_; }
+  const LinkEvidence& evidence() const { return evidence_; }
+  SignalsPool::Loan borrow_signals() const { return pool_.borrow(); }
+
+  /// The question of a source or a basket. Its kind is inferred if the source has none to show.
+  Question question_of(NodeIndex source, std::span<const NodeIndex> basket, Channel channel) const;
+  /// The few channels, of one direction and passing `wanted`, in which the next link is likeliest to be.
+  std::vector<Channel> likely_channels(NodeIndex source, std::span<const NodeIndex> basket, bool incoming,
+                                       absl::FunctionRef<bool(Channel)> wanted) const;
+  /// The unit vector of the source, of its basket, or between them.
+  std::vector<float> direction_of(const Question& question) const;
+
+  /// The scores of these targets for the question that `signals` has open.
+  std::vector<Neighbour> score(Signals& signals, std::span<const NodeIndex> targets) const;
+  /// The scores of targets that the source or its basket has, each with an eighth of its links held out. It
+  /// leaves another question open.
+  std::vector<Neighbour> score_known(Signals& signals, Question question,
+                                     std::span<const NodeIndex> targets) const;
+
+ private:
+  Kind kind_of(NodeIndex source, std::span<const NodeIndex> basket) const;
+  float cosine(std::span<const float> direction, NodeIndex target) const;
+
+  const Model& model_;
+  LinkEvidence evidence_;
+  LinkWeights filter_weights_;
+  std::optional<LinkWeights> joined_weights_;
+  /// The mean cosine of linked nodes.
+  float usual_cosine_ = 0;
+  mutable SignalsPool pool_;
+};
+
+}  // namespace amble

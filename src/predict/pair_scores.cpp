@@ -1,0 +1,89 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/reported_loop.h"
+#include "predict/ranking.h"
+
+namespace amble {
+namespace {
+
+constexpr std::size_t kSourcesPerTask = 64;
+
+/// A link in one channel, and its place among those that were asked for.
+struct Pair {
+  NodeIndex source;
+  Channel channel;
+  bool is_known;
+  NodeIndex target;
+  std::size_t place;
+
+  auto group() const { return std::tuple(source, channel, is_known); }
+};
+
+/// A link without a relation is tried in those that join its ends, or else in the source's likeliest.
+std::vector<Channel> channels_of(const LinkScorer& scorer, const Link& link) {
+  const LinkLists& links = scorer.evidence().links;
+  if (!links.by_relation() || link.relation != kNoRelation) return {links.channel_of(link.relation, false)};
+  const Graph& graph = links.graph();
+  std::vector<Channel> channels;
+  for (const NodeIndex& end : std::ranges::equal_range(graph.neighbours(link.source), link.target))
+    channels.push_back(
+        links.channel_of(graph.relation(static_cast<ArcIndex>(&end - graph.targets.data())), false));
+  if (!channels.empty()) return channels;
+  const LinkSchema& schema = scorer.evidence().schema;
+  return scorer.likely_channels(link.source, {}, false, [&](Channel channel) {
+    return schema.can_start({schema.kind(link.target), links.inverse(channel)});
+  });
+}
+
+void score_group(const LinkScorer& scorer, Signals& signals, std::span<const Pair> pairs,
+                 std::span<float> scores) {
+  const Question question = scorer.question_of(pairs[0].source, {}, pairs[0].channel);
+  std::vector<NodeIndex> targets(pairs.size());
+  std::ranges::transform(pairs, targets.begin(), &Pair::target);
+  if (!pairs[0].is_known) signals.open(question);
+  const std::vector<Neighbour> scored =
+      pairs[0].is_known ? scorer.score_known(signals, question, targets) : scorer.score(signals, targets);
+  for (std::size_t at = 0; at < pairs.size(); ++at)
+    scores[pairs[at].place] = std::max(scores[pairs[at].place], scored[at].score);
+}
+
+}  // namespace
+
+std::vector<float> score_links(const LinkScorer& scorer, std::span<const Link> links,
+                               const Control& control) {
+  std::vector<float> scores(links.size(), std::numeric_limits<float>::quiet_NaN());
+  std::vector<Pair> pairs;
+  pairs.reserve(links.size());
+  for (std::size_t place = 0; place < links.size(); ++place) {
+    const Link& link = links[place];
+    if (link.source == kNoNode || link.target == kNoNode) continue;
+    scores[place] = 0;
+    for (const Channel channel : channels_of(scorer, link))
+      pairs.push_back({link.source, channel,
+                       scorer.evidence().links.has_link(link.source, channel, link.target), link.target,
+                       place});
+  }
+  std::ranges::sort(pairs, {}, &Pair::group);
+  // One task has all the pairs of a source, so no two write one score.
+  std::vector<std::size_t> starts;
+  for (std::size_t at = 0; at <= pairs.size(); ++at) {
+    if (at == 0 || at == pairs.size() || pairs[at].source != pairs[at - 1].source) starts.push_back(at);
+  }
+  parallel_reported({"scoring", "nodes", 0, starts.size() - 1}, kSourcesPerTask, control,
+                    [&](std::size_t begin, std::size_t end) {
+                      const SignalsPool::Loan signals = scorer.borrow_signals();
+                      for (std::span<const Pair> rest =
+                               std::span(pairs).subspan(starts[begin], starts[end] - starts[begin]);
+                           !rest.empty();) {
+                        const std::size_t count =
+                            std::ranges::equal_range(rest, rest[0].group(), {}, &Pair::group).size();
+                        score_group(scorer, *signals, rest.first(count), scores);
+                        rest = rest.subspan(count);
+                      }
+                    });
+  return scores;
+}
+
+}  // namespace amble
