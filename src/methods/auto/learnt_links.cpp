@@ -16,7 +16,7 @@
 #include "linalg/normalise.h"
 #include "methods/auto/parts.h"
 #include "methods/method.h"
-#include "predict/hidden_links.h"
+#include "predict/fit.h"
 #include "predict/link_model.h"
 #include "train/links/hidden_ranks.h"
 #include "train/links/link_trainer.h"
@@ -228,8 +228,8 @@ Matrix& learn_links(Run& run, absl::FunctionRef<Matrix(const Graph&)> start) {
   Learning learning(run, tables.at(kStartTable));
   learning.learn_without(hidden);
   run.once([&] {
-    // The predictor's weights are fitted here, to `hidden` and
-    // LinkModel(learning.nodes(), learning.turns(learning.nodes().columns())).
+    const Matrix turns = learning.turns(learning.nodes().columns());
+    tables.merge(fit_link_weights(hidden, LinkModel(learning.nodes(), turns), run.control()));
   });
   hidden = {};
   learning.learn_all();
