@@ -81,18 +81,18 @@ ChoiceSet choice_among(Signals& signals, std::vector<NodeIndex> wanted, std::spa
 }
 
 /// The question that holds out a random arc, among others.
-Question held_out_question(const LinkEvidence& evidence, Random random) {
+LinkQuestion held_out_question(const LinkEvidence& evidence, Random random) {
   const LinkLists& links = evidence.links;
   const ArcIndex arc = random.below(links.targets().size());
   const NodeIndex source = links.source(arc);
   const Channel channel = links.channel(arc);
   return {.source = source,
           .end = {evidence.schema.kind(source), channel},
-          .held_out = (arc - links.arcs(source, channel).begin) % Question::kFolds};
+          .held_out = (arc - links.arcs(source, channel).begin) % LinkQuestion::kFolds};
 }
 
 struct HiddenQuestions {
-  std::vector<Question> questions;
+  std::vector<LinkQuestion> questions;
   std::vector<std::vector<NodeIndex>> answers;
 };
 
@@ -174,7 +174,8 @@ std::map<std::string, Matrix> fit_link_weights(const HiddenLinks& hidden, const 
   parallel_reported(
       {"weighing signals", "questions", 0, examples.size()}, kQuestionsPerTask, control,
       [&](std::size_t begin, std::size_t end) {
-        const std::span<const Question> questions = std::span(asked.questions).subspan(begin, end - begin);
+        const std::span<const LinkQuestion> questions =
+            std::span(asked.questions).subspan(begin, end - begin);
         const auto favoured =
             scan_learnt(evidence, questions, kCandidates, std::nullopt, [&](std::size_t at, NodeIndex node) {
               return !evidence.links.has_link(questions[at].source, questions[at].end.channel, node);

@@ -14,7 +14,7 @@ constexpr std::size_t kMostScannedNumbers = std::size_t{1} << 26U;
 }  // namespace
 
 std::vector<std::vector<NodeIndex>> scan_learnt(
-    const LinkEvidence& evidence, std::span<const Question> questions, std::size_t most,
+    const LinkEvidence& evidence, std::span<const LinkQuestion> questions, std::size_t most,
     std::optional<bool> exact, absl::FunctionRef<bool(std::size_t question, NodeIndex)> allows) {
   std::vector<std::vector<NodeIndex>> found(questions.size());
   if (!evidence.learnt || questions.empty()) return found;
@@ -26,7 +26,7 @@ std::vector<std::vector<NodeIndex>> scan_learnt(
   std::vector<TopK> best;
   std::vector<std::uint8_t> is_wanted(schema.kind_count() + 1);
   for (std::size_t index = 0; index < questions.size(); ++index) {
-    const Question& question = questions[index];
+    const LinkQuestion& question = questions[index];
     evidence.learnt_query(question, queries.row(index));
     best.emplace_back(most);
     for (const Kind kind : schema.kinds_with(evidence.links.inverse(question.end.channel)))
@@ -51,7 +51,7 @@ std::vector<std::vector<NodeIndex>> scan_learnt(
       for (std::size_t index = 0; index < bars.size(); ++index)
         passing += logits[index] >= bars[index] ? 1 : 0;
       for (std::size_t index = 0; index < bars.size() && passing > 0; ++index) {
-        const Question& question = questions[index];
+        const LinkQuestion& question = questions[index];
         if (logits[index] < bars[index] || !schema.affinity(question.end, schema.kind(nodes[row])) ||
             !allows(index, nodes[row])) {
           continue;

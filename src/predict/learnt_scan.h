@@ -15,7 +15,7 @@ inline constexpr std::size_t kQuestionsPerTask = 32;
 /// order. Unless `exact` decides, a very large model is not scanned, and its vectors only rank the other
 /// candidates.
 std::vector<std::vector<NodeIndex>> scan_learnt(
-    const LinkEvidence& evidence, std::span<const Question> questions, std::size_t most,
+    const LinkEvidence& evidence, std::span<const LinkQuestion> questions, std::size_t most,
     std::optional<bool> exact, absl::FunctionRef<bool(std::size_t question, NodeIndex)> allows);
 
 }  // namespace amble

@@ -69,8 +69,9 @@ Kind LinkScorer::kind_of(NodeIndex source, std::span<const NodeIndex> basket) co
   return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
-Question LinkScorer::question_of(NodeIndex source, std::span<const NodeIndex> basket, Channel channel) const {
-  Question question = {source, {kind_of(source, basket), channel}, basket};
+LinkQuestion LinkScorer::question_of(NodeIndex source, std::span<const NodeIndex> basket,
+                                     Channel channel) const {
+  LinkQuestion question = {source, {kind_of(source, basket), channel}, basket};
   const std::vector<Kind>& able = evidence_.schema.kinds_with(channel);
   const bool has_type = source != kNoNode && !model_.graph->type_names.empty();
   if (evidence_.links.by_relation() && !has_type && !able.empty() &&
@@ -108,7 +109,7 @@ std::vector<Channel> LinkScorer::likely_channels(NodeIndex source, std::span<con
   return channels;
 }
 
-std::vector<float> LinkScorer::direction_of(const Question& question) const {
+std::vector<float> LinkScorer::direction_of(const LinkQuestion& question) const {
   std::vector<float> sum(model_.vectors.columns());
   std::vector<float> unit(sum.size());
   const auto add = [&](NodeIndex node, std::size_t weight) {
@@ -129,7 +130,7 @@ float LinkScorer::cosine(std::span<const float> direction, NodeIndex target) con
 }
 
 std::vector<Neighbour> LinkScorer::score(Signals& signals, std::span<const NodeIndex> targets) const {
-  const Question& question = signals.question();
+  const LinkQuestion& question = signals.question();
   const bool uses_cosine = !evidence_.learnt;
   const LinkWeights& weights = uses_cosine || question.held_out ? filter_weights_ : joined_weights_.value();
   for (const NodeIndex target : uses_cosine ? targets : targets.first(0))
@@ -158,10 +159,10 @@ std::vector<Neighbour> LinkScorer::score(Signals& signals, std::span<const NodeI
   return scored;
 }
 
-std::vector<Neighbour> LinkScorer::score_known(Signals& signals, Question question,
+std::vector<Neighbour> LinkScorer::score_known(Signals& signals, LinkQuestion question,
                                                std::span<const NodeIndex> targets) const {
   std::vector<Neighbour> scored(targets.size());
-  std::array<std::vector<std::size_t>, Question::kFolds> folds;
+  std::array<std::vector<std::size_t>, LinkQuestion::kFolds> folds;
   for (std::size_t index = 0; index < targets.size(); ++index)
     folds[question.fold_of(targets[index], evidence_.links)].push_back(index);
   for (std::size_t fold = 0; fold < folds.size(); ++fold) {

@@ -21,18 +21,18 @@ class LinkScorer {
   SignalsPool::Loan borrow_signals() const { return pool_.borrow(); }
 
   /// The question of a source or a basket. Its kind is inferred if the source has none to show.
-  Question question_of(NodeIndex source, std::span<const NodeIndex> basket, Channel channel) const;
+  LinkQuestion question_of(NodeIndex source, std::span<const NodeIndex> basket, Channel channel) const;
   /// The few channels, of one direction and passing `wanted`, in which the next link is likeliest to be.
   std::vector<Channel> likely_channels(NodeIndex source, std::span<const NodeIndex> basket, bool incoming,
                                        absl::FunctionRef<bool(Channel)> wanted) const;
   /// The unit vector of the source, of its basket, or between them.
-  std::vector<float> direction_of(const Question& question) const;
+  std::vector<float> direction_of(const LinkQuestion& question) const;
 
   /// The scores of these targets for the question that `signals` has open.
   std::vector<Neighbour> score(Signals& signals, std::span<const NodeIndex> targets) const;
   /// The scores of targets that the source or its basket has, each with an eighth of its links held out. It
   /// leaves another question open.
-  std::vector<Neighbour> score_known(Signals& signals, Question question,
+  std::vector<Neighbour> score_known(Signals& signals, LinkQuestion question,
                                      std::span<const NodeIndex> targets) const;
 
  private:

@@ -39,7 +39,7 @@ std::vector<Channel> channels_of(const LinkScorer& scorer, const Link& link) {
 
 void score_group(const LinkScorer& scorer, Signals& signals, std::span<const Pair> pairs,
                  std::span<float> scores) {
-  const Question question = scorer.question_of(pairs[0].source, {}, pairs[0].channel);
+  const LinkQuestion question = scorer.question_of(pairs[0].source, {}, pairs[0].channel);
   std::vector<NodeIndex> targets(pairs.size());
   std::ranges::transform(pairs, targets.begin(), &Pair::target);
   if (!pairs[0].is_known) signals.open(question);

@@ -47,7 +47,7 @@ class Ranker {
     std::vector<std::vector<LikelyLink>> results(queries.size());
     parallel_reported({"ranking", "nodes", 0, queries.size()}, kQuestionsPerTask, control,
                       [&](std::size_t begin, std::size_t end) {
-                        std::vector<Question> questions;
+                        std::vector<LinkQuestion> questions;
                         std::vector<std::size_t> owners;
                         for (std::size_t index = begin; index < end; ++index) {
                           for (const Channel channel : requests[index].channels) {
@@ -96,7 +96,7 @@ class Ranker {
                                                       const Control& control) const {
     std::vector<std::vector<NodeIndex>> nearest(requests.size());
     std::vector<std::size_t> owners;
-    std::vector<Question> questions;
+    std::vector<LinkQuestion> questions;
     std::vector<std::vector<float>> directions;
     std::vector<const float*> rows;
     for (std::size_t index = 0; index < requests.size(); ++index) {
@@ -158,7 +158,7 @@ class Ranker {
   }
 
   /// Adds one question's best to `links`, which keeps each target under its likeliest relation only.
-  void answer(Signals& signals, const Request& request, const Question& question,
+  void answer(Signals& signals, const Request& request, const LinkQuestion& question,
               std::span<const NodeIndex> favoured, std::vector<LikelyLink>& links) const {
     TopK best(k_);
     if (options_.known) {

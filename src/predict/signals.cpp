@@ -45,14 +45,14 @@ void thin_out(std::vector<Step>& steps) {
 
 }  // namespace
 
-std::size_t Question::fold_of(NodeIndex target, const LinkLists& links) const {
+std::size_t LinkQuestion::fold_of(NodeIndex target, const LinkLists& links) const {
   const ArcRange own = source == kNoNode ? ArcRange() : links.arcs(source, end.channel);
   if (const std::optional<ArcIndex> arc = links.find(own, target)) return (*arc - own.begin) % kFolds;
   return (own.size() + static_cast<std::size_t>(std::ranges::lower_bound(basket, target) - basket.begin())) %
          kFolds;
 }
 
-void LinkEvidence::learnt_query(const Question& question, std::span<float> query) const {
+void LinkEvidence::learnt_query(const LinkQuestion& question, std::span<float> query) const {
   const LinkModel& model = learnt.value();
   const RelationIndex relation = links.by_relation() ? links.relation_of(question.end.channel) : 0;
   const bool incoming = links.is_incoming(question.end.channel);
@@ -74,7 +74,7 @@ Signals::Signals(const LinkEvidence& evidence)
       paths_(evidence.rules.empty() ? 0 : links_.graph().node_count()),
       query_(evidence.learnt ? evidence.learnt->dimensions() : 0) {}
 
-void Signals::open(const Question& question) {
+void Signals::open(const LinkQuestion& question) {
   question_ = question;
   uses_learnt_ = evidence_.learnt && !question.held_out;
   affinities_.assign(evidence_.schema.kind_count() + 1, std::numeric_limits<float>::quiet_NaN());
@@ -95,7 +95,7 @@ void Signals::gather_steps() {
   overlaps_.clear();
   std::size_t place = 0;
   const auto add_own = [&](NodeIndex node, float strength) {
-    const bool hidden = place++ % Question::kFolds == question_.held_out;
+    const bool hidden = place++ % LinkQuestion::kFolds == question_.held_out;
     if (node == question_.source) return;
     hidden ? held_out_.push_back(node) : steps_.push_back({node, asked, strength});
   };

@@ -34,7 +34,7 @@ enum LinkSignal : std::uint8_t {
 };
 
 /// Which nodes would one source link to by one channel?
-struct Question {
+struct LinkQuestion {
   /// A source's links are held out so many at a time: each eighth, so that the rest still describe it.
   static constexpr std::size_t kFolds = 8;
 
@@ -63,7 +63,7 @@ struct LinkEvidence {
   std::optional<LinkModel> learnt;
 
   /// The LinkModel's query vector for a source, a basket or both.
-  void learnt_query(const Question& question, std::span<float> query) const;
+  void learnt_query(const LinkQuestion& question, std::span<float> query) const;
 };
 
 inline void sort_distinct(std::vector<NodeIndex>& nodes) {
@@ -77,8 +77,8 @@ class Signals {
   explicit Signals(const LinkEvidence& evidence);
 
   /// The question's basket must stay as it is until the next call.
-  void open(const Question& question);
-  const Question& question() const { return question_; }
+  void open(const LinkQuestion& question);
+  const LinkQuestion& question() const { return question_; }
   const GraphFilter& filter() const { return filter_; }
   /// How many links the source has in all and in the channel, less those that are held out.
   std::size_t degree() const { return degree_; }
@@ -101,7 +101,7 @@ class Signals {
 
   const LinkEvidence& evidence_;
   const LinkLists& links_;
-  Question question_;
+  LinkQuestion question_;
   bool uses_learnt_ = false;
   std::vector<Step> steps_;
   std::size_t degree_ = 0;
