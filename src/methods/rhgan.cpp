@@ -3,8 +3,8 @@
 // path's first neighbour from the same node under a wrong path, and from LeakyReLU((e_u M_p + z) W + b),
 // which a generator with its own e and M learns to make convincing. Memory: six rows a node and eight square
 // matrices a relation, and on a small network a cache of up to 32 MB. Adam is lazy, and the starting vectors
-// come from our DeepWalk. The tuned preset has a short schedule, adds wrong nodes to the discriminator's
-// negatives, and smooths.
+// come from our DeepWalk. The tuned preset has a short schedule, and its discriminator learns by a softmax
+// over wrong nodes, of which the generator picks the hard ones.
 
 #include <algorithm>
 
@@ -24,7 +24,7 @@ TrainOptions hegan_defaults(const Graph& /*graph*/, const TrainOptions& given) {
           .walk_by = "link",
           .window = 5,
           .negatives = paper ? 0 : 2,
-          .learning_rate = paper ? 1e-4 : 1e-3,
+          .learning_rate = paper ? 1e-4 : 7e-3,
           .epochs = paper ? 20 : 5,
           .d_passes = paper ? 15 : 3,
           .g_passes = paper ? 5 : 1,
@@ -32,7 +32,7 @@ TrainOptions hegan_defaults(const Graph& /*graph*/, const TrainOptions& given) {
           .g_learning_rate = paper ? 1e-4 : 3e-4,
           .g_layers = 1,
           .table = paper ? "generator" : "discriminator",
-          .smooth = paper ? 0 : 8};
+          .smooth = paper ? 0 : 1};
 }
 
 TrainOptions rhgan_defaults(const Graph& graph, const TrainOptions& given) {
@@ -40,6 +40,8 @@ TrainOptions rhgan_defaults(const Graph& graph, const TrainOptions& given) {
   options.path_length = is_paper(given) ? 3 : 2;
   options.path_target = is_paper(given) ? "first" : "each";
   options.g_learning_rate = 3e-4;
+  // A second step already draws together the nodes that share a neighbour, as HeGAN's smoothing does.
+  options.smooth = 0;
   return options;
 }
 
@@ -55,7 +57,11 @@ std::uint64_t batch_bytes(const Graph& graph, const TrainOptions& options, std::
   const std::uint64_t samples = walks * (options.path_target == "each" ? length : 1);
   const std::uint64_t tasks = batch_size(graph, options) / MiniBatch::kTaskNodes;
   const std::uint64_t rows = 2 * (walks * length + samples * (1 + count(options.g_layers)));
-  return GradientLog::bytes(tasks, MiniBatch::kTaskNodes + samples * (1 + count(options.negatives)), width) +
+  // A sample moves its target, its share of the random wrong nodes, and a hard one.
+  const std::uint64_t moved = options.negatives == 0 ? 1 : 2 + count(options.negatives);
+  const std::uint64_t pairs = samples * WrongNodes::kMostSamples * count(options.negatives);
+  return worker_count() * allocated_size(2 * pairs * sizeof(kernels::RowPair)) +
+         GradientLog::bytes(tasks, MiniBatch::kTaskNodes + samples * moved, width) +
          (tasks + worker_count()) * allocated_size(rows * width * sizeof(float));
 }
 

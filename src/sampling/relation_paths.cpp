@@ -18,7 +18,6 @@ RelationPaths::RelationPaths(const Graph& graph)
     }
     target_offsets_.push_back(target_nodes_.size());
   }
-  targets_ = WeightedLists(target_offsets_, target_nodes_, {});
 }
 
 void RelationPaths::draw(std::span<const NodeIndex> roots, std::size_t each, std::size_t longest,

@@ -51,16 +51,16 @@ class RelationPaths {
             RelationWalks& walks) const;
   /// There must be two relations or more.
   Corruption draw_corruption(Random& random) const;
-  /// One of the nodes at which the relation's arcs end, each as likely as another.
-  NodeIndex draw_target(RelationIndex relation, Random& random) const {
-    return targets_.draw(relation, random);
+  /// The nodes at which the relation's arcs end, each once.
+  std::span<const NodeIndex> targets(RelationIndex relation) const {
+    return {target_nodes_.data() + target_offsets_[relation],
+            target_nodes_.data() + target_offsets_[relation + 1]};
   }
 
  private:
   GroupedNeighbours groups_;
   Array<std::uint64_t> target_offsets_;
   Array<NodeIndex> target_nodes_;
-  WeightedLists targets_;
 };
 
 }  // namespace amble

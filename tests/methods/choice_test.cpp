@@ -7,6 +7,7 @@
 
 #include "amble/compare.h"
 #include "amble/error.h"
+#include "amble/eval.h"
 #include "amble/files.h"
 #include "methods/recipes.h"
 
@@ -165,6 +166,28 @@ TEST(Adversaries, ReturnEitherTableAndStartFromGivenVectors) {
     EXPECT_TRUE(vectors(0, "generator") == first.vectors);
     EXPECT_FALSE(vectors(1, "generator") == first.vectors);
     EXPECT_FALSE(vectors(1, "generator") == vectors(1, "discriminator"));
+  }
+}
+
+TEST(Adversaries, LearnMatricesThatTellRelationsApart) {
+  // A user likes the items of its own community and avoids those of the next, so nearness tells nothing.
+  GraphBuilder builder;
+  Random random(1);
+  for (std::size_t link = 0; link < 2400; ++link) {
+    const std::size_t user = link / 2 % 200;
+    const std::size_t item = random.below(50) * kCommunities + (user + link % 2) % kCommunities;
+    builder.add_link("u" + std::to_string(user), "i" + std::to_string(item), 1,
+                     link % 2 == 0 ? "likes" : "avoids");
+  }
+  const Split parts = split(builder.build());
+  for (const char* method : {"hegan", "rhgan"}) {
+    const auto auc = [&](std::int64_t epochs) {
+      const Model model =
+          train(parts.train, {.method = method, .dimensions = 16, .walk_length = 20, .epochs = epochs});
+      return evaluate_links(model, parts.test, parts.negatives).scores.back().auc;
+    };
+    EXPECT_LT(auc(0), 0.8) << method;
+    EXPECT_GT(auc(10), 0.85) << method;
   }
 }
 

@@ -67,7 +67,7 @@ TEST_F(Relations, WrongPathsDifferInExactlyOneRelation) {
 }
 
 TEST_F(Relations, WrongNodesAreTargetsOfTheRelation) {
-  EXPECT_TRUE(follows<NodeIndex>({{1, 1}, {2, 1}}, [&] { return paths_.draw_target(0, random_); }));
+  EXPECT_TRUE(std::ranges::is_permutation(paths_.targets(0), std::array{1U, 2U}));
 }
 
 class Generator : public testing::Test {

@@ -37,7 +37,7 @@ class Games : public testing::Test {
   Graph graph_ = *planted({.nodes = 12, .links_each = 2, .noise = 0.5, .typed = true});
   // The rates are so small that the one step leaves the tables where they were.
   TrainOptions options_ = {.dimensions = kDimensions,
-                           .negatives = 1,
+                           .negatives = 0,
                            .learning_rate = 1e-9,
                            .path_length = 3,
                            .samples = 3,
@@ -53,6 +53,41 @@ TEST_F(Games, RelationDiscriminator) {
     options_.path_length = steps;
     check<RelationGame>(Player::kDiscriminator, {"discriminator", "discriminator.relations"});
   }
+}
+
+TEST_F(Games, RelationDiscriminatorWithWrongNodes) {
+  // Large enough that the pools are samples, and have hard nodes.
+  graph_ = *planted({.nodes = 64, .links_each = 2, .noise = 0.5, .typed = true});
+  options_.negatives = 1;
+  options_.samples = 1;
+  options_.path_length = 2;
+  for (const char* target : {"first", "each"}) {
+    options_.path_target = target;
+    check<RelationGame>(Player::kDiscriminator, {"discriminator", "discriminator.relations"});
+  }
+}
+
+TEST_F(Games, TheHardNodeIsTheCandidateMostLikeTheFake) {
+  graph_ = *planted({.nodes = 100});
+  amble::Run run(graph_, options_, control_, {}, {});
+  const AdamTable table(run, "nodes", 100, kernels::padded_width(1), [](Matrix& rows) {
+    for (std::size_t node = 0; node < rows.rows(); ++node) rows.row(node)[0] = static_cast<float>(node);
+  });
+  const RelationPaths paths(graph_);
+  const std::vector<RelationIndex> relations(20, 0);
+  Random random(1);
+  WrongNodes wrong;
+  wrong.draw(paths, relations, 2, true, random);
+  EXPECT_EQ(wrong.pool(0).size(), 40);
+  std::vector<float> fake(table.width());
+  fake[0] = 1;
+  EXPECT_GE(wrong.nearest(0, fake.data(), table), 80);
+  fake[0] = -1;
+  EXPECT_LT(wrong.nearest(0, fake.data(), table), 20);
+  // A pool of all the relation's targets leaves none to choose.
+  wrong.draw(paths, relations, 5, true, random);
+  EXPECT_EQ(wrong.pool(0).size(), 100);
+  EXPECT_EQ(wrong.nearest(0, fake.data(), table), kNoNode);
 }
 
 TEST_F(Games, RelationGenerator) {

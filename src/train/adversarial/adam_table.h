@@ -59,6 +59,8 @@ class UsedRows {
   kernels::PairEnd operator[](std::size_t number) const {
     return {rows_[number], descents_ + number * width_};
   }
+  /// The same by its row of the table, which must be in use.
+  kernels::PairEnd of(std::size_t row) { return (*this)[use(row)]; }
 
  private:
   const AdamTable* table_ = nullptr;

@@ -49,9 +49,11 @@ void train_adversaries(Run& run, const AdversarialSchedule& schedule,
     const Random pass = streams.stream(discriminates ? 0U : 1U).stream(step / batches(size));
     const std::uint64_t first = step % batches(size) * size;
     const Player player = discriminates ? Player::kDiscriminator : Player::kGenerator;
+    const double done =
+        static_cast<double>(step) / static_cast<double>(epochs * (discriminates ? d_steps : g_steps));
     run.add_loss(discriminates ? "discriminator" : "generator",
                  train_minibatch({player, step, first, std::min<std::size_t>(size, node_count - first),
-                                  run.graph().node_count(), pass}));
+                                  run.graph().node_count(), pass, done}));
   });
   AdamTable::drop_moments(run);
 }

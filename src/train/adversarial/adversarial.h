@@ -20,6 +20,8 @@ struct MiniBatch {
   std::size_t size;
   NodeIndex node_count;
   Random pass;
+  /// The share of the player's mini-batches that came before it.
+  double done = 0;
 
   /// It is cut into parallel tasks of kTaskNodes nodes each.
   std::size_t task_count() const { return (size + kTaskNodes - 1) / kTaskNodes; }

@@ -11,6 +11,8 @@ namespace amble {
 namespace {
 
 constexpr double kLambda = 1e-5;
+// Under the softmax, as a share of the nodes' rate: a matrix takes a step in nearly every mini-batch.
+constexpr double kMatrixRate = 0.2;
 
 }  // namespace
 
@@ -23,6 +25,7 @@ RelationGame::RelationGame(Run& run, const Matrix& start)
     : options_(run.options()),
       path_length_(static_cast<std::size_t>(options_.path_length.value_or(1))),
       targets_each_step_(options_.path_target == "each"),
+      has_softmax_(options_.negatives > 0),
       paths_(run.graph()),
       discriminator_(run, kDiscriminatorTable, start, paths_.relation_count()),
       generator_(run, "generator", start, paths_.relation_count()),
@@ -129,21 +132,13 @@ void RelationGame::add_corrupted_paths(Task& task, std::vector<std::uint32_t>& c
   }
 }
 
-void RelationGame::discriminator_gradients(Task& task, UsedRows& rows, GradientLog& log) {
+void RelationGame::logistic_gradients(Task& task, UsedRows& rows, GradientLog& log) {
   thread_local PerceptronPass fakes;
   thread_local std::vector<std::uint32_t> corrupted_paths;
   thread_local std::vector<std::uint32_t> used;
   thread_local PairBatch batch;
-  const std::size_t negatives = count(options_.negatives);
   used.clear();
-  for (std::size_t sample = 0; sample < task.targets.size(); ++sample) {
-    used.push_back(rows.use(task.targets[sample]));
-    for (std::size_t drawn = 0; drawn < negatives; ++drawn) {
-      const auto relations = task.paths[task.sample_paths[sample]].relations;
-      const RelationIndex last = targets_each_step_ ? relations.back() : relations.front();
-      used.push_back(rows.use(paths_.draw_target(last, task.random)));
-    }
-  }
+  for (const NodeIndex target : task.targets) used.push_back(rows.use(target));
   const auto applied = frozen_rows(Player::kGenerator, task);
   rows.open(log);
   add_corrupted_paths(task, corrupted_paths);
@@ -155,16 +150,14 @@ void RelationGame::discriminator_gradients(Task& task, UsedRows& rows, GradientL
   const auto path_end = [&](std::size_t path) {
     return kernels::PairEnd{tree.value(path), tree.descent(path)};
   };
-  batch.reset(task.targets.size() * (3 + negatives));
-  auto row = used.begin();
+  batch.reset(task.targets.size() * 3);
   for (std::size_t sample = 0; sample < task.targets.size(); ++sample) {
     const std::uint32_t number = task.sample_paths[sample];
     const kernels::PairEnd path = path_end(task.path_numbers.keys()[number]);
-    const kernels::PairEnd target = rows[*row++];
+    const kernels::PairEnd target = rows[used[sample]];
     batch.add(path, target, 1, 0);
     if (!corrupted_paths.empty()) batch.add(path_end(corrupted_paths[sample]), target, 0, 1);
     batch.add(path, {fakes.output(sample), nullptr}, 0, 1);
-    for (std::size_t drawn = 0; drawn < negatives; ++drawn) batch.add(path, rows[*row++], 0, 1);
   }
   task.loss = batch.descend(discriminator_.nodes.width());
   tree.backward(discriminator_.relations);
@@ -210,10 +203,17 @@ LossSum RelationGame::compute_gradients(const MiniBatch& minibatch) {
       kernels::prefetch_row(table.row(node), table.width());
     }
     draw_samples(task);
-    rows.reset(table, task.nodes.size() + task.targets.size() * (1 + count(options_.negatives)));
+    const bool softmax = discriminates && has_softmax_;
+    if (softmax) draw_wrong_nodes(task);
+    rows.reset(table, task.nodes.size() + task.targets.size() + (softmax ? task.wrong.size() : 0));
     for (const NodeIndex node : task.nodes) rows.use(node);
-    discriminates ? discriminator_gradients(task, rows, logs_[index])
-                  : generator_gradients(task, rows, logs_[index]);
+    if (softmax) {
+      softmax_gradients(task, rows, logs_[index]);
+    } else if (discriminates) {
+      logistic_gradients(task, rows, logs_[index]);
+    } else {
+      generator_gradients(task, rows, logs_[index]);
+    }
     // The roots come first in both, and lie together.
     kernels::add_scaled(task.tree.descent(0), 1, task.nodes.size() * table.width(), rows[0].descent);
     logs_[index].seal(minibatch.shards());
@@ -228,13 +228,17 @@ LossSum RelationGame::compute_gradients(const MiniBatch& minibatch) {
 
 void RelationGame::step(const MiniBatch& minibatch) {
   const bool discriminates = minibatch.player == Player::kDiscriminator;
-  const double rate = (discriminates ? options_.learning_rate : options_.g_learning_rate).value();
+  const bool softmax = discriminates && has_softmax_;
+  // The softmax takes long steps, which must shrink for it to settle.
+  const double rate = (discriminates ? options_.learning_rate : options_.g_learning_rate).value() *
+                      (softmax ? 1 - minibatch.done : 1);
   const kernels::AdamRule rule = AdamTable::rule(rate, kLambda, minibatch.step);
   PlayerTables& tables = discriminates ? discriminator_ : generator_;
   const auto list_steps = [&](std::size_t task, std::size_t relation, MatrixUses& uses) {
     tasks_[task].tree.list_uses(relation, uses);
   };
-  tables.relations.step(minibatch.task_count(), list_steps, rule);
+  tables.relations.step(minibatch.task_count(), list_steps,
+                        softmax ? AdamTable::rule(rate * kMatrixRate, kLambda, minibatch.step) : rule);
   tables.nodes.step(std::span(logs_).first(minibatch.task_count()), rule);
   if (discriminates) return;
 

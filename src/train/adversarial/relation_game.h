@@ -8,13 +8,17 @@
 #include "train/adversarial/path_cache.h"
 #include "train/adversarial/path_tree.h"
 #include "train/adversarial/perceptron.h"
+#include "train/adversarial/wrong_nodes.h"
 
 namespace amble {
 
 /// The discriminator and generator of HeGAN and RHGAN, trained a mini-batch at a time. For a path p of
-/// relations from u, with M_p the product of their matrices, the discriminator gives v the probability
-/// sigmoid(e_u M_p . e_v). Its positives are the ends of walks. Its negatives are corrupted paths, random
-/// nodes, and the generator's fakes: a perceptron's output for the generator's own e_u M_p plus noise.
+/// relations from u, with M_p the product of their matrices, the discriminator scores v as e_u M_p . e_v. Its
+/// positives are the ends of walks. The generator makes fakes that are to score high: a perceptron's output
+/// for its own e_u M_p plus noise.
+///
+/// As published, the discriminator's loss is logistic, and its negatives are corrupted paths and the fakes.
+/// With the option `negatives` it is a softmax over wrong nodes: random ones, and one that is like the fake.
 class RelationGame {
  public:
   /// Both players' node tables begin as `start`.
@@ -47,6 +51,9 @@ class RelationGame {
     /// For each sample.
     std::vector<std::uint32_t> sample_paths;
     std::vector<NodeIndex> targets;
+    WrongNodes wrong;
+    /// For each path, its pool of wrong nodes.
+    std::vector<std::uint32_t> path_pools;
     /// Of the player that is being trained.
     PathTree tree;
     PerceptronPass fakes;
@@ -56,12 +63,16 @@ class RelationGame {
   void draw_samples(Task& task) const;
   std::span<const float* const> frozen_rows(Player player, const Task& task);
   void add_corrupted_paths(Task& task, std::vector<std::uint32_t>& corrupted_paths) const;
-  void discriminator_gradients(Task& task, UsedRows& rows, GradientLog& log);
+  void logistic_gradients(Task& task, UsedRows& rows, GradientLog& log);
+  void draw_wrong_nodes(Task& task) const;
+  void find_hard_nodes(Task& task, std::vector<NodeIndex>& hard);
+  void softmax_gradients(Task& task, UsedRows& rows, GradientLog& log);
   void generator_gradients(Task& task, UsedRows& rows, GradientLog& log);
 
   const TrainOptions& options_;
   std::size_t path_length_;
   bool targets_each_step_;
+  bool has_softmax_;
   RelationPaths paths_;
   PlayerTables discriminator_;
   PlayerTables generator_;
