@@ -25,12 +25,12 @@ std::string letters_of(std::string_view name) {
 }  // namespace
 
 std::vector<Option> label_options_of(ReadOptions& options) {
-  return without(options_of(options),
-                 {"nodes", "directed", "symmetric", "min_weight", "header", "columns", "decimal"});
+  return without(options_of(options), {"nodes", "directed", "symmetric", "min_weight", "half_life", "header",
+                                       "columns", "decimal"});
 }
 
 std::vector<Option> row_options_of(ReadOptions& options) {
-  return without(options_of(options), {"nodes", "node_header", "node_columns"});
+  return without(options_of(options), {"nodes", "half_life", "node_header", "node_columns"});
 }
 
 std::string suggestion(std::string_view typed, std::span<const std::string> known) {

@@ -49,6 +49,9 @@ Split split(const Graph& graph, const SplitOptions& options = {}, const Control&
 /// link.
 Split split(const Graph& graph, const EdgeRows& rows, const SplitOptions& options,
             const Control& control = {});
+/// The same where both were read with read_options.half_life: training rows then age from the latest of them.
+Split split(const Graph& graph, const EdgeRows& rows, const SplitOptions& options,
+            const ReadOptions& read_options, const Control& control);
 
 /// The rows of each file that split_to_files() wrote.
 struct SplitCounts {

@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -52,6 +53,8 @@ def with_options(function: Function) -> Function:
 
 def _plain(value: object) -> object:
     """The value in built-in types, which are all that the bindings take."""
+    if isinstance(value, np.timedelta64):
+        return value.astype("timedelta64[us]").item()  # In nanoseconds it would be a bare number.
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, os.PathLike):
@@ -63,6 +66,8 @@ def _plain(value: object) -> object:
 
 def _keyword(name: str, value: object) -> object:
     value = _plain(value)
+    if name == "half_life" and isinstance(value, timedelta | float):
+        return f"{value.total_seconds():.15g}s" if isinstance(value, timedelta) else str(value)
     if not isinstance(value, list) or any(isinstance(item, numbers.Number) for item in value):
         return value
     # What the command line separates by commas may be a list: columns, and the steps of a metapath.

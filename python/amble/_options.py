@@ -188,6 +188,9 @@ class ReadOptions(FileOptions, total=False):
     """A relation that is its own inverse; may be repeated."""
     min_weight: float | None
     """Drop rows that weigh less, and keep their nodes."""
+    half_life: str | None
+    """Recent rows weigh more: the age at which a row weighs half, as 30d, 12h or 1y, or a number in the time
+    column's unit."""
     header: bool | None
     """Whether the edge table's first row names its columns."""
     delimiter: str | None
@@ -267,6 +270,9 @@ class WalkOptions(FileOptions, total=False):
     """A relation that is its own inverse; may be repeated."""
     min_weight: float | None
     """Drop rows that weigh less, and keep their nodes."""
+    half_life: str | None
+    """Recent rows weigh more: the age at which a row weighs half, as 30d, 12h or 1y, or a number in the time
+    column's unit."""
     header: bool | None
     """Whether the edge table's first row names its columns."""
     delimiter: str | None

@@ -106,6 +106,10 @@ class Source:
         if array.ndim != 1:
             raise InputError(f"{self._name}: a column has the shape {array.shape}, and not one dimension")
         if array.dtype.kind in "Mm":
+            if np.datetime_data(array.dtype)[0] in ("Y", "M", "W", "D", "h", "m") and array.dtype.kind == "M":
+                array = array.astype(
+                    "datetime64[s]"
+                )  # The readers would not know a count of days for a time.
             column = _core.number_column(np.where(np.isnat(array), np.nan, array.astype(np.int64)))
             column.origin = "times"
             return column

@@ -50,7 +50,7 @@ nb::tuple split_network(Call& call, const Network& network, const nb::list& time
   const Split parts = call.run([&](const Control& control) {
     if (tables.empty()) return split(graph, options, control);
     return split(graph, read_edge_rows(tables, read_options, options.time.value(), control), options,
-                 control);
+                 read_options, control);
   });
   return nb::make_tuple(Network{parts.train}, link_list(parts.test, graph),
                         link_list(parts.negatives, graph));

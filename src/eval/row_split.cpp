@@ -5,7 +5,7 @@
 
 #include "amble/error.h"
 #include "eval/pairs.h"
-#include "eval/times.h"
+#include "io/graph/times.h"
 
 namespace amble {
 namespace {
@@ -33,7 +33,7 @@ struct Division {
 /// A pair's time is that of its first row. Pairs of the same time stay together.
 Division divide_by_time(const Graph& graph, const EdgeRows& rows, std::span<const Link> links,
                         const SplitOptions& options) {
-  Division division{.times = parse_times(rows.extra, *options.time)};
+  Division division{.times = parse_times(rows.extra, *options.time).values};
   absl::flat_hash_map<Pair, double> first_times;
   for (const Pair pair : linked_pairs(graph, options.relation))
     first_times[pair] = std::numeric_limits<double>::max();

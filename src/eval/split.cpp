@@ -7,6 +7,7 @@
 #include "eval/pairs.h"
 #include "eval/row_split.h"
 #include "eval/seeded.h"
+#include "io/graph/recency.h"
 
 namespace amble {
 namespace {
@@ -56,7 +57,13 @@ std::shared_ptr<const Graph> part_of(const Graph& graph, const auto& share_of) {
 
 /// For each arc, the sum of the weights of those `chosen` rows that it stands for.
 std::vector<double> arc_weights(const Graph& graph, const EdgeRows& rows, std::span<const Link> links,
-                                const auto& chosen) {
+                                const auto& chosen, const std::optional<std::string>& half_life) {
+  std::optional<Recency> recency;
+  if (half_life) {
+    StringList times;
+    for (const std::size_t row : chosen) times.push_back(rows.extra[row]);
+    recency.emplace(*half_life).add(times, "time");
+  }
   std::vector<double> weights(graph.arc_count());
   const auto add = [&](const Link& link, double weight) {
     const auto neighbours = graph.neighbours(link.source);
@@ -66,9 +73,10 @@ std::vector<double> arc_weights(const Graph& graph, const EdgeRows& rows, std::s
       if (link.relation == kNoRelation || graph.relation(arc) == link.relation) weights[arc] += weight;
     }
   };
-  for (const std::size_t row : chosen) {
+  for (std::size_t place = 0; const std::size_t row : chosen) {
     const auto [source, target, relation] = links[row];
-    const double weight = rows.weights.empty() ? 1 : rows.weights[row];
+    float weight = rows.weights.empty() ? 1 : rows.weights[row];
+    if (recency) weight = recency->weigh(place++, weight);
     add(links[row], weight);
     if (!graph.directed)
       add({target, source, relation == kNoRelation ? relation : graph.relations[relation].inverse}, weight);
@@ -106,15 +114,22 @@ Split split(const Graph& graph, const SplitOptions& options, const Control& cont
 }
 
 Split split(const Graph& graph, const EdgeRows& rows, const SplitOptions& options, const Control& control) {
+  return split(graph, rows, options, ReadOptions(), control);
+}
+
+Split split(const Graph& graph, const EdgeRows& rows, const SplitOptions& options,
+            const ReadOptions& read_options, const Control& control) {
   validate(graph, control);
+  const std::optional<std::string>& half_life = read_options.half_life;
   const std::vector<Link> links = links_in(graph, rows);
   const auto is_foreign = [](const Link& link) { return link.source == kNoNode || link.target == kNoNode; };
-  if (std::ranges::any_of(links, is_foreign) || (options.time && rows.extra.size() != links.size()))
+  if (std::ranges::any_of(links, is_foreign) ||
+      ((options.time || half_life) && rows.extra.size() != links.size()))
     throw InputError("the rows must be those that the graph was read from, with the column of times");
   RowSplit parts = split_rows(graph, rows, checked(options), control);
   const std::vector<double> all =
-      arc_weights(graph, rows, links, std::views::iota(std::size_t{0}, links.size()));
-  const std::vector<double> kept = arc_weights(graph, rows, links, parts.train_rows);
+      arc_weights(graph, rows, links, std::views::iota(std::size_t{0}, links.size()), half_life);
+  const std::vector<double> kept = arc_weights(graph, rows, links, parts.train_rows, half_life);
   return {part_of(graph, [&](NodeIndex /*source*/,
                              ArcIndex arc) { return kept[arc] == 0 ? 0 : kept[arc] / all[arc]; }),
           std::move(parts.test), std::move(parts.negatives)};

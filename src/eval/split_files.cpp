@@ -60,6 +60,8 @@ std::shared_ptr<const Graph> graph_of(const EdgeRows& rows, const Inputs& node_t
   options.columns = "source=1,target=2";
   options.format.reset();
   options.min_weight.reset();
+  // Weights do not bear on the split.
+  options.half_life.reset();
   const Control silent = {.threads = control.threads, .cancelled = control.cancelled};
   if (!node_tables.empty() || rows.types.empty())
     return read_graph(table_of(rows), node_tables, options, silent).graph;
@@ -161,6 +163,9 @@ SplitCounts split_to_files(const Inputs& edges, const Inputs& nodes, const fs::p
   if (rows.directed)
     control.note("The links are directed: give " + mention("directed", true) +
                  " when training on train.tsv.");
+  if (read_options.half_life)
+    control.note("The rows keep their weights and times: give " +
+                 mention("half_life", *read_options.half_life) + " when training on train.tsv.");
   if (!rows.types.empty())
     control.note("The nodes have types: give the graph file as " + mention("nodes") +
                  " when training on train.tsv.");

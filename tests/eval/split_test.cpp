@@ -7,7 +7,7 @@
 
 #include "amble/files.h"
 #include "eval/pairs.h"
-#include "eval/times.h"
+#include "io/graph/times.h"
 #include "io/support.h"
 
 namespace amble {
@@ -117,6 +117,27 @@ TEST(SplitFiles, CutsByTimeAndTrainsOnNothingLater) {
   EXPECT_THAT(rows_of(folder, "new/parts/test.tsv"), ElementsAre("source\ttarget", "a\td", "d\tnew"));
   EXPECT_THAT(rows_of(folder, "new/parts/test_neg.tsv"), ElementsAre("source\ttarget", "a\tc", "d\tb"));
   EXPECT_THAT(notes.all, testing::Contains(HasSubstr("1 rows from after the cut")));
+}
+
+TEST(SplitFiles, LeavesAHalfLifeToTraining) {
+  const Folder folder;
+  const auto edges =
+      folder.write("edges.csv", "source,target,day,edge_id\na,b,1,5\nb,c,2,4\nc,d,3,3\nd,a,99,2\na,b,99,1\n");
+  const ReadOptions reading = {.half_life = "1"};
+  split_to_files(edges, folder / "random", {.test_share = 0.25}, reading);
+  EXPECT_EQ(rows_of(folder, "random/train.tsv")[0], "source\ttarget\ttime");
+
+  const SplitOptions by_day = {.test_share = 0.25, .time = "day"};
+  split_to_files(edges, folder / "late", by_day, reading);
+  const auto from_files = read_graph(folder / "late/train.tsv", reading).graph;
+  const auto in_memory =
+      split(*read_graph(edges, reading).graph, read_edge_rows(edges, reading, "day"), by_day, reading, {})
+          .train;
+  const auto expected = testing::Pointwise(testing::FloatEq(), {0.25F, 0.25F, 0.5F, 0.5F, 1.0F, 1.0F});
+  EXPECT_THAT(from_files->weights, expected);
+  EXPECT_THAT(in_memory->weights, expected);
+  EXPECT_THAT([&] { split_to_files(edges, folder / "other", {.time = "edge_id"}, reading); },
+              refuses_with("would go by 'day'"));
 }
 
 TEST(SplitFiles, RefusesTimesWithTwoReadings) {

@@ -158,3 +158,16 @@ def test_lists_of_labels(table, names):
         model, table({"node": list(range(41)), "label": labels}), train=0.5, quiet=True
     )
     assert (told["nodes"], told["labels"], told["multi_label"]) == (30, 2, True)
+
+
+@pytest.mark.parametrize("half_life", ["1d", pd.Timedelta(days=1), np.timedelta64(86400 * 10**9, "ns")])
+def test_recent_rows_weigh_more_by_any_kind_of_time_column(half_life):
+    ends = {"source": ["a", "b", "c"], "target": ["b", "c", "d"]}
+    days = np.array(["2024-01-01", "2024-01-02", "2024-01-03"], "datetime64[D]")
+    frame = pd.DataFrame(ends | {"sent": days.astype("datetime64[ns]")})
+    expected = amble.Graph(ends | {"weight": [0.25, 0.5, 1]})
+    zoned = frame.assign(sent=frame["sent"].dt.tz_localize("Asia/Tokyo"))
+    for table in (frame, zoned, ends | {"sent": days}, pl.DataFrame(ends | {"sent": days})):
+        assert same(table, expected, half_life=half_life)
+    with pytest.raises(amble.InputError, match='half_life="30" needs a unit'):
+        amble.Graph(frame, half_life=30)

@@ -188,8 +188,8 @@ KnownName known_name(std::string_view name, TableKind kind) {
 }
 
 std::string_view name_of(Role role) {
-  constexpr std::array kNames = {"",     "source", "target", "weight", "relation",
-                                 "node", "type",   "text",   "label",  ""};
+  constexpr std::array kNames = {"",     "source", "target", "weight", "relation", "node",
+                                 "type", "text",   "label",  "time",   ""};
   return kNames.at(static_cast<std::size_t>(role));
 }
 

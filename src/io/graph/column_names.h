@@ -24,6 +24,7 @@ enum class Role : std::uint8_t {
   kType,
   kText,
   kLabel,
+  kTime,
   kIgnored
 };
 

@@ -40,13 +40,15 @@ void NumberRange::add(const NumberRange& other) {
   halves &= other.halves;
 }
 
-bool NumberRange::like_timestamps() const {
-  return std::ranges::any_of(std::array{1.0, 1e3, 1e6, 1e9},
-                             [&](double unit) { return within(1e8 * unit, 4.2e9 * unit); });
+double NumberRange::timestamp_seconds() const {
+  for (const double per_second : {1.0, 1e3, 1e6, 1e9}) {
+    if (within(1e8 * per_second, 4.2e9 * per_second)) return 1 / per_second;
+  }
+  return 0;
 }
 
 bool NumberRange::like_dates() const {
-  return whole && (within(1800, 2100) || within(1900'01'01, 2100'12'31));
+  return whole && (like_years() || within(1900'01'01, 2100'12'31));
 }
 
 ColumnProfile::ColumnProfile(Sample rows, std::size_t column) {

@@ -20,7 +20,10 @@ struct NumberRange {
   void add(const NumberRange& other);
   bool within(double low, double high) const { return least >= low && most <= high; }
   /// From 1973 to 2100, in seconds, milliseconds, microseconds or nanoseconds.
-  bool like_timestamps() const;
+  bool like_timestamps() const { return timestamp_seconds() > 0; }
+  /// The length of that unit; 0 if they are not like time stamps.
+  double timestamp_seconds() const;
+  bool like_years() const { return within(1800, 2100); }
   /// Years, or days as in 20240131.
   bool like_dates() const;
   /// Stars or points, up to 10.

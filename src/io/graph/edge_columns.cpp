@@ -7,12 +7,23 @@
 
 namespace amble {
 
-EdgeColumns::EdgeColumns(const TableSource& table) : Roles(table) {
+EdgeColumns::EdgeColumns(const TableSource& table, bool wants_time) : Roles(table, wants_time) {
   for (std::size_t column = 0; column < names().size(); ++column) profiles_.emplace_back(sample(), column);
 }
 
 bool EdgeColumns::is_time(std::size_t column) const {
   return suggests(column, Topic::kTime) || profile(column).dates;
+}
+
+std::vector<std::size_t> EdgeColumns::times_among(std::vector<std::size_t> columns) const {
+  const bool plain = std::ranges::any_of(columns, [&](std::size_t column) { return is_time(column); });
+  std::erase_if(columns, [&](std::size_t column) {
+    if (plain) return !is_time(column);
+    const ColumnProfile& held = profile(column);
+    return !held.numeric || suggests(column, Topic::kId) ||
+           !(held.range.like_timestamps() || held.range.like_dates());
+  });
+  return columns;
 }
 
 std::vector<std::size_t> EdgeColumns::possible_ends() const {

@@ -12,12 +12,14 @@ namespace amble {
 /// them.
 class EdgeColumns : public Roles {
  public:
-  explicit EdgeColumns(const TableSource& table);
+  EdgeColumns(const TableSource& table, bool wants_time);
 
   const ColumnProfile& profile(std::size_t column) const { return profiles_[column]; }
   Sample sample() const { return table().layout().sample; }
   bool suggests(std::size_t column, Topic topic) const { return amble::suggests(name(column), topic); }
   bool is_time(std::size_t column) const;
+  /// Those of the columns that are named or written as times or, failing any, whose numbers are like times.
+  std::vector<std::size_t> times_among(std::vector<std::size_t> columns) const;
 
   /// The free columns that may be ends: not times, notes, measurements, keys of the rows or names of others.
   std::vector<std::size_t> possible_ends() const;

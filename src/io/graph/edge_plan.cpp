@@ -48,7 +48,7 @@ class EdgePlanner {
         layout_(table.layout()),
         options_(options),
         report_(report),
-        columns_(table),
+        columns_(table, options.half_life.has_value()),
         declared_(declared_in(layout_)),
         ends_given_(columns_.find(Role::kSource) && columns_.find(Role::kTarget)) {}
 
@@ -60,6 +60,7 @@ class EdgePlanner {
     plan_.bipartite = declared_.bipartite;
     settle_given_label();
     if (!columns_.listed_by_user()) layout_.has_names() ? assign_by_names() : assign_by_place();
+    if (options_.half_life) assign_time();
     plan_.source = *columns_.find(Role::kSource);
     plan_.target = *columns_.find(Role::kTarget);
     plan_.weight = columns_.find(Role::kWeight);
@@ -147,6 +148,29 @@ class EdgePlanner {
     });
     refuse_signs(found.ends);
     if (!ends_given_) refuse_unexplained(found.ends);
+  }
+
+  void assign_time() {
+    std::vector<std::size_t> open = columns_.free_columns();
+    if (plan_.extra) open.push_back(*plan_.extra);
+    std::vector<std::size_t> times = columns_.find_all(Role::kTime);
+    if (times.empty()) times = columns_.times_among(open);
+    if (times.size() != 1 && plan_.extra) times = {*plan_.extra};
+    if (times.size() != 1) {
+      throw error(
+          compose("{} needs a column of times, and {}; {}. Name it with {}", mention("half_life"),
+                  times.empty() ? "none looks like one" : "several look like one", columns_.listing(),
+                  mention("columns", times.empty() ? "time=NAME" : fmt::format("time={}", times[0] + 1))));
+    }
+    if (plan_.extra.value_or(times[0]) != times[0]) {
+      throw error(compose("{} would go by {}, and the split by {}; choose one with {}", mention("half_life"),
+                          columns_.describe(times[0]), columns_.describe(*plan_.extra),
+                          mention("columns", "time=NAME")));
+    }
+    columns_.assign(times[0], Role::kTime);
+    plan_.extra = times[0];
+    plan_.time_name =
+        columns_.name(times[0]).empty() ? std::to_string(times[0] + 1) : columns_.name(times[0]);
   }
 
   void assign_ends(Ends ends) {
@@ -306,6 +330,7 @@ class EdgePlanner {
     }
     refuse_lists({*columns_.find(Role::kSource), *columns_.find(Role::kTarget)}, false);
     const std::size_t third = *columns_.find(Role::kTarget) + 1;
+    if (options_.half_life && columns_.times_among(columns_.free_columns()) == std::vector{third}) return;
     if (third < layout_.width && columns_.is_free(third) && !columns_.find(Role::kWeight))
       take_weights(third);
   }

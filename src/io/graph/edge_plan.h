@@ -26,7 +26,10 @@ struct EdgePlan {
   std::optional<std::size_t> relation;
   /// 1 for a link and 0 for a non-link.
   std::optional<std::size_t> label;
+  /// The column that is kept as text. Under the option half_life it holds the times, and has a name for
+  /// messages.
   std::optional<std::size_t> extra;
+  std::string time_name;
   std::optional<ConstantColumn> constant;
   /// What the columns call the two ends; empty where they have no name.
   std::array<std::string, 2> end_names;

@@ -55,7 +55,8 @@ void EdgeSource::plan_input() {
   if (format == Format::kTable || format == Format::kDenseMatrix)
     dense_ = find_dense_matrix(*table_, options_);
   if (!dense_) return plan_table();
-  if (options_.columns || !context_.extra_column.empty()) refuse_column_options("a matrix");
+  if (options_.columns || options_.half_life || !context_.extra_column.empty())
+    refuse_column_options("a matrix");
   guesses.emplace_back(
       fmt::format("{} is an {} matrix", name(), dense_->adjacency ? "adjacency" : "incidence"));
   plan_.sides = dense_->sides;
@@ -63,6 +64,8 @@ void EdgeSource::plan_input() {
 }
 
 void EdgeSource::refuse_column_options(std::string_view format) const {
+  if (options_.half_life)
+    throw InputError(compose("{}: {} has no times; leave out {}", name(), format, mention("half_life")));
   if (context_.extra_column.empty() && !options_.columns && options_.header != true) return;
   throw InputError(compose("{}: {} has no columns to name; leave out the options that name them, or give {}",
                            name(), format, mention("format", "table")));
@@ -73,7 +76,7 @@ void EdgeSource::plan_lines() {
   const std::string columns = options_.columns.value_or("");
   // Triples may be said to be what they are.
   if (format == Format::kAdjacencyList || !columns.starts_with("source,relation,target") ||
-      !context_.extra_column.empty()) {
+      options_.half_life || !context_.extra_column.empty()) {
     refuse_column_options(format == Format::kAdjacencyList ? "an adjacency list"
                           : format == Format::kSif         ? "SIF"
                                                            : "N-Triples");
@@ -157,8 +160,13 @@ void EdgeSource::read_table() {
     read_node_table(*graphml_nodes_, {}, draft, context_.control,
                     context_.graphml_has_node_columns ? context_.features : nullptr);
   }
-  const AddedLinks added = read_edge_table(*table_, plan_, options_, draft, context_.extra, context_.control);
+  StringList times;
+  const AddedLinks added = read_edge_table(*table_, plan_, options_, draft,
+                                           context_.recency ? times : context_.extra, context_.control);
   check_edge_table(*table_, plan_, added, draft);
+  if (context_.recency) naming(name(), [&] { context_.recency->add(times, plan_.time_name); });
+  for (std::size_t row = 0; context_.keeps_times && row < times.size(); ++row)
+    context_.extra.push_back(times[row]);
   // Only a text table has to write a missing value as a word.
   if (context_.has_all_ids && input_.is_text_table())
     naming(name(), [&] { refuse_missing_ids(draft, added.first_node, plan_.sides); });

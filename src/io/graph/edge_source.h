@@ -9,6 +9,7 @@
 #include "io/graph/edge_plan.h"
 #include "io/graph/matrix_market.h"
 #include "io/graph/opened_input.h"
+#include "io/graph/recency.h"
 #include "io/graph/sides.h"
 
 namespace amble {
@@ -32,6 +33,10 @@ struct EdgeContext {
   SharedIdCheck shared_ids;
   Draft draft;
   StringList extra;
+  /// Under the option half_life: the times of the draft's links. Their cells stay in `extra` only if asked
+  /// for.
+  std::optional<Recency> recency;
+  bool keeps_times = false;
   /// Null where features are not read.
   FeatureReader* features = nullptr;
 };

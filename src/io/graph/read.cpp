@@ -71,6 +71,7 @@ class NetworkReader {
         draft_(context_.draft) {
     draft_.rules = {options.directed.value_or(false), options.symmetric.value_or(std::vector<std::string>()),
                     options.min_weight};
+    if (options.half_life) context_.recency.emplace(*options.half_life);
     context_.graphml_has_node_columns = nodes.empty() || (!edges.empty() && is_same_file(edges[0], nodes[0]));
   }
 
@@ -83,6 +84,7 @@ class NetworkReader {
     context_.whole_network = whole_network && edges_.size() == 1;
     context_.extra_column = extra_column;
     context_.has_all_ids = whole_network;
+    context_.keeps_times = !whole_network;
     // The node tables come first, and need the types that the edge tables' headers name.
     plan_edge_inputs();
     for (const Input& nodes : nodes_) read_nodes(nodes);
@@ -92,6 +94,7 @@ class NetworkReader {
       throw InputError(
           fmt::format("{}: there are no edges in it; give a file with one link a row", listed(names_)));
     }
+    if (context_.recency && whole_network) weigh_by_recency(*context_.recency);
     if (!nodes_.empty()) draft_.report.missing_nodes = draft_.ids.size() - listed_nodes_;
     for (const auto& [node, error] : header_doubts_) {
       if (!is_linked(node)) std::rethrow_exception(error);
@@ -158,6 +161,18 @@ class NetworkReader {
     if (!first[1]) return;
     draft_.report.guesses.emplace_back(
         compose("the file says that links are directed; {} overrides it", mention("directed", false)));
+  }
+
+  void weigh_by_recency(const Recency& recency) {
+    std::vector<std::size_t> first_rows = {0};
+    for (const LinkBlock& block : draft_.links) first_rows.push_back(first_rows.back() + block.size());
+    parallel_for(draft_.links.size(), [&](std::size_t index) {
+      LinkBlock& block = draft_.links[index];
+      block.weights.resize(block.size(), 1);
+      for (std::size_t row = first_rows[index]; float& weight : block.weights)
+        weight = recency.weigh(row++, weight);
+    });
+    draft_.report.guesses.push_back(recency.describe());
   }
 
   /// New texts are encoded as the known ones were, and a change without any needs no encoder.
@@ -278,6 +293,12 @@ Network read_change(const Graph& known, const Inputs& edges, const Inputs& nodes
 Network read_change(const Graph& known, const Inputs& edges, const Inputs& nodes, FeatureInputs features,
                     const ReadOptions& options, const Control& control) {
   ReadOptions settled = checked(options);
+  if (settled.half_life) {
+    throw InputError(
+        compose("a model keeps no times, so its links cannot age; leave out {} to add the new links at "
+                "their full weight, or train again on all of them",
+                mention("half_life")));
+  }
   settled.directed = settled.directed.value_or(known.directed);
   const Inputs listed = node_inputs(nodes, options);
   if (edges.empty() && listed.empty() && features.sources.empty()) {

@@ -10,6 +10,7 @@ std::vector<Option> options_of(ReadOptions& options) {
       {options.bipartite, "bipartite", "Whether each end has its own ids, so that user 1 is not item 1; each header names its two types"},
       {options.symmetric, "symmetric", "A relation that is its own inverse; may be repeated"},
       {options.min_weight, "min_weight", "Drop rows that weigh less, and keep their nodes"},
+      {options.half_life, "half_life", "Recent rows weigh more: the age at which a row weighs half, as 30d, 12h or 1y, or a number in the time column's unit"},
       {options.header, "header", "Whether the edge table's first row names its columns"},
       {options.delimiter, "delimiter", "What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks"},
       {options.columns, "columns", "The edge table's columns in order, as source,target,-,relation, or some of them, as weight=NAME"},

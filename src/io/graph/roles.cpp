@@ -17,10 +17,18 @@ bool is_skipped(const std::string& entry) {
   return plain.empty() || plain == "skip" || plain == "ignore";
 }
 
+/// known_name() leaves this role out, since a time is used only where it is asked for.
+bool is_time_role(const std::string& entry) {
+  return plain_name(entry) == name_of(Role::kTime);
+}
+
 }  // namespace
 
-Roles::Roles(const TableSource& table)
-    : table_(table), names_(table.layout().names), roles_(table.layout().width, Role::kNone) {
+Roles::Roles(const TableSource& table, bool wants_time)
+    : table_(table),
+      names_(table.layout().names),
+      roles_(table.layout().width, Role::kNone),
+      wants_time_(wants_time) {
   names_.resize(roles_.size());
   if (!table.options().columns) return;
   std::vector<std::string> entries = absl::StrSplit(*table.options().columns, ',');
@@ -43,7 +51,10 @@ InputError Roles::option_error(std::string_view problem) const {
 
 void Roles::assign_pair(const std::string& entry) {
   const std::size_t equals = entry.find('=');
-  const Role role = known_name(entry.substr(0, equals), table_.options().kind).role;
+  const std::string name = entry.substr(0, equals);
+  const TableKind kind = table_.options().kind;
+  const Role role =
+      kind == TableKind::kEdges && is_time_role(name) ? Role::kTime : known_name(name, kind).role;
   if (equals == std::string::npos || role == Role::kNone) {
     throw option_error(fmt::format("has {}, which does not start with a role and =", shown(entry)));
   }
@@ -67,7 +78,8 @@ void Roles::assign_list(const std::vector<std::string>& entries) {
     const std::string& entry = entries[index];
     if (is_skipped(entry)) continue;
     const std::size_t column = selects ? column_called(entry) : index;
-    Role role = known_name(entry, table_.options().kind).role;
+    Role role =
+        wants_time_ && is_time_role(entry) ? Role::kTime : known_name(entry, table_.options().kind).role;
     // In "node,label" the label is an end.
     if (role == Role::kLabel && table_.options().kind == TableKind::kEdges && entries.size() == 2)
       role = Role::kNone;
@@ -99,7 +111,8 @@ void Roles::assign_in_order(const std::vector<std::size_t>& columns, bool select
   }
   for (; selected && next != columns.end(); ++next) {
     const bool numeric = all_numeric(table_.layout().sample, *next);
-    const Role role = !edges ? Role::kLabel : numeric ? Role::kWeight : Role::kRelation;
+    Role role = !edges ? Role::kLabel : numeric ? Role::kWeight : Role::kRelation;
+    if (wants_time_ && suggests(names_[*next], Topic::kTime)) role = Role::kTime;
     if (find(role)) throw option_error(fmt::format("does not say what {} is for", describe(*next)));
     assign(*next, role);
   }

@@ -12,8 +12,9 @@ namespace amble {
 /// Which column of a table is what.
 class Roles {
  public:
-  /// Starts with what the option `columns` or `node_columns` says.
-  explicit Roles(const TableSource& table);
+  /// Starts with what the option `columns` or `node_columns` says. With `wants_time`, a selected column that
+  /// is named like a time is one, and not a weight or a relation.
+  explicit Roles(const TableSource& table, bool wants_time = false);
 
   const TableSource& table() const { return table_; }
   /// Whether the user listed the columns, so that no other is to be used.
@@ -48,6 +49,7 @@ class Roles {
   const TableSource& table_;
   std::vector<std::string> names_;
   std::vector<Role> roles_;
+  bool wants_time_;
   bool listed_ = false;
 };
 
