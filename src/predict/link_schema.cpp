@@ -162,7 +162,7 @@ bool LinkSchema::is_far_end(NodeIndex node, Channel channel) const {
 }
 
 std::optional<float> LinkSchema::affinity(LinkEnd from, Kind target) const {
-  if (!can_start({target, links_.inverse(from.channel)})) return std::nullopt;
+  if (!can_start(from) || !can_start({target, links_.inverse(from.channel)})) return std::nullopt;
   if (pairs_.empty()) return 0.0F;
   const auto found = pairs_.find({from, target});
   if (found == pairs_.end() && !kinds_mix_) return std::nullopt;

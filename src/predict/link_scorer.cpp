@@ -91,8 +91,7 @@ std::vector<Channel> LinkScorer::likely_channels(NodeIndex source, std::span<con
     if (!wanted(channel) || (links.graph().directed && links.is_incoming(channel) != incoming)) continue;
     if (basket.empty()) {
       const std::size_t count = source == kNoNode ? 0 : links.arcs(source, channel).size();
-      if (count == 0 || !evidence_.schema.is_functional({kind, channel}))
-        ranked.emplace_back(evidence_.schema.appetite({kind, channel}, count), channel);
+      ranked.emplace_back(evidence_.schema.appetite({kind, channel}, count), channel);
       continue;
     }
     float share = 0;

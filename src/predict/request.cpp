@@ -59,7 +59,9 @@ Request Requests::of(const Query& query) const {
   } else {
     request.channels =
         scorer_.likely_channels(query.source, request.basket, request.incoming, [&](Channel channel) {
-          return !type_ || schema_.can_start({*type_, links_.inverse(channel)});
+          if (type_) return schema_.can_start({*type_, links_.inverse(channel)});
+          return query.source == kNoNode || links_.arcs(query.source, channel).size() == 0 ||
+                 !schema_.is_functional({schema_.kind(query.source), channel});
         });
   }
   if (query.source == kNoNode || request.channels.empty()) return request;
@@ -86,8 +88,7 @@ bool Requests::admits(const Request& request, LinkEnd end, NodeIndex target) con
   }
   // Nothing at all is known of such a node.
   if (links_.arcs(target).size() == 0 && is_zero(scorer_.model().vectors.row(target))) return false;
-  if (links_.by_relation()) return schema_.can_start(end);
-  if (graph_.relations.empty()) return true;
+  if (links_.by_relation() || graph_.relations.empty()) return true;
   const Kind kind = schema_.kind(target);
   if (request.relation != kNoRelation)
     return schema_.relation_between(end, kind) == forward_relation(request);
