@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 #include <numeric>
 #include <optional>
@@ -12,6 +11,7 @@
 #include "base/threads.h"
 #include "graph/features.h"
 #include "linalg/normalise.h"
+#include "spectral/column_statistics.h"
 #include "spectral/rank_bumps.h"
 
 namespace amble {
@@ -29,60 +29,17 @@ constexpr double kFurthestValue = 5;
 // By the decades between the widest and the narrowest spread: beyond these, the columns have units of their
 // own, and a wide one says no more than a narrow one.
 constexpr Ramp kUnlikeUnits = {1.5, 2.5};
-// The kurtosis beyond which a few outliers make most of a column's spread. A normal distribution's is 3.
-constexpr double kHeavyTail = 10;
-// So many holders settle the ranks in such a column.
+// So many holders settle the ranks in a column with a heavy tail.
 constexpr double kRankedHolders = 4096;
-
-struct Column {
-  /// The holders whose cell is no gap, and those of them whose cell is not 0.
-  double known = 0;
-  double nonzero = 0;
-  /// Of those that are not 0.
-  float least = std::numeric_limits<float>::max();
-  float most = std::numeric_limits<float>::lowest();
-  double mean = 0;
-  double spread = 0;
-  /// The sum of the fourth powers of the distances from the mean.
-  double fourth_powers = 0;
-
-  bool is_constant() const { return nonzero == 0 || (least == most && nonzero == known); }
-  /// It has one value besides 0, as the column of a category has.
-  bool is_indicator() const { return least == most; }
-  bool has_heavy_tail() const { return fourth_powers > kHeavyTail * known * std::pow(spread, 4); }
-};
 
 enum class Encoding : std::uint8_t { kMeasurements, kCounts, kVectors };
 
 class Source {
  public:
-  explicit Source(const Features& features) : features_(features), columns_(features.columns.size()) {
+  explicit Source(const Features& features) : features_(features), columns_(column_statistics(features)) {
     holders_ = static_cast<double>(std::ranges::count(features.held, 1));
-    for (Column& column : columns_) column.known = holders_;
-    for_each_entry([](Column& column, float value) {
-      if (std::isnan(value)) {
-        --column.known;
-        return;
-      }
-      ++column.nonzero;
-      column.least = std::min(column.least, value);
-      column.most = std::max(column.most, value);
-      column.mean += value;
-    });
-    for (Column& column : columns_) {
-      column.mean /= std::max(column.known, 1.0);
-      column.spread = (column.known - column.nonzero) * column.mean * column.mean;
-      column.fourth_powers = column.spread * column.mean * column.mean;
-    }
-    for_each_entry([](Column& column, float value) {
-      if (std::isnan(value)) return;
-      const double square = (value - column.mean) * (value - column.mean);
-      column.spread += square;
-      column.fourth_powers += square * square;
-    });
     for (std::uint32_t index = 0; index < columns_.size(); ++index) {
-      Column& column = columns_[index];
-      column.spread = std::sqrt(column.spread / std::max(column.known, 1.0));
+      const ColumnStatistics& column = columns_[index];
       if (column.is_constant()) continue;
       const std::string_view name = features.columns[index];
       if (!column.is_indicator()) numeric_.push_back(index);
@@ -95,7 +52,7 @@ class Source {
     if (numeric_.empty() && flags_.empty()) return Encoding::kCounts;
     if (numeric_.size() <= kMostMeasurements) return Encoding::kMeasurements;
     const bool negative =
-        std::ranges::any_of(columns_, [](const Column& column) { return column.least < 0; });
+        std::ranges::any_of(columns_, [](const ColumnStatistics& column) { return column.least < 0; });
     const double density =
         static_cast<double>(features_.values.size()) / holders_ / static_cast<double>(columns_.size());
     return negative || density > kDensestCounts ? Encoding::kVectors : Encoding::kCounts;
@@ -116,12 +73,6 @@ class Source {
 
  private:
   using Add = absl::FunctionRef<void(std::size_t column, float value)>;
-
-  template <class Visit>
-  void for_each_entry(Visit visit) {
-    for (std::size_t at = 0; at < features_.values.size(); ++at)
-      visit(columns_[features_.indices[at]], features_.values[at]);
-  }
 
   // Visits the node's cells that are neither 0 nor gaps, in the columns that vary.
   void for_each_cell(std::size_t node, Add visit) const {
@@ -218,7 +169,7 @@ class Source {
     const double narrowest = spreads[spreads.size() / 50];
     const double trust = 1 - kUnlikeUnits(std::log10(spreads.back() / narrowest));
     std::vector<double> weights;
-    for (const Column& column : columns_)
+    for (const ColumnStatistics& column : columns_)
       weights.push_back(
           std::pow(std::clamp(column.spread / median, 1 / kMostSpreadRatio, kMostSpreadRatio), trust));
     return weights;
@@ -237,7 +188,7 @@ class Source {
       for (std::size_t index = 0; index < columns_.size(); ++index) {
         const bool stored = at < features_.offsets[node + 1] && features_.indices[at] == index;
         const float value = stored ? features_.values[at++] : 0;
-        const Column& column = columns_[index];
+        const ColumnStatistics& column = columns_[index];
         if (column.is_constant() || std::isnan(value)) continue;
         const std::optional<RankBumps>& ranked = ranks[index];
         const double score = ranked ? (2 * ranked->rank(value) - 1) * std::numbers::sqrt3
@@ -250,7 +201,7 @@ class Source {
   }
 
   const Features& features_;
-  std::vector<Column> columns_;
+  std::vector<ColumnStatistics> columns_;
   /// The columns with several values besides 0.
   std::vector<std::uint32_t> numeric_;
   /// The indicators that are no category's, such as "is_member". None if they are as many as words.
