@@ -19,8 +19,10 @@ Model Storage::load(const fs::path& path, const Control& control, Keep keep) con
   return provides(path) ? parquet_->load(path) : amble::load(path, control, keep);
 }
 
-void Storage::save(const Model& model, const fs::path& path, const Control& control) const {
-  provides(path) ? parquet_->save(model, path) : amble::save(model, path, control);
+void Storage::save(const Model& model, const fs::path& path, const Control& control, const ExportOptions& options) const {
+  if (!provides(path)) return export_vectors(model, path, options, control);
+  const auto [queries, types] = exported(model, options);
+  parquet_->save(queries ? *queries : model, types, path);
 }
 
 std::unique_ptr<Model> Storage::load_given(const std::optional<std::string>& path,
@@ -47,7 +49,7 @@ TrainOptions Storage::train_to_file(std::shared_ptr<const Graph> graph, const fs
   const Model model = amble::train(std::move(graph), options, control, files, Keep::kVectorsOnly);
   save_or_rescue(path, [&](const fs::path& to) {
     try {
-      parquet_->save(model, to);
+      parquet_->save(model, {}, to);
     } catch (const Error& error) {  // A WriteError loses its type on the way through Python.
       throw WriteError(error.message());
     }

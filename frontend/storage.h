@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "amble/export.h"
 #include "amble/files.h"
 #include "amble/read.h"
 
@@ -19,7 +20,8 @@ struct Parquet {
   /// The table keeps its data alive.
   std::function<Table(const std::filesystem::path&)> read_table;
   std::function<Model(const std::filesystem::path&)> load;
-  std::function<void(const Model&, const std::filesystem::path&)> save;
+  /// With a column of types, unless there are none.
+  std::function<void(const Model&, const StringList& types, const std::filesystem::path&)> save;
 };
 
 /// The functions of amble/files.h, with Parquet added where there is a provider of it.
@@ -29,7 +31,7 @@ class Storage {
 
   Input input(const std::filesystem::path& path) const;
   Model load(const std::filesystem::path& path, const Control& control, Keep keep) const;
-  void save(const Model& model, const std::filesystem::path& path, const Control& control) const;
+  void save(const Model& model, const std::filesystem::path& path, const Control& control, const ExportOptions& options = {}) const;
 
   /// amble::train(), whose starting and earlier vectors may be in any of these formats.
   Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, const Control& control,

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from amble._options import (
         ClassifyNodesOptions,
         ClusterNodesOptions,
+        ExportOptions,
         FileOptions,
         PredictOptions,
         ReportOptions,
@@ -278,9 +279,9 @@ class Model:
             return wrap_model(_core.update(call, self._model, change._network, kinds), given)
 
     @with_options
-    def save(self, path: str | os.PathLike[str], **options: Unpack[FileOptions]) -> None:
+    def save(self, path: str | os.PathLike[str], **options: Unpack[ExportOptions]) -> None:
         """Writes the format that the extension names: .amble, .csv, .tsv, .npy, .emb, .bin or .parquet."""
-        with calling("FileOptions", options) as call:
+        with calling("ExportOptions", options) as call:
             self._model.save(call, os.path.expanduser(path))  # noqa: PTH111
 
     @with_options
@@ -310,6 +311,13 @@ class Model:
         ) as call:
             content = _core.report_content(call, self._model, labels)
         _core.save_bytes(np.frombuffer(_report.render(self._model, content).encode(), np.uint8), output)
+
+    def query_vectors(self, relation: str = "") -> NDArray[np.float32]:
+        """For task="links": a row for each node, whose dot products with `vectors` rank its links.
+
+        "R^-1" asks for the relation R from its far end, and "^-1" for the links that lead to the node.
+        """
+        return self._model.query_vectors(relation).vectors()
 
     def to_pandas(self) -> Any:
         """A DataFrame with the nodes as its index and a column for each dimension."""

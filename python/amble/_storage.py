@@ -72,11 +72,13 @@ def load(path: Path) -> _core.Model:
         raise InputError(f"{path}: {error}") from error
 
 
-def save(native: _core.Model, path: Path) -> None:
+def save(native: _core.Model, types: list[str], path: Path) -> None:
     pa, model = arrow(), wrap_model(native)
     whole = model._ids.kinds == [NUMBER] and all(type(node) is int and abs(node) < 2**63 for node in model)
     vectors = pa.FixedSizeListArray.from_arrays(pa.array(model.vectors.reshape(-1)), model.vectors.shape[1])
     table = pa.table({"node": model.ids if whole else model._ids.texts, "vector": vectors})
+    if types:
+        table = table.add_column(1, "type", pa.array(types))
     # Encoded in memory, so that the library writes the file whole or not at all.
     sink = pa.BufferOutputStream()
     pa.parquet.write_table(table, sink, compression="none", use_dictionary=False, write_page_checksum=True)

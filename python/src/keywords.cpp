@@ -8,6 +8,7 @@
 
 #include "amble/compare.h"
 #include "amble/eval.h"
+#include "amble/export.h"
 #include "amble/groups.h"
 #include "amble/search.h"
 #include "amble/split.h"
@@ -27,6 +28,7 @@ struct Structs {
   TextOptions text;
   TrainOptions train;
   TrainFiles files;
+  ExportOptions exports;
   CompareOptions compare;
   SimilarOptions similar;
   PredictOptions predict;
@@ -55,6 +57,7 @@ KeywordSets keyword_sets(Structs& all) {
   std::vector<Option> read = options_of(all.read);
   read.push_back(options_of(all.text).front());
   return {{"FileOptions", joined({})},
+          {"ExportOptions", joined({options_of(all.exports)})},
           {"ReadOptions", joined({read})},
           {"TrainOptions", joined({options_of(all.train), options_of(all.files), read})},
           {"CompareOptions", joined({options_of(all.compare), read})},

@@ -109,8 +109,10 @@ void bind_model(nb::module_& module) {
                       const std::vector<std::string>& ids) { return find_nodes(*model.graph, ids); })
       .def("save",
            [](const Model& model, Call& call, const Path& path) {
-             call.run([&](const Control& control) { storage().save(model, path, control); });
+             const auto options = call.get<ExportOptions>();
+call.run([&](const Control& control) { storage().save(model, path, control, options); });
            })
+      .def("query_vectors", [](const Model& model, const std::string& relation) { return query_vectors(model, relation); }, nb::call_guard<WithoutGil>())
       .def("to_bytes", &model_bytes)
       .def_static("from_bytes", [](const nb::bytes& bytes) {
         return from_bytes({bytes.c_str(), bytes.size()});

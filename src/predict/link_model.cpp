@@ -29,7 +29,7 @@ std::optional<LinkModel> LinkModel::of(const Model& model) {
 
 std::span<const float> LinkModel::turn_of(RelationIndex relation, bool incoming) const {
   if (turns_->rows() == 1) return turns_->row(0);
-  const std::size_t row = (turns_->rows() == 2 ? 0 : 2 * std::size_t{relation}) + (incoming ? 1 : 0);
+  const std::size_t row = (needs_relation() ? 2 * std::size_t{relation} : 0) + (incoming ? 1 : 0);
   return row < turns_->rows() ? turns_->row(row) : std::span<const float>();
 }
 

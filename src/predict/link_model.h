@@ -23,6 +23,8 @@ class LinkModel {
   /// A row of dimensions() numbers for each node.
   const Matrix& targets() const { return *vectors_; }
   std::size_t dimensions() const { return vectors_->columns(); }
+  /// Whether the relations have their own turns.
+  bool needs_relation() const { return turns_->rows() > 2; }
 
   /// Writes the vector whose dot product with a node's is the logit of a link to it. `incoming` asks from the
   /// far end. Zeros if the relations have their own turns and this one has none, as kNoRelation has not.

@@ -29,6 +29,7 @@ RUNS = [
     "few.csv -o v.npy --dimensions 1024",
     "edges.csv -o v.amble --nodes numbers.csv --feature-columns a,b,c,d,e,f --dimensions 512",
     "edges.csv -o v.npy --task roles --dimensions 1024",
+    "edges.csv -o v.amble --task links --epochs 1",
     f"edges.csv -o v.npy --method deepwalk --init start.npy {WALKS}",
     f"edges.csv -o v.amble --method deepwalk --preset paper --dimensions 512 {WALKS}",
     f"edges.csv -o v.bin --method node2vec --q 2 --dimensions 1024 --precision half --threads 8 {WALKS}",

@@ -25,7 +25,7 @@ TEST_P(EveryMethod, FindsCommunitiesWithTheSameBytesOnAnyThreads) {
   const Model model = train(rich_network(), options(), {.threads = 1});
   EXPECT_GE(community_accuracy(model.vectors), 0.9);
   EXPECT_EQ(model.history.empty(),
-            options().method.value_or("spectral") == "spectral" && !options().walk_length);
+            options().method.value_or("spectral") == "spectral" && !options().walk_length && !options().task);
   EXPECT_TRUE(to_bytes(train(rich_network(), options(), {.threads = 2})) == to_bytes(model));
   EXPECT_TRUE(train(rich_network(), options(), {.threads = 5}, {}, Keep::kVectorsOnly).vectors ==
               model.vectors);
@@ -69,7 +69,7 @@ std::shared_ptr<const Graph> star(int leaves, bool directed) {
 
 TEST_P(EveryMethod, StaysFiniteOnStarsAndAtAnyRate) {
   TrainOptions wild = options();
-  if (wild.method.value_or("spectral") != "spectral" || wild.walk_length) wild.learning_rate = 100;
+  if (wild.method.value_or("spectral") != "spectral" || wild.walk_length || wild.task) wild.learning_rate = 100;
   if (wild.edge_samples) wild.edge_samples = 10000;
   for (const auto& graph : {star(1, false), star(200, false), star(3, true)}) {
     const Model model = train(graph, wild);

@@ -25,6 +25,7 @@ inline std::vector<Recipe> recipes() {
   std::vector<Recipe> all = {
       {"auto", {}},
       {"auto_with_walks", {.walk_length = 20}},
+      {"links", {.epochs = 5, .task = "links"}},
       {"spectral", {.method = "spectral"}},
       {"deepwalk", {.method = "deepwalk", .walk_length = 20}},
       {"deepwalk_paper", {.method = "deepwalk", .preset = "paper", .num_walks = 10, .walk_length = 20}},

@@ -45,9 +45,11 @@ frontend::Parquet parquet() {
             });
           },
       .save =
-          [](const Model& model, const Path& path) {
+          [](const Model& model, const StringList& types, const Path& path) {
             with_parquet([&](nb::handle module) {
-              module.attr("save")(nb::cast(model, nb::rv_policy::reference), path);
+              nb::list names;
+for (std::size_t node = 0; node < types.size(); ++node) names.append(nb::str(types[node].data(), types[node].size()));
+module.attr("save")(nb::cast(model, nb::rv_policy::reference), names, path);
             });
           }};
 }

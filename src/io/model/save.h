@@ -10,6 +10,10 @@ namespace amble {
 /// As save(), with `rows` in the place of the model's own vectors and tables. Its vectors must be finite.
 /// Uses the threads of the caller's with_threads().
 void save_rows(const Model& model, const ModelRows& rows, const std::filesystem::path& path,
-               const Control& control);
+               const Control& control, const StringList& types = {});
+
+/// As save(), with a column of these, one for each node, unless there are none.
+void save_with_types(const Model& model, const StringList& types, const std::filesystem::path& path,
+                     const Control& control);
 
 }  // namespace amble

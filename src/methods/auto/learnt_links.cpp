@@ -10,6 +10,7 @@
 #include "methods/auto/learnt_links.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/threads.h"
 #include "linalg/alignment.h"
@@ -27,17 +28,23 @@ namespace {
 
 constexpr std::int64_t kDimensions = 256;
 constexpr std::int64_t kNegatives = 32;
-constexpr double kLearningRate = 1.5;
+// Turns start alike, and take long steps to part.
+constexpr double kPlainRate = 1.2;
+constexpr double kRateWithRelations = 2.5;
 // The last stage sees about this many links, within the bounds on its epochs: a minute's work.
 constexpr double kLinksSeen = 15e6;
 constexpr double kFewestEpochs = 4;
 constexpr double kMostEpochs = 40;
 // The epochs of one trial, and of the model that the predictor's weights are fitted to, as shares of those.
-constexpr double kTrialShare = 0.2;
-constexpr double kFittingShare = 0.4;
+constexpr double kTrialShare = 0.15;
+constexpr double kFittingShare = 0.3;
 // The rate falls to nothing over this last share of a stage.
 constexpr double kCoolingShare = 0.5;
-constexpr std::size_t kRivals = 1024;
+// The more nodes, the fewer of a sample are hard to beat. A batch has this many rivals, times the square root
+// of a pool's nodes, within these bounds.
+constexpr double kRivalsPerRoot = 11;
+constexpr double kFewestRivals = 512;
+constexpr double kMostRivals = 4096;
 constexpr std::size_t kMostAnswers = 8;
 // Relations have few links each to learn from, and gain from dropout; plain links lose by it.
 constexpr float kDropout = 0.3F;
@@ -47,8 +54,10 @@ constexpr float kStartNoise = 0.01F;
 
 constexpr const char* kStartTable = "links.start";
 
-LinkSampling sampling_for(const LinkLayout& layout, const TrainOptions& options) {
-  return {.rivals = kRivals,
+LinkSampling sampling_for(const Graph& graph, const LinkLayout& layout, const TrainOptions& options) {
+  const double pool = graph.node_count() / static_cast<double>(layout.pool_count);
+  const double rivals = std::clamp(kRivalsPerRoot * std::sqrt(pool), kFewestRivals, kMostRivals);
+  return {.rivals = Rivals::width_for(static_cast<std::size_t>(rivals)),
           .most_answers = kMostAnswers,
           .noise = {static_cast<float>(options.negatives.value()), layout.has_relations() ? kDropout : 0}};
 }
@@ -72,7 +81,7 @@ struct Lesson {
   Lesson(const Graph& graph, const LinkLayout& layout, const LinkState& state, const Run& run)
       : questions(graph, layout),
         rivals(questions, layout, graph.node_count()),
-        trainer(questions, rivals, state, sampling_for(layout, run.options()), run.random("links")) {}
+        trainer(questions, rivals, state, sampling_for(graph, layout, run.options()), run.random("links")) {}
 
   Questions questions;
   RivalSampler rivals;
@@ -195,7 +204,7 @@ TrainOptions link_learning_defaults(const Graph& graph) {
   const double epochs = kLinksSeen / (static_cast<double>(link_ends(graph)) / 2);
   return {.dimensions = kDimensions,
           .negatives = kNegatives,
-          .learning_rate = kLearningRate,
+          .learning_rate = LinkLayout(graph).has_relations() ? kRateWithRelations : kPlainRate,
           .epochs = std::llround(std::clamp(epochs, kFewestEpochs, kMostEpochs)),
           .task = "links"};
 }
@@ -207,7 +216,7 @@ std::uint64_t link_learning_bytes(const Graph& graph, const TrainOptions& option
   const std::uint64_t visible = copy_bytes(graph);
   const std::uint64_t lesson =
       Questions::bytes(graph, layout) + 32 * nodes +
-      LinkTrainer::bytes(link_ends(graph), rows.width(), sampling_for(layout, options));
+      LinkTrainer::bytes(link_ends(graph), rows.width(), sampling_for(graph, layout, options));
   const std::uint64_t tables = 2 * table_bytes(nodes, rows) + 4 * table_bytes(layout.turn_count(), rows);
   return visible + std::max(Sources::bytes(graph) + starting,
                             tables + std::max(lesson, Alignment::bytes(nodes, rows.dimensions)));
