@@ -127,7 +127,13 @@ def main() -> None:
             model, cost = (given.models or Path(folder)) / f"{name}.amble", "kept"
             if not model.exists():
                 edges = next((given.data / name).glob("train.tsv*"))
-                options = ["--task", "links", "--threads", given.threads, *(["--directed"] if directed else [])]
+                options = [
+                    "--task",
+                    "links",
+                    "--threads",
+                    given.threads,
+                    *(["--directed"] if directed else []),
+                ]
                 run = measure(AMBLE, "train", edges, *options, "-o", model)
                 cost = f"{run.seconds:.0f} s, {run.cpu_seconds:.0f} s of CPU, {run.megabytes:.0f} MB"
             cells = scores(given.data / name, model, given.rankers, Path(folder))

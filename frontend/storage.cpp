@@ -19,7 +19,8 @@ Model Storage::load(const fs::path& path, const Control& control, Keep keep) con
   return provides(path) ? parquet_->load(path) : amble::load(path, control, keep);
 }
 
-void Storage::save(const Model& model, const fs::path& path, const Control& control, const ExportOptions& options) const {
+void Storage::save(const Model& model, const fs::path& path, const Control& control,
+                   const ExportOptions& options) const {
   if (!provides(path)) return export_vectors(model, path, options, control);
   const auto [queries, types] = exported(model, options);
   parquet_->save(queries ? *queries : model, types, path);

@@ -31,7 +31,8 @@ class Storage {
 
   Input input(const std::filesystem::path& path) const;
   Model load(const std::filesystem::path& path, const Control& control, Keep keep) const;
-  void save(const Model& model, const std::filesystem::path& path, const Control& control, const ExportOptions& options = {}) const;
+  void save(const Model& model, const std::filesystem::path& path, const Control& control,
+            const ExportOptions& options = {}) const;
 
   /// amble::train(), whose starting and earlier vectors may be in any of these formats.
   Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, const Control& control,

@@ -11,8 +11,9 @@ class Export : public Command {
             .summary = "Write a model's vectors in another format",
             .arguments = {{model_, "model", "A model, or vectors from any tool"}},
             .required = {output_.option()},
-.groups = {{"Export", options_of(options_)}},
-            .examples = {"friends.amble -o friends.csv", "word2vec.bin -o vectors.npy", "films.amble --side query --relation acted_in --types -o queries.csv"}};
+            .groups = {{"Export", options_of(options_)}},
+            .examples = {"friends.amble -o friends.csv", "word2vec.bin -o vectors.npy",
+                         "films.amble --side query --relation acted_in --types -o queries.csv"}};
   }
 
   void run(const Context& context) override {

@@ -110,9 +110,12 @@ void bind_model(nb::module_& module) {
       .def("save",
            [](const Model& model, Call& call, const Path& path) {
              const auto options = call.get<ExportOptions>();
-call.run([&](const Control& control) { storage().save(model, path, control, options); });
+             call.run([&](const Control& control) { storage().save(model, path, control, options); });
            })
-      .def("query_vectors", [](const Model& model, const std::string& relation) { return query_vectors(model, relation); }, nb::call_guard<WithoutGil>())
+      .def(
+          "query_vectors",
+          [](const Model& model, const std::string& relation) { return query_vectors(model, relation); },
+          nb::call_guard<WithoutGil>())
       .def("to_bytes", &model_bytes)
       .def_static("from_bytes", [](const nb::bytes& bytes) {
         return from_bytes({bytes.c_str(), bytes.size()});

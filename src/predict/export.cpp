@@ -14,19 +14,21 @@ StringList types_of(const Graph& graph) {
     throw InputError(compose("the nodes have no types; leave out {}", mention("types", true)));
   StringList types;
   for (const TypeIndex type : graph.node_types) types.push_back(graph.type_names[type]);
-  for (const std::uint8_t side : graph.sides) types.push_back(side == kNoSide ? "" : side == 0 ? "source" : "target");
+  for (const std::uint8_t side : graph.sides)
+    types.push_back(side == kNoSide ? "" : side == 0 ? "source" : "target");
   return types;
 }
 
 }  // namespace
 
 std::vector<Option> options_of(ExportOptions& options) {
-  return {{options.side,
-           "side",
-           "target: the model's own vectors; query: those whose dot products with them rank a node's links",
-           {.choices = {"target", "query"}}},
-          {options.relation, "relation", "The relation that the queries ask for; R^-1 asks R from its far end"},
-          {options.types, "types", "Add a column with each node's type to a .csv, .tsv or .parquet file"}};
+  return {
+      {options.side,
+       "side",
+       "target: the model's own vectors; query: those whose dot products with them rank a node's links",
+       {.choices = {"target", "query"}}},
+      {options.relation, "relation", "The relation that the queries ask for; R^-1 asks R from its far end"},
+      {options.types, "types", "Add a column with each node's type to a .csv, .tsv or .parquet file"}};
 }
 
 Model query_vectors(const Model& model, std::string_view relation) {

@@ -69,7 +69,8 @@ std::shared_ptr<const Graph> star(int leaves, bool directed) {
 
 TEST_P(EveryMethod, StaysFiniteOnStarsAndAtAnyRate) {
   TrainOptions wild = options();
-  if (wild.method.value_or("spectral") != "spectral" || wild.walk_length || wild.task) wild.learning_rate = 100;
+  if (wild.method.value_or("spectral") != "spectral" || wild.walk_length || wild.task)
+    wild.learning_rate = 100;
   if (wild.edge_samples) wild.edge_samples = 10000;
   for (const auto& graph : {star(1, false), star(200, false), star(3, true)}) {
     const Model model = train(graph, wild);

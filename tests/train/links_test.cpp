@@ -46,7 +46,8 @@ class LinkLoss : public testing::TestWithParam<std::string> {
   Matrix nodes_ = random_matrix(8, kDimensions, 1);
   Matrix turns_ = random_matrix(2, kDimensions, 2);
   std::vector<Answer> answers_ = {{1, 1}, {7, 0.5}, {2, 2}};
-  std::vector<Question> batch_ = {{0, 0, 0, std::span(answers_).first(2)}, {3, 1, 0, std::span(answers_).last(1)}};
+  std::vector<Question> batch_ = {{0, 0, 0, std::span(answers_).first(2)},
+                                  {3, 1, 0, std::span(answers_).last(1)}};
   std::vector<Rival> rivals_ = {{0, 1}, {1, 3}, {3, 2}, {4, 1}, {5, 0.5}, {6, 4}};
 };
 
@@ -58,9 +59,12 @@ TEST_P(LinkLoss, IsTheSoftmaxOverAnswersAndRivals) {
     const auto odds = [&](NodeIndex node) {
       double logit = 0;
       for (std::size_t at = 0; at < kDimensions; at += 2) {
-        const auto number = [&](std::span<const float> row) { return std::complex<double>(row[at], row[at + 1]); };
+        const auto number = [&](std::span<const float> row) {
+          return std::complex<double>(row[at], row[at + 1]);
+        };
         logit += (number(nodes_.row(question.source)) * number(turns_.row(question.turn)) *
-                  std::conj(number(nodes_.row(node)))).real();
+                  std::conj(number(nodes_.row(node))))
+                     .real();
       }
       return std::exp(logit);
     };
@@ -70,7 +74,8 @@ TEST_P(LinkLoss, IsTheSoftmaxOverAnswersAndRivals) {
       if (rival.row != question.source && std::ranges::count(question.answers, rival.row, &Answer::node) == 0)
         sum += rival.stands_for * odds(rival.row);
     }
-    for (const Answer& answer : question.answers) expected -= answer.weight * std::log(odds(answer.node) / sum);
+    for (const Answer& answer : question.answers)
+      expected -= answer.weight * std::log(odds(answer.node) / sum);
   }
   Descent descent;
   EXPECT_NEAR(loss({kAllRivals, 0}, descent), expected, 1e-3);
@@ -111,7 +116,8 @@ TEST(LinkRivals, StandForEachLinkedNodeOnce) {
   constexpr int kDraws = 5000;
   std::vector<double> means(graph->node_count());
   for (int draw = 0; draw < kDraws; ++draw) {
-    for (const Rival& rival : sampler.draw(0, 30, Random(draw))) means[rival.row] += rival.stands_for / kDraws;
+    for (const Rival& rival : sampler.draw(0, 30, Random(draw)))
+      means[rival.row] += rival.stands_for / kDraws;
   }
   EXPECT_THAT(means, testing::Each(testing::DoubleNear(1, 0.12)));
 }
@@ -245,10 +251,13 @@ TEST(Export, WritesTypesAndQueriesThatReadBack) {
   const Model model = learnt(shop(1, 1));
   const support::Folder folder;
   export_vectors(model, folder / "q.csv", {.side = "query", .types = true});
-  EXPECT_THAT(folder.read("q.csv"), testing::AllOf(testing::StartsWith("node,type,d0,"), testing::HasSubstr("\nu0,user0,")));
+  EXPECT_THAT(folder.read("q.csv"),
+              testing::AllOf(testing::StartsWith("node,type,d0,"), testing::HasSubstr("\nu0,user0,")));
   EXPECT_TRUE(load(folder / "q.csv").vectors == query_vectors(model).vectors);
-  EXPECT_THAT([&] { export_vectors(model, folder / "v.npy", {.types = true}); }, refuses_with("no place for types"));
-  EXPECT_THAT([&] { export_vectors(model, folder / "v.csv", {.relation = "r"}); }, refuses_with("same targets"));
+  EXPECT_THAT([&] { export_vectors(model, folder / "v.npy", {.types = true}); },
+              refuses_with("no place for types"));
+  EXPECT_THAT([&] { export_vectors(model, folder / "v.csv", {.relation = "r"}); },
+              refuses_with("same targets"));
 }
 
 }  // namespace

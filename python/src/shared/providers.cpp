@@ -48,8 +48,9 @@ frontend::Parquet parquet() {
           [](const Model& model, const StringList& types, const Path& path) {
             with_parquet([&](nb::handle module) {
               nb::list names;
-for (std::size_t node = 0; node < types.size(); ++node) names.append(nb::str(types[node].data(), types[node].size()));
-module.attr("save")(nb::cast(model, nb::rv_policy::reference), names, path);
+              for (std::size_t node = 0; node < types.size(); ++node)
+                names.append(nb::str(types[node].data(), types[node].size()));
+              module.attr("save")(nb::cast(model, nb::rv_policy::reference), names, path);
             });
           }};
 }

@@ -60,8 +60,8 @@ void write_word2vec(AtomicFile& file, const StringList& ids, const RowSource& ve
              });
 }
 
-void write_table(AtomicFile& file, const StringList& ids, const StringList& types, const RowSource& vectors, char delimiter,
-                 const Control& control) {
+void write_table(AtomicFile& file, const StringList& ids, const StringList& types, const RowSource& vectors,
+                 char delimiter, const Control& control) {
   std::string header = types.empty() ? "node" : fmt::format("node{}type", delimiter);
   for (std::size_t column = 0; column < vectors.columns; ++column) {
     header += fmt::format("{}d{}", delimiter, column);
@@ -71,7 +71,7 @@ void write_table(AtomicFile& file, const StringList& ids, const StringList& type
   write_rows(file, vectors, vectors.columns * kUsualNumberBytes, control,
              [&](std::size_t node, std::span<const float> vector, std::string& text) {
                cells.append(text, ids[node]);
-if (!types.empty()) cells.append(text += delimiter, types[node]);
+               if (!types.empty()) cells.append(text += delimiter, types[node]);
                append_numbers(text, vector, delimiter);
                text += '\n';
              });
@@ -104,10 +104,13 @@ void write_and_commit_npy(AtomicFile& file, const StringList& ids, const RowSour
 
 }  // namespace
 
-void save_rows(const Model& model, const ModelRows& rows, const fs::path& path, const Control& control, const StringList& types) {
+void save_rows(const Model& model, const ModelRows& rows, const fs::path& path, const Control& control,
+               const StringList& types) {
   const FileFormat format = output_format(path);
-  if (!types.empty() && format != FileFormat::kCsv && format != FileFormat::kTsv && format != FileFormat::kModel) {
-    throw InputError(fmt::format("{}: this format has no place for types. Write .csv, .tsv or .parquet instead.", path.string()));
+  if (!types.empty() && format != FileFormat::kCsv && format != FileFormat::kTsv &&
+      format != FileFormat::kModel) {
+    throw InputError(fmt::format(
+        "{}: this format has no place for types. Write .csv, .tsv or .parquet instead.", path.string()));
   }
   const StringList& ids = model.graph->ids;
   AtomicFile file(path);
@@ -156,7 +159,8 @@ void save(const Model& model, const fs::path& path, const Control& control) {
   save_with_types(model, {}, path, control);
 }
 
-void save_with_types(const Model& model, const StringList& types, const fs::path& path, const Control& control) {
+void save_with_types(const Model& model, const StringList& types, const fs::path& path,
+                     const Control& control) {
   with_threads(control, [&] {
     check_model(model, control);
     check_ids(path, model.graph->ids);

@@ -35,8 +35,11 @@ constexpr double kRateWithRelations = 2.5;
 constexpr double kLinksSeen = 15e6;
 constexpr double kFewestEpochs = 4;
 constexpr double kMostEpochs = 40;
-// The epochs of one trial, and of the model that the predictor's weights are fitted to, as shares of those.
-constexpr double kTrialShare = 0.15;
+// A short trial favours too high a temperature, so where they are cheap, trials get up to half of the epochs.
+constexpr double kLinksSeenInTrial = 1.5e6;
+constexpr double kLeastTrialShare = 0.15;
+constexpr double kMostTrialShare = 0.5;
+// The share of the epochs for the model that the predictor's weights are fitted to.
 constexpr double kFittingShare = 0.3;
 // The rate falls to nothing over this last share of a stage.
 constexpr double kCoolingShare = 0.5;
@@ -45,6 +48,7 @@ constexpr double kCoolingShare = 0.5;
 constexpr double kRivalsPerRoot = 11;
 constexpr double kFewestRivals = 512;
 constexpr double kMostRivals = 4096;
+// With more in a part, an epoch is quicker and teaches less.
 constexpr std::size_t kMostAnswers = 8;
 // Relations have few links each to learn from, and gain from dropout; plain links lose by it.
 constexpr float kDropout = 0.3F;
@@ -64,6 +68,15 @@ LinkSampling sampling_for(const Graph& graph, const LinkLayout& layout, const Tr
 
 std::uint64_t link_ends(const Graph& graph) {
   return graph.arc_count() * (graph.directed ? 2 : 1);
+}
+
+double link_count(const Graph& graph) {
+  return static_cast<double>(link_ends(graph)) / 2;
+}
+
+double trial_share(const Run& run) {
+  const double seen = link_count(run.graph()) * static_cast<double>(run.options().epochs.value());
+  return std::clamp(kLinksSeenInTrial / seen, kLeastTrialShare, kMostTrialShare);
 }
 
 std::uint64_t copy_bytes(const Graph& graph) {
@@ -104,7 +117,7 @@ class Learning {
   void learn_without(const HiddenLinks& hidden) {
     Lesson lesson(hidden.visible, layout_, state_, run_);
     const TemperatureSearch search(qualities_);
-    const std::uint64_t trial = rounds(lesson, kTrialShare);
+    const std::uint64_t trial = rounds(lesson, trial_share(run_));
     const std::uint64_t all = TemperatureSearch::kMostTrials * trial;
     run_.stage({"trying temperatures", "rounds", all, all}, [&](std::uint64_t round) {
       const std::optional<std::size_t> rung = search.next();
@@ -201,7 +214,7 @@ void place_unlinked(const Run& run, Matrix& start, Matrix& nodes) {
 }  // namespace
 
 TrainOptions link_learning_defaults(const Graph& graph) {
-  const double epochs = kLinksSeen / (static_cast<double>(link_ends(graph)) / 2);
+  const double epochs = kLinksSeen / link_count(graph);
   return {.dimensions = kDimensions,
           .negatives = kNegatives,
           .learning_rate = LinkLayout(graph).has_relations() ? kRateWithRelations : kPlainRate,
