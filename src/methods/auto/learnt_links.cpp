@@ -28,15 +28,13 @@ namespace {
 
 constexpr std::int64_t kDimensions = 256;
 constexpr std::int64_t kNegatives = 32;
-// Turns start alike, and take long steps to part.
-constexpr double kPlainRate = 1.2;
-constexpr double kRateWithRelations = 2.5;
+constexpr double kLearningRate = 1.2;
 // The last stage sees about this many links, within the bounds on its epochs: a minute's work.
 constexpr double kLinksSeen = 15e6;
 constexpr double kFewestEpochs = 4;
 constexpr double kMostEpochs = 40;
 // A short trial favours too high a temperature, so where they are cheap, trials get up to half of the epochs.
-constexpr double kLinksSeenInTrial = 1.5e6;
+constexpr double kLinksSeenInTrial = 1e6;
 constexpr double kLeastTrialShare = 0.15;
 constexpr double kMostTrialShare = 0.5;
 // The share of the epochs for the model that the predictor's weights are fitted to.
@@ -46,11 +44,12 @@ constexpr double kCoolingShare = 0.5;
 // The more nodes, the fewer of a sample are hard to beat. A batch has this many rivals, times the square root
 // of a pool's nodes, within these bounds.
 constexpr double kRivalsPerRoot = 11;
-constexpr double kFewestRivals = 512;
+constexpr double kFewestRivals = 768;
 constexpr double kMostRivals = 4096;
 // With more in a part, an epoch is quicker and teaches less.
 constexpr std::size_t kMostAnswers = 8;
-// Relations have few links each to learn from, and gain from dropout; plain links lose by it.
+constexpr std::size_t kMostAnswersOfRelation = 4;
+// Turns give a model more ways to learn the links by heart. Without them, dropout only does harm.
 constexpr float kDropout = 0.3F;
 constexpr std::size_t kMostHiddenLinks = 20000;
 // Lets the vectors use the dimensions that their start leaves empty.
@@ -62,8 +61,8 @@ LinkSampling sampling_for(const Graph& graph, const LinkLayout& layout, const Tr
   const double pool = graph.node_count() / static_cast<double>(layout.pool_count);
   const double rivals = std::clamp(kRivalsPerRoot * std::sqrt(pool), kFewestRivals, kMostRivals);
   return {.rivals = Rivals::width_for(static_cast<std::size_t>(rivals)),
-          .most_answers = kMostAnswers,
-          .noise = {static_cast<float>(options.negatives.value()), layout.has_relations() ? kDropout : 0}};
+          .most_answers = layout.has_relations() ? kMostAnswersOfRelation : kMostAnswers,
+          .noise = {static_cast<float>(options.negatives.value()), layout.turn_count() > 1 ? kDropout : 0}};
 }
 
 std::uint64_t link_ends(const Graph& graph) {
@@ -217,7 +216,7 @@ TrainOptions link_learning_defaults(const Graph& graph) {
   const double epochs = kLinksSeen / link_count(graph);
   return {.dimensions = kDimensions,
           .negatives = kNegatives,
-          .learning_rate = LinkLayout(graph).has_relations() ? kRateWithRelations : kPlainRate,
+          .learning_rate = kLearningRate,
           .epochs = std::llround(std::clamp(epochs, kFewestEpochs, kMostEpochs)),
           .task = "links"};
 }

@@ -21,6 +21,8 @@ constexpr std::size_t kSmallestBatch = 24;
 constexpr std::size_t kLeastRoundsPerEpoch = 128;
 constexpr std::size_t kFewestBatchesPerRound = 2;
 constexpr std::size_t kMostBatchesPerRound = 128;
+// Turns start alike. With steps as short as the nodes', they stay so, and sources remain near sources.
+constexpr float kTurnRate = 4;
 // Keeps a gradient of mere rounding error from making a whole step.
 constexpr float kLeastSquare = 1e-6F;
 constexpr std::size_t kTermWords = sizeof(ScaledRow) / sizeof(std::uint32_t);
@@ -30,7 +32,7 @@ std::size_t divide_up(std::size_t whole, std::size_t part) {
 }
 
 std::size_t batch_size(std::size_t parts) {
-  return std::clamp(parts / (kLeastRoundsPerEpoch / kFewestBatchesPerRound), kSmallestBatch, kLargestBatch);
+  return std::clamp(parts / (kLeastRoundsPerEpoch * kFewestBatchesPerRound), kSmallestBatch, kLargestBatch);
 }
 
 std::size_t batches_per_round(std::size_t parts) {
@@ -151,7 +153,7 @@ void LinkTrainer::step(const kernels::RowGradients& gradients, float rate) const
     kernels::add_scaled(row, -kernels::dot(row, slope.data(), width) / square, width, slope.data());
     if (std::less_equal()(turns.data(), row) && std::less()(row, turns.data() + turns.size())) {
       float* squares = state_.turn_squares.data() + (row - turns.data());
-      const float stride = rate * std::sqrt(square / static_cast<float>(state_.dimensions));
+      const float stride = kTurnRate * rate * std::sqrt(square / static_cast<float>(state_.dimensions));
       for (std::size_t at = 0; at < state_.dimensions; ++at)
         row[at] += stride * slope[at] / std::sqrt(squares[at] += slope[at] * slope[at]);
       normalise({row, width}, std::sqrt(square));
