@@ -24,6 +24,16 @@ class ClusterNodesOptions(FileOptions, total=False):
     """The same seed gives the same result. Default: 1."""
 
 
+class ExportOptions(FileOptions, total=False):
+    side: Literal["target", "query"] | None
+    """target: the model's own vectors; query: those whose dot products with them rank a node's links. One of
+    target, query. Default: 'target'."""
+    relation: str | None
+    """The relation that the queries ask for; R^-1 asks R from its far end."""
+    types: bool | None
+    """Add a column with each node's type to a .csv, .tsv or .parquet file. Default: False."""
+
+
 class SimilarOptions(FileOptions, total=False):
     type: str | None
     """List only nodes of this type."""
@@ -242,7 +252,21 @@ class SplitOptions(ReadOptions, total=False):
 
 
 class WalkOptions(FileOptions, total=False):
-    method: Literal["auto", "deepwalk", "node2vec", "line", "metapath2vec", "dwlti", "graphgan", "hegan", "rhgan", "spectral"] | None
+    method: (
+        Literal[
+            "auto",
+            "deepwalk",
+            "node2vec",
+            "line",
+            "metapath2vec",
+            "dwlti",
+            "graphgan",
+            "hegan",
+            "rhgan",
+            "spectral",
+        ]
+        | None
+    )
     """The method; auto suits its steps to the network, and says which. One of auto, deepwalk, node2vec, line,
     metapath2vec, dwlti, graphgan, hegan, rhgan, spectral."""
     preset: Literal["tuned", "paper"] | None
