@@ -12,9 +12,9 @@ namespace amble {
 namespace {
 
 // In the order of LinkSignal: the middle of what fits on citation, social, rating and knowledge graphs.
-constexpr LogitFeatures kFilterPrior = {0.3F, 0, 1, 0.8F, 0.05F, 0, 0.5F, 0.3F, 0.65F, 0.5F, 0.2F, 0.15F};
-constexpr LogitFeatures kJoinedPrior = {0,    0,    0.3F, 0.3F, 0,    0,    0.1F, 0.1F,
-                                        0.2F, 0.1F, 0,    0.1F, 0.2F, 0.1F, 0.2F, 0.6F};
+constexpr LogitFeatures kFilterPrior = {0.35F, 0, 1, 0.8F, 0, 0.5F, 0.3F, 0.3F, 0.55F, 0.45F, 0.2F, 0.1F};
+constexpr LogitFeatures kJoinedPrior = {0,    0,    0.3F, 0.3F, 0,    0.1F, 0.1F, 0.1F,
+                                        0.1F, 0.1F, 0,    0.1F, 0.1F, 0.2F, 0.2F, 0.7F};
 
 constexpr std::size_t kCandidates = 64;
 // Nodes drawn at random, which stand for all that are no candidates.
@@ -29,7 +29,7 @@ constexpr float kTailWeight = 0.1F;
 // The filter's examples are made a round at a time, until they have followed so many arcs for each arc and
 // node of the graph. That takes about half the time of training by `auto`.
 constexpr std::size_t kWorkPerArc = 12;
-constexpr std::size_t kWorkPerNode = 600;
+constexpr std::size_t kWorkPerNode = 400;
 constexpr std::size_t kWorkPerAlternative = 150;
 constexpr std::size_t kExamplesPerRound = 64;
 constexpr std::size_t kMostFilterExamples = 2048;
@@ -52,9 +52,6 @@ ChoiceSet choice_among(Signals& signals, std::vector<NodeIndex> wanted, std::spa
   std::vector<NodeIndex> nodes = signals.candidates(kCandidates, is_either);
   std::ranges::copy_if(favoured, std::back_inserter(nodes), is_either);
   sort_distinct(nodes);
-  std::vector<float> chosen(wanted.size(), std::min(1.0F, kMostWeight / static_cast<float>(wanted.size())));
-  for (std::size_t index = 0; index < wanted.size(); ++index)
-    chosen[index] *= std::ranges::binary_search(nodes, wanted[index]) ? 1 : kTailWeight;
   std::vector<float> counts(wanted.size());
   for (std::size_t index = 0; index < wanted.size(); ++index)
     counts[index] = std::ranges::binary_search(nodes, wanted[index]) ? 1 : kTailWeight;
@@ -69,13 +66,14 @@ ChoiceSet choice_among(Signals& signals, std::vector<NodeIndex> wanted, std::spa
   const std::size_t wrong = nodes.size();
   nodes.insert(nodes.end(), wanted.begin(), wanted.end());
   const std::vector<LogitFeatures> rows = signals.of(nodes);
+  const float each = std::min(1.0F, kMostWeight / static_cast<float>(wanted.size()));
   ChoiceSet choice(rows.size());
   for (std::size_t index = 0; index < rows.size(); ++index) {
-    choice[index].features = rows[index];
-    if (index >= close)
-      choice[index].count =
-          index < wrong ? kTailWeight * static_cast<float>(all) / kDrawn : counts[index - wrong];
-    if (index >= wrong) choice[index].chosen = chosen[index - wrong];
+    if (index < wrong) {
+      choice[index] = {rows[index], 0, index < close ? 1 : kTailWeight * static_cast<float>(all) / kDrawn};
+    } else {
+      choice[index] = {rows[index], each * counts[index - wrong], counts[index - wrong]};
+    }
   }
   return choice;
 }

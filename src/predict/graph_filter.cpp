@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -11,7 +12,7 @@ namespace amble {
 namespace {
 
 // More peers than this hardly change the ranking.
-constexpr std::size_t kPeers = 500;
+constexpr std::size_t kPeers = 400;
 // The arcs that the second steps of one query may follow.
 constexpr std::size_t kMostSecondSteps = 1U << 17U;
 // A peer that links to more than this says little, and would cost much.
@@ -29,24 +30,25 @@ void add(Sums& sums, const Sums& weights, float factor) {
 void SparseSums::clear() {
   for (const NodeIndex node : reached()) {
     sums_[node] = {};
-    is_reached_[node] = 0;
+    tags_[node] = 0;
   }
   count_ = followed_ = 0;
 }
 
-void SparseSums::spread(const LinkLists& links, ArcRange arcs, std::size_t stride, Sums weights) {
-  // In locals, since a store of bytes would make the compiler load each member again.
+void SparseSums::spread(const LinkLists& links, ArcRange arcs, std::size_t stride, Sums weights,
+                        std::uint16_t tag) {
+  // In locals, since the compiler would load each member again after each store.
   const NodeIndex* targets = links.targets().data();
   const float* strengths = links.strengths().empty() ? nullptr : links.strengths().data();
   Sums* sums = sums_.data();
-  std::uint8_t* is_reached = is_reached_.data();
+  std::uint64_t* tags = tags_.data();
   NodeIndex* next = reached_.data() + count_;
   for (ArcIndex arc = arcs.begin; arc < arcs.end; arc += stride) {
     const NodeIndex node = targets[arc];
     add(sums[node], weights, strengths == nullptr ? 1 : strengths[arc]);
     // Without a branch, which would be mispredicted: each node is appended, and stays if it is new.
     *next = node;
-    next += 1 - std::exchange(is_reached[node], 1);
+    next += std::exchange(tags[node], tags[node] << 16U | tag) == 0 ? 1 : 0;
   }
   count_ = static_cast<std::size_t>(next - reached_.data());
   followed_ += arcs.size() / stride;
@@ -62,33 +64,51 @@ float GraphFilter::likeness(NodeIndex node) const {
   return (two_steps_[node][0] + two_steps_[node][1]) * links_.damping(node) * links_.damping(node);
 }
 
+void GraphFilter::take_two_steps(std::span<const Step> steps) {
+  float volume = 0;
+  for (const Step& step : steps) volume += step.strength;
+  const std::size_t fan_out =
+      std::max(kLeastFanOut, kMostSecondSteps / std::max<std::size_t>(steps.size(), 1));
+  const auto onward_of = [&](const Step& step) {
+    Sums sums = {};
+    sums[step.channel == asked_ ? 2 : 3] =
+        step.strength / (std::sqrt(volume) * std::max(links_.volume(step.node), 1.0F));
+    return sums;
+  };
+  std::vector<std::pair<ArcRange, const Step*>> backs;
+  for (const Step& step : steps) {
+    const ArcRange all = links_.arcs(step.node);
+    const ArcRange back =
+        backs.emplace_back(links_.arcs(step.node, links_.inverse(step.channel)), &step).first;
+    const std::size_t stride = ArcRange{back.size(), all.size()}.stride_for(fan_out);
+    two_steps_.spread(links_, {all.begin, back.begin}, stride, onward_of(step));
+    two_steps_.spread(links_, {back.end, all.end}, stride, onward_of(step));
+  }
+  // The rarest last, so that their tags stay.
+  std::ranges::stable_sort(backs, std::greater(), [](const auto& entry) { return entry.first.size(); });
+  step_weights_.assign(2, 0);
+  for (const auto& [back, step] : backs) {
+    // By a symmetric channel, going back is also going on.
+    Sums weights = links_.inverse(step->channel) == step->channel ? onward_of(*step) : Sums{};
+    const float back_share =
+        static_cast<float>(back.size() + 1) / static_cast<float>(links_.arcs(step->node).size() + 1);
+    const float weight = step->strength / std::sqrt(std::max(links_.volume(step->node), 1.0F) * back_share);
+    weights[step->channel == asked_ ? 0 : 1] = weight / std::sqrt(volume);
+    if (step_weights_.size() <= std::numeric_limits<std::uint16_t>::max()) step_weights_.push_back(weight);
+    two_steps_.spread(links_, back, back.stride_for(fan_out), weights,
+                      static_cast<std::uint16_t>(step_weights_.size() - 1));
+  }
+  shared_.assign(step_weights_.size(), 0);
+}
+
 void GraphFilter::find_peers(NodeIndex source, std::span<const Step> steps, Channel asked) {
+  source_ = source;
   asked_ = asked;
   counted_ = false;
   two_steps_.clear();
   votes_.clear();
   for (const Neighbour& peer : peers_) places_[peer.node] = 0;
-
-  float volume = 0;
-  for (const Step& step : steps) volume += step.strength;
-  const std::size_t fan_out =
-      std::max(kLeastFanOut, kMostSecondSteps / std::max<std::size_t>(steps.size(), 1));
-  for (const Step& step : steps) {
-    const ArcRange all = links_.arcs(step.node);
-    const ArcRange back = links_.arcs(step.node, links_.inverse(step.channel));
-    const std::size_t other = step.channel == asked ? 0 : 1;
-    const float far_volume = std::max(links_.volume(step.node), 1.0F);
-    Sums onward = {};
-    onward[2 + other] = step.strength / (std::sqrt(volume) * far_volume);
-    // By a symmetric channel, going back is also going on.
-    Sums backward = links_.inverse(step.channel) == step.channel ? onward : Sums{};
-    const float back_share = static_cast<float>(back.size() + 1) / static_cast<float>(all.size() + 1);
-    backward[other] = step.strength / std::sqrt(volume * far_volume * back_share);
-    two_steps_.spread(links_, back, back.stride_for(fan_out), backward);
-    const std::size_t stride = ArcRange{back.size(), all.size()}.stride_for(fan_out);
-    two_steps_.spread(links_, {all.begin, back.begin}, stride, onward);
-    two_steps_.spread(links_, {back.end, all.end}, stride, onward);
-  }
+  take_two_steps(steps);
 
   TopK best(kPeers);
   for (const NodeIndex node : two_steps_.reached()) {
@@ -113,7 +133,7 @@ void GraphFilter::weigh_peers() {
     const float alike_here = two_steps_[node][0] * damping * damping;
     const float share = 1 / static_cast<float>(links_.arcs(node, asked_).size());
     peer_weights_[place] = {
-        {score * damping, score * score * score, alike_here * std::sqrt(share), score * share}};
+        {score * damping, score * score * score, alike_here * alike_here * std::sqrt(share), score * share}};
     add(totals, peer_weights_[place], 1);
   }
   for (Sums& weights : peer_weights_) {
@@ -153,6 +173,27 @@ Sums GraphFilter::votes_for(NodeIndex target) const {
   for_each_voter(
       target, [&](NodeIndex /*peer*/, const Sums& weights, float strength) { add(sums, weights, strength); });
   return sums;
+}
+
+float GraphFilter::closeness(NodeIndex target, float popularity) {
+  constexpr std::size_t kMostWitnesses = 256;
+  const ArcRange into = links_.arcs(target, links_.inverse(asked_));
+  const std::size_t stride = into.stride_for(kMostWitnesses);
+  float best = 0;
+  for (ArcIndex arc = into.begin; arc < into.end; arc += stride) {
+    const NodeIndex peer = links_.target(arc);
+    if (two_steps_.tags(peer) == 0 || peer == source_) continue;
+    const float weight = links_.strength(arc) * links_.damping(peer) * links_.damping(peer);
+    for (std::uint64_t tags = two_steps_.tags(peer); tags != 0; tags >>= 16U) {
+      const auto tag = static_cast<std::uint16_t>(tags);
+      if (shared_[tag] == 0) shared_tags_.push_back(tag);
+      shared_[tag] += weight;
+    }
+  }
+  for (const std::uint16_t tag : shared_tags_)
+    best = std::max(best, std::exchange(shared_[tag], 0) * step_weights_[tag]);
+  shared_tags_.clear();
+  return best * static_cast<float>(stride) / std::sqrt(popularity + 1);
 }
 
 std::vector<float> GraphFilter::contributions(std::span<const Step> steps, NodeIndex target) const {

@@ -23,23 +23,25 @@ struct alignas(16) Sums : std::array<float, 4> {};
 /// Sums for a few of all nodes, which are cleared in time proportional to those few.
 class SparseSums {
  public:
-  explicit SparseSums(NodeIndex nodes) : sums_(nodes), is_reached_(nodes), reached_(nodes + std::size_t{1}) {}
+  explicit SparseSums(NodeIndex nodes) : sums_(nodes), tags_(nodes), reached_(nodes + std::size_t{1}) {}
 
   const Sums& operator[](NodeIndex node) const { return sums_[node]; }
   std::span<const NodeIndex> reached() const { return {reached_.data(), count_}; }
   Sums& reach(NodeIndex node) {
-    if (std::exchange(is_reached_[node], 1) == 0) reached_[count_++] = node;
+    if (std::exchange(tags_[node], 1) == 0) reached_[count_++] = node;
     return sums_[node];
   }
   /// About what the spreading since clear() has cost, in arcs.
   std::size_t work() const { return followed_ + 4 * count_; }
   void clear();
   /// Adds `weights` times each arc's strength at its target, for every `stride`th arc.
-  void spread(const LinkLists& links, ArcRange arcs, std::size_t stride, Sums weights);
+  void spread(const LinkLists& links, ArcRange arcs, std::size_t stride, Sums weights, std::uint16_t tag = 1);
+  /// Those of the last four calls of spread() to reach the node, 16 bits each; 0 if there was none.
+  std::uint64_t tags(NodeIndex node) const { return tags_[node]; }
 
  private:
   Array<Sums> sums_;
-  Array<std::uint8_t> is_reached_;
+  Array<std::uint64_t> tags_;
   Array<NodeIndex> reached_;
   std::size_t count_ = 0;
   std::size_t followed_ = 0;
@@ -67,18 +69,28 @@ class GraphFilter {
   /// The share of the peers that link to the node, by four weightings of the peers.
   Sums votes_for(NodeIndex target) const;
 
+  /// How like the target is to the most like of the source's neighbours: the cosine of their sets of peers,
+  /// where each peer counts for the four rarest neighbours that it shares.
+  float closeness(NodeIndex target, float popularity);
+
   std::size_t work() const { return two_steps_.work() + votes_.work(); }
 
   /// For each of the steps, its share of the walks and votes that reach the node.
   std::vector<float> contributions(std::span<const Step> steps, NodeIndex target) const;
 
  private:
+  void take_two_steps(std::span<const Step> steps);
   float likeness(NodeIndex node) const;
   void weigh_peers();
   void for_each_voter(NodeIndex target, const auto& visit) const;
 
   const LinkLists& links_;
+  NodeIndex source_ = kNoNode;
   Channel asked_ = 0;
+  /// By the tag that a step leaves on its peers: the step's weight in closeness(), and a sum for it.
+  std::vector<float> step_weights_;
+  std::vector<float> shared_;
+  std::vector<std::uint16_t> shared_tags_;
   SparseSums two_steps_;
   SparseSums votes_;
   bool counted_ = false;

@@ -12,13 +12,27 @@ namespace {
 
 // The vectors know the text, the features and the far reaches of the network. But they were trained on every
 // link, so no hidden one can show what their cosine is worth. It counts where the filter knows little: with
-// the first weight for a source whose walks reach few nodes, and the second for a target that they miss.
-constexpr float kSparseSourceWeight = 14;
-constexpr float kHalfWeightReach = 30;
+// one weight for a source whose walks reach few nodes, more if it has content, and another for a target that
+// they miss.
+constexpr float kSparseSourceWeight = 8;
+constexpr float kSparseContentWeight = 22;
+constexpr float kHalfWeightReach = 70;
+constexpr float kHalfWeightWalks = 0.25F;
 constexpr float kUnreachedTargetWeight = 6;
 // A cosine knows nothing of popularity, so that comes in beside it.
 constexpr float kPopularityInCosine = 0.05F;
 constexpr std::size_t kMostChannels = 8;
+
+float fading(float evidence) {
+  return 1 / (1 + evidence * evidence);
+}
+
+bool has_content(const Graph& graph, NodeIndex node) {
+  return node != kNoNode &&
+         (!graph.texts.of(node).empty() || std::ranges::any_of(graph.features, [&](const Features& features) {
+           return features.held[node] != 0;
+         }));
+}
 
 const Matrix* table_of(const Model& model, const char* name) {
   const auto found = model.parameters.tables.find(name);
@@ -141,15 +155,17 @@ std::vector<Neighbour> LinkScorer::score(Signals& signals, std::span<const NodeI
       std::log(channel_share) - weights.usual_log_partition(question.end, signals.link_count());
   const std::vector<float> direction = uses_cosine ? direction_of(question) : std::vector<float>();
   const auto reach = static_cast<float>(signals.filter().two_steps().reached().size());
+  const float source_weight =
+      (has_content(*model_.graph, question.source) ? kSparseContentWeight : kSparseSourceWeight) *
+      fading(reach / kHalfWeightReach);
   std::vector<Neighbour> scored(targets.size());
   for (std::size_t index = 0; index < targets.size(); ++index) {
     const NodeIndex target = targets[index];
     const LogitFeatures& row = rows[index];
     float log_odds = logit(row, weights.of(question.end)) + offset;
     if (uses_cosine) {
-      const float walks = row[kVotes] + row[kTwoSteps + 2] + row[kTwoSteps + 3];
-      const float weight =
-          kSparseSourceWeight / (1 + reach / kHalfWeightReach) + kUnreachedTargetWeight / (1 + 2 * walks);
+      const float walks = row[kVotes] + row[kOnwardWalks] + row[kOnwardWalks + 1];
+      const float weight = source_weight + kUnreachedTargetWeight * fading(walks / kHalfWeightWalks);
       log_odds +=
           weight * (cosine(direction, target) - usual_cosine_ + kPopularityInCosine * row[kPopularity]);
     }

@@ -18,7 +18,7 @@ namespace amble {
 namespace {
 
 // From each signal, unless twice k is more.
-constexpr std::size_t kCandidates = 128;
+constexpr std::size_t kCandidates = 96;
 // So few nodes are all scored.
 constexpr std::size_t kFewNodes = 512;
 constexpr std::size_t kReasons = 3;

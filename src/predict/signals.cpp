@@ -12,7 +12,9 @@ namespace {
 
 // The sums below which a signal is linear, and above which it is logarithmic: about where chance ends.
 constexpr float kOverlapUnit = 0.01F;
-constexpr Sums kTwoStepUnits = {{0.05F, 0.05F, 0.003F, 0.003F}};
+constexpr float kBackWalkUnit = 0.05F;
+constexpr float kOnwardWalkUnit = 0.003F;
+constexpr float kClosenessUnit = 0.015F;
 constexpr float kVoteUnit = 0.0003F;
 constexpr Sums kPathUnits = {{0.003F, 0.003F, 0.001F, 1}};
 
@@ -190,10 +192,12 @@ std::vector<LogitFeatures> Signals::of(std::span<const NodeIndex> targets) {
     // A popular target gets some votes by chance.
     const float vote_unit = kVoteUnit * std::sqrt(row[kPopularity] + 1);
     const Sums votes = filter_.votes_for(target);
-    for (std::size_t lane = 0; lane < votes.size(); ++lane) {
-      row[kTwoSteps + lane] = filter_.two_steps()[target][lane] / kTwoStepUnits[lane];
-      row[kVotes + lane] = votes[lane] / vote_unit;
-    }
+    for (std::size_t lane = 0; lane < votes.size(); ++lane) row[kVotes + lane] = votes[lane] / vote_unit;
+    const Sums& walks = filter_.two_steps()[target];
+    row[kBackWalks] = (walks[0] + walks[1]) / kBackWalkUnit;
+    row[kOnwardWalks] = walks[2] / kOnwardWalkUnit;
+    row[kOnwardWalks + 1] = walks[3] / kOnwardWalkUnit;
+    row[kCloseness] = filter_.closeness(target, row[kPopularity]) / kClosenessUnit;
     for (std::size_t lane = 0; lane < kLearnt - kPaths && uses_learnt_ && !evidence_.rules.empty(); ++lane)
       row[kPaths + lane] = paths_[target][lane] / kPathUnits[lane];
     if (uses_learnt_) kernels::prefetch_row(evidence_.learnt->targets().row(target).data(), query_.size());

@@ -24,9 +24,11 @@ enum LinkSignal : std::uint8_t {
   kSuitability,
   /// LinkSchema::overlap(), if another channel links the pair already.
   kOverlap,
-  /// Four each, from the GraphFilter.
-  kTwoSteps,
-  kVotes = kTwoSteps + 4,
+  /// From the GraphFilter: walks of two steps that go back, and that go on (two); closeness; four of votes.
+  kBackWalks,
+  kOnwardWalks,
+  kCloseness = kOnwardWalks + 2,
+  kVotes,
   /// Three, from the PathRules.
   kPaths = kVotes + 4,
   /// The LinkModel's logit.

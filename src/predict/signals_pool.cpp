@@ -6,7 +6,8 @@ namespace amble {
 namespace {
 
 // Three SparseSums, and the peers' places.
-constexpr std::uint64_t kBytesPerNode = 3 * (sizeof(Sums) + 1 + sizeof(NodeIndex)) + sizeof(std::uint16_t);
+constexpr std::uint64_t kBytesPerNode =
+    3 * (sizeof(Sums) + sizeof(std::uint64_t) + sizeof(NodeIndex)) + sizeof(std::uint16_t);
 constexpr std::uint64_t kMostBytes = std::uint64_t{2} << 30U;
 
 std::uint64_t most_loans(std::uint64_t nodes) {
