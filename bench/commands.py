@@ -28,7 +28,8 @@ def arguments(entry: Entry, network: Network, files: dict[str, Path], folder: Pa
         case "classify" | "cluster":
             return ["eval", entry.task, files["model"], "--nodes", files["labels"]]
         case "link":
-            return ["eval", "link", files["model"], "--test", files["test"], "--negative", files["test_neg"]]
+            pairs = ["--test", files["test"], "--negative", files["test_neg"]]
+            return ["eval", "link", files["model"], *pairs, "--no-predictor"]
         case "similar" | "predict":
             options.pop("dimensions", None)
             asked = first_node(files) if options.pop("one", False) else "--all"

@@ -24,6 +24,7 @@ std::unique_ptr<Command> walk_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> similar_command();
 std::unique_ptr<Command> predict_command();
+std::unique_ptr<Command> score_command();
 std::unique_ptr<Command> classify_command();
 std::unique_ptr<Command> cluster_command();
 std::unique_ptr<Command> update_command();
@@ -33,6 +34,7 @@ std::unique_ptr<Command> split_command();
 std::unique_ptr<Command> eval_classify_command();
 std::unique_ptr<Command> eval_cluster_command();
 std::unique_ptr<Command> link_command();
+std::unique_ptr<Command> rank_command();
 std::unique_ptr<Command> report_command();
 
 /// In the order of --help.

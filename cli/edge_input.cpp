@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "amble/queries.h"
 #include "amble/summary.h"
 #include "interrupts.h"
 
@@ -90,6 +91,13 @@ Network EdgeInput::read_and_tell(const Context& context) const {
   Network network = read(context);
   context.control().note(to_text(summarize(*network.graph, network.report)));
   return network;
+}
+
+EdgeRows pairs_of(const Graph& graph, const std::vector<std::string>& paths, const ReadOptions& options,
+                  const Context& context) {
+  EdgeRows rows = read_pairs(graph, inputs_of(paths, context), options, context.control());
+  for (const Message& guess : rows.guesses) context.control().note(guess);
+  return rows;
 }
 
 Labels labels_of(const Graph& graph, LabelUse use, const std::vector<std::string>& paths,

@@ -39,6 +39,10 @@ struct EdgeInput {
 /// The files or folders that a user named, in any format that the context reads.
 Inputs inputs_of(const std::vector<std::string>& paths, const Context& context);
 
+/// Reads these files as pairs of the graph's nodes, and notes what it guessed.
+EdgeRows pairs_of(const Graph& graph, const std::vector<std::string>& paths, const ReadOptions& options,
+                  const Context& context);
+
 /// Reads the labels in these files, and notes what it guessed.
 Labels labels_of(const Graph& graph, LabelUse use, const std::vector<std::string>& paths,
                  const ReadOptions& options, const Context& context);

@@ -59,6 +59,19 @@ std::vector<std::string> arguments_in(const std::vector<std::string>& rest, cons
                fmt::format("{} has no option {}.{}", usage.name, name, frontend::suggestion(name, known)));
 }
 
+/// Repeats the list option before each of its values, so that CLI11 takes them one by one.
+std::vector<std::string> with_list_spelt_out(const Usage& usage, std::span<const std::string> words) {
+  const std::string name = flag(usage.list_option);
+  std::vector<std::string> spelt;
+  bool in_list = false;
+  for (const std::string& word : words) {
+    if (looks_like_option(word)) in_list = word == name;
+    if (in_list && word != name && spelt.back() != name) spelt.push_back(name);
+    spelt.push_back(word);
+  }
+  return spelt;
+}
+
 void assign(const Usage& usage, const std::vector<std::string>& words) {
   const std::vector<Option>& arguments = usage.arguments;
   if (words.size() < arguments.size() - (usage.last_is_optional ? 1 : 0))
@@ -91,7 +104,8 @@ void parse(const Usage& usage, std::span<const std::string> words) {
 
   const auto options_end = std::ranges::find(words, "--");
   try {
-    app.parse(std::vector(std::make_reverse_iterator(options_end), words.rend()));
+    const std::vector<std::string> options = with_list_spelt_out(usage, {words.begin(), options_end});
+    app.parse(std::vector(options.rbegin(), options.rend()));
   } catch (const CLI::ArgumentMismatch& error) {
     const std::string_view message = error.what();
     throw misuse(usage, fmt::format("{} needs a value", message.substr(0, message.find(':'))));

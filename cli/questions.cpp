@@ -9,17 +9,6 @@
 #include "amble/wording.h"
 
 namespace amble::cli {
-namespace {
-
-Record to_record(const Graph& graph, std::string_view source, const LikelyLink& link) {
-  Record row = {{"source", std::string(source)},
-                {"target", std::string(graph.ids[link.target])},
-                {"score", double{link.score}}};
-  if (link.relation != kNoRelation) row.push_back({"relation", graph.relations[link.relation].name});
-  return row;
-}
-
-}  // namespace
 
 Record to_record(const Graph& graph, std::string_view question, const Neighbour& neighbour,
                  const char* column) {
@@ -52,9 +41,8 @@ std::vector<NodeIndex> Questions::nodes(const Graph& graph) const {
   return all ? all_nodes(graph) : find_by_id_or_title(graph, ids);
 }
 
-template <class Item>
 void Questions::answer(const Graph& graph, std::span<const NodeIndex> asked,
-                       const std::vector<std::vector<Item>>& found, const Context& context) const {
+                       const std::vector<std::vector<Neighbour>>& found, const Context& context) const {
   std::int64_t count = 0;
   for (std::size_t query = 0; query < asked.size(); ++query) {
     count += std::ssize(found[query]);
@@ -68,14 +56,10 @@ void Questions::answer(const Graph& graph, std::span<const NodeIndex> asked,
   }
   std::vector<Record> rows;
   for (std::size_t query = 0; query < asked.size(); ++query) {
-    for (const Item& item : found[query]) rows.push_back(to_record(graph, graph.ids[asked[query]], item));
+    for (const Neighbour& item : found[query])
+      rows.push_back(to_record(graph, graph.ids[asked[query]], item));
   }
   context.print(rows);
 }
-
-template void Questions::answer(const Graph&, std::span<const NodeIndex>,
-                                const std::vector<std::vector<Neighbour>>&, const Context&) const;
-template void Questions::answer(const Graph&, std::span<const NodeIndex>,
-                                const std::vector<std::vector<LikelyLink>>&, const Context&) const;
 
 }  // namespace amble::cli

@@ -23,10 +23,9 @@ struct Questions {
   Model load(const Context& context, Keep keep) const;
   std::vector<NodeIndex> nodes(const Graph& graph) const;
 
-  /// Prints the answers or writes them. `Item` is Neighbour or LikelyLink.
-  template <class Item>
+  /// Prints the neighbours or writes them.
   void answer(const Graph& graph, std::span<const NodeIndex> asked,
-              const std::vector<std::vector<Item>>& found, const Context& context) const;
+              const std::vector<std::vector<Neighbour>>& found, const Context& context) const;
 };
 
 /// What `question` found, under the column `column`.

@@ -27,8 +27,11 @@ std::vector<std::string> spellings(const Option& option) {
 
 std::string value_name(const Option& option) {
   constexpr std::array kByKind = {"", "N", "X", "TEXT", "TEXT", "X,X,..."};
-  constexpr std::array kPaths = {"output", "nodes", "test", "negative", "init", "checkpoint"};
+  constexpr std::array kPaths = {"output",     "nodes", "test",    "negative", "init",
+                                 "checkpoint", "valid", "queries", "among",    "exclude"};
   if (!option.allowed().choices.empty()) return fmt::to_string(fmt::join(option.allowed().choices, "|"));
+  if (option.name() == "basket") return "ID...";
+  if (option.name() == "vector") return "X,X,...";
   if (std::ranges::find(kPaths, option.name()) != kPaths.end()) return "PATH";
   return kByKind.at(static_cast<std::size_t>(option.kind()) - 1);
 }

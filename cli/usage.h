@@ -23,6 +23,8 @@ struct Usage {
   /// remain.
   std::vector<Option> arguments;
   bool last_is_optional = false;
+  /// An option that takes all the words up to the next option.
+  std::string_view list_option;
   /// Options that must be given.
   std::vector<Option> required;
   std::vector<OptionGroup> groups;

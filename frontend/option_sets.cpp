@@ -33,6 +33,11 @@ std::vector<Option> row_options_of(ReadOptions& options) {
   return without(options_of(options), {"nodes", "half_life", "node_header", "node_columns"});
 }
 
+std::vector<Option> list_options_of(ReadOptions& options) {
+  const std::vector<Option> all = options_of(options);
+  return {*std::ranges::find(all, "encoding", &Option::name)};
+}
+
 std::string suggestion(std::string_view typed, std::span<const std::string> known) {
   const std::string letters = letters_of(typed);
   // Abbreviations, and other tools' longer names: --dim, --window-size.

@@ -36,7 +36,8 @@ std::vector<Record> to_records(const std::vector<MethodScores>& table) {
     Record& row = rows.emplace_back(Record{{"method", scores.method}, {"seconds", scores.seconds}});
     for (const auto& [name, score] :
          {std::pair("link_auc", scores.link_auc), std::pair("micro_f1_10", scores.micro_f1_10),
-          std::pair("micro_f1_50", scores.micro_f1_50), std::pair("nmi", scores.nmi)}) {
+          std::pair("micro_f1_50", scores.micro_f1_50), std::pair("nmi", scores.nmi),
+          std::pair("predictor_auc", scores.predictor_auc)}) {
       if (score) row.push_back({name, *score});
     }
   }
@@ -135,6 +136,23 @@ Record to_record(const LinkPrediction& result) {
           {"non_links", count(result.non_links)},
           {"unseen_links", count(result.unseen_links)},
           {"unseen_non_links", count(result.unseen_non_links)},
+          {"scores", rows}};
+}
+
+Record to_record(const Ranking& result) {
+  std::vector<Record> rows;
+  rows.reserve(result.scores.size());
+  for (const RankScores& scores : result.scores) {
+    rows.push_back({{"ranker", scores.ranker},
+                    {"recall", scores.recall},
+                    {"ndcg", scores.ndcg},
+                    {"mrr", scores.mrr},
+                    {"hits", scores.hits}});
+  }
+  return {{"k", count(result.k)},
+          {"links", count(result.links)},
+          {"unseen_links", count(result.unseen_links)},
+          {"sources", count(result.sources)},
           {"scores", rows}};
 }
 

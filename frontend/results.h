@@ -25,6 +25,7 @@ Record to_record(const LossRecord& loss);
 Record to_record(const Classification& result);
 Record to_record(const Clustering& result);
 Record to_record(const LinkPrediction& result);
+Record to_record(const Ranking& result);
 Record to_record(const SplitCounts& rows);
 Record to_record(const UpdateCounts& counts);
 

@@ -77,7 +77,9 @@ def cluster(job: Job) -> None:
 def link(job: Job) -> None:
     model = amble.load(job.files["model"])
     pairs = job.files["test"], job.files["test_neg"]
-    result = job.timed(lambda: amble.eval.link(model, *pairs, quiet=True, threads=job.threads))
+    result = job.timed(
+        lambda: amble.eval.link(model, *pairs, predictor=False, quiet=True, threads=job.threads)
+    )
     job.result["quality"] = statistics.fmean(row["auc"] for row in result["scores"])
 
 

@@ -1,5 +1,9 @@
 #include "amble/compare.h"
 
+#include <fmt/format.h>
+
+#include <utility>
+
 #include "command.h"
 #include "edge_input.h"
 #include "results.h"
@@ -19,9 +23,18 @@ class Compare : public Command {
 
   void run(const Context& context) override {
     const Network network = input_.read_and_tell(context);
-    const std::vector<Record> rows = to_records(compare(network.graph, inputs_of(input_.nodes, context),
-                                                        input_.options, options_, context.control()));
-    context.print({{"methods", rows}}, to_table(rows));
+    std::vector<MethodScores> table =
+        compare(network.graph, inputs_of(input_.nodes, context), input_.options, options_, context.control());
+    const Record whole = {{"methods", to_records(table)}};
+    // For people, the figure that all rows share stands once.
+    std::string predictor;
+    for (MethodScores& scores : table) {
+      if (const auto auc = std::exchange(scores.predictor_auc, std::nullopt))
+        predictor = fmt::format(
+            "\nThe link predictor, which amble predict uses with any of them, has a link_auc of {:.4f}\n",
+            *auc);
+    }
+    context.print(whole, to_table(to_records(table)) + predictor);
   }
 
  private:

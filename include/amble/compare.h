@@ -30,6 +30,9 @@ struct MethodScores {
   std::optional<double> micro_f1_50;
   /// Only where each node has one label.
   std::optional<double> nmi;
+  /// Of the link predictor, on the same links. It hardly depends on the method, so it is fitted once, for the
+  /// first one.
+  std::optional<double> predictor_auc;
 };
 
 /// Trains and scores the methods that suit the network, or the given ones. `nodes` is a node table, which may

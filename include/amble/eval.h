@@ -86,12 +86,13 @@ Clustering cluster(const Model& model, const Labels& labels, const ClusterOption
 struct LinkOptions {
   std::string unseen = "skip";
   std::int64_t seed = 1;
+  bool predictor = true;
 };
 
 std::vector<Option> options_of(LinkOptions& options);
 
 struct LinkScores {
-  /// "cosine", "dot", "classifier" or "relations".
+  /// "cosine", "dot", "classifier", "relations" or "predictor".
   std::string scorer;
   double auc = 0;
   double average_precision = 0;
@@ -107,7 +108,8 @@ struct LinkPrediction {
   /// The pairs with an end that has no vector, or a zero one.
   std::uint64_t unseen_links = 0;
   std::uint64_t unseen_non_links = 0;
-  /// "classifier" needs ten pairs of each kind, and "relations" a model loaded with its relation matrices.
+  /// "classifier" needs ten pairs of each kind, "relations" a model loaded with its relation matrices, and
+  /// "predictor" a model with its links.
   std::vector<LinkScores> scores;
   bool operator==(const LinkPrediction&) const = default;
 };
@@ -122,5 +124,45 @@ LinkPrediction evaluate_links(const Model& model, std::span<const Link> test, st
 LinkPrediction evaluate_links(const Model& model, const EdgeRows& test,
                               const std::optional<EdgeRows>& negatives, const LinkOptions& options = {},
                               const Control& control = {});
+
+struct RankOptions {
+  std::int64_t k = 20;
+  std::string unseen = "zero";
+};
+
+std::vector<Option> options_of(RankOptions& options);
+
+struct RankScores {
+  /// "predictor" or "popularity".
+  std::string ranker;
+  /// Of the first k offers, averaged over the sources of the test links.
+  double recall = 0;
+  double ndcg = 0;
+  /// Averaged over the test links, with the other right answers filtered out. Hits are ranks up to k.
+  double mrr = 0;
+  double hits = 0;
+  bool operator==(const RankScores&) const = default;
+};
+
+struct Ranking {
+  std::uint64_t k = 0;
+  /// The test links that were scored.
+  std::uint64_t links = 0;
+  /// Those with an end or a relation that the model lacks.
+  std::uint64_t unseen_links = 0;
+  std::uint64_t sources = 0;
+  std::vector<RankScores> scores;
+  bool operator==(const Ranking&) const = default;
+};
+
+/// How high the predictor, and popularity alone, rank held-out links among all nodes. The `valid` links are
+/// only filtered out. An index beyond the model's nodes or relations stands for one that it lacks. Throws
+/// InputError for a model without links.
+Ranking evaluate_ranking(const Model& model, std::span<const Link> test, std::span<const Link> valid = {},
+                         const RankOptions& options = {}, const Control& control = {});
+
+/// The same for tables from read_pairs() or read_edge_rows(). Rows that weigh 0 are left out.
+Ranking evaluate_ranking(const Model& model, const EdgeRows& test, const std::optional<EdgeRows>& valid,
+                         const RankOptions& options = {}, const Control& control = {});
 
 }  // namespace amble

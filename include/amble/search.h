@@ -49,6 +49,12 @@ std::vector<std::vector<Neighbour>> similar(const Model& model, std::span<const 
                                             const SimilarOptions& options = {}, const Control& control = {},
                                             const SearchCopy* copy = nullptr);
 
+/// The k nodes of highest cosine with any vector. Throws InputError unless it is as long as the model's,
+/// finite and not zero.
+std::vector<Neighbour> similar_to_vector(const Model& model, std::span<const float> vector,
+                                         const SimilarOptions& options = {}, const Control& control = {},
+                                         const SearchCopy* copy = nullptr);
+
 /// The k nodes nearest to where the nodes that use these words lie. Throws InputError if no node uses any.
 std::vector<Neighbour> similar_to_text(const Model& model, std::string_view text,
                                        const SimilarOptions& options = {}, const Control& control = {});

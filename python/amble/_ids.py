@@ -160,6 +160,14 @@ class Ids:
         row = self._rows.get(node) if isinstance(node, Hashable) else None
         return self._rows_by_text.get(spell(node)[0]) if row is None else row
 
+    def row_of_text(self, text: str) -> int | None:
+        return self._rows_by_text.get(text)
+
+    def texts_of(self, nodes: Sequence[object]) -> list[str]:
+        """`text_of` for each, and quick for the usual kinds."""
+        rows, texts = self._rows, self.texts
+        return [texts[rows[n]] if type(n) in (str, int) and n in rows else self.text_of(n) for n in nodes]
+
     def text_of(self, node: object) -> str:
         """What the library calls the node, whether or not the graph has it."""
         row = self.row(node)

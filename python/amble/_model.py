@@ -16,6 +16,7 @@ from amble._graph import Graph, as_graph, wrap_graph
 from amble._ids import Ids, spell_all, unwrapped
 from amble._labels import label_objects, labels_input
 from amble._libraries import as_indexed
+from amble._predicting import Predicting
 from amble._sources import ids_of, natives, paths_in, sources_of
 from amble._tables import as_array, existing, is_instance
 
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
         ClusterNodesOptions,
         ExportOptions,
         FileOptions,
-        PredictOptions,
         ReportOptions,
         SimilarOptions,
         UpdateOptions,
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 _SEARCHES_BEFORE_COPYING = 3
 
 
-class Model:
+class Model(Predicting):
     """A vector for each node. It never changes, and can be used from many threads."""
 
     __module__ = "amble"
@@ -141,24 +141,36 @@ class Model:
                 return sorted(row for row, kept in zip(rows, items, strict=True) if kept and row is not None)
         return [row for row, kept in enumerate(items) if kept]
 
-    def _similar(self, call: _core.Call, rows: list[int]) -> list[list[tuple[Any, float]]]:
+    def _copy_for_search(self, call: _core.Call) -> _core.SearchCopy | None:
         self._searches += 1
         if self._searches == _SEARCHES_BEFORE_COPYING + 1:
             with suppress(InputError):  # It does not fit in memory, and searches work without it.
                 self._search_copy = _core.search_copy(call, self._model)
-        return _core.similar(call, self._model, rows, self._ids.objects, self._search_copy)
+        return self._search_copy
+
+    def _similar(self, call: _core.Call, rows: list[int]) -> list[list[tuple[Any, float]]]:
+        return _core.similar(call, self._model, rows, self._ids.objects, self._copy_for_search(call))
 
     @with_options
     def similar(
-        self, node: object = None, k: int = 10, *, text: str | None = None, **options: Unpack[SimilarOptions]
+        self,
+        node: object = None,
+        k: int = 10,
+        *,
+        text: str | None = None,
+        vector: ArrayLike | None = None,
+        **options: Unpack[SimilarOptions],
     ) -> list[tuple[Any, float]]:
-        """The k nodes nearest to `node`, or to a `text`, by cosine: best first, each with its cosine.
+        """The k nodes nearest to `node`, a `text` or any `vector`: best first, each with its cosine.
 
         A title may stand for its node.
         """
-        if (node is None) == (text is None):
-            raise TypeError("similar takes a node or a text")
+        if sum(given is not None for given in (node, text, vector)) != 1:
+            raise TypeError("similar takes a node or a text or a vector")
         with calling("SimilarOptions", {"k": k, **options}) as call:
+            if vector is not None:
+                numbers, copy = _one_vector(vector), self._copy_for_search(call)
+                return _core.similar_to_vector(call, self._model, numbers, self._ids.objects, copy)
             if text is not None:
                 return _core.similar_to_text(call, self._model, text, self._ids.objects)
             return self._similar(call, [self._row(node, or_title=True)])[0]
@@ -184,36 +196,6 @@ class Model:
         """Writes what `similar_many` finds as a .csv or .tsv table."""
         with calling("SimilarOptions", {"k": k, **options}) as call:
             _core.save_similar(call, self._model, self._rows(nodes, or_title=True), Path(path).expanduser())
-
-    @with_options
-    def predict(
-        self, node: object, k: int = 10, **options: Unpack[PredictOptions]
-    ) -> list[tuple[Any, float, str | None]]:
-        """The k likeliest links from `node` that the network lacks: each a target, a score and a relation."""
-        (links,) = self.predict_many([node], k, **options).values()
-        return links
-
-    @with_options
-    def predict_many(
-        self, nodes: Iterable[object] | None = None, k: int = 10, **options: Unpack[PredictOptions]
-    ) -> dict[Any, list[tuple[Any, float, str | None]]]:
-        """What `predict` gives for each of `nodes`, or of all nodes; far quicker than a loop."""
-        rows, ids = self._rows(nodes, or_title=True), self._ids.objects
-        with calling("PredictOptions", {"k": k, **options}) as call:
-            found = _core.predict(call, self._model, rows, ids)
-        return {ids[row]: links for row, links in zip(rows, found, strict=True)}
-
-    @with_options
-    def save_predicted(
-        self,
-        path: str | os.PathLike[str],
-        nodes: Iterable[object] | None = None,
-        k: int = 10,
-        **options: Unpack[PredictOptions],
-    ) -> None:
-        """Writes what `predict_many` finds as a .csv or .tsv table."""
-        with calling("PredictOptions", {"k": k, **options}) as call:
-            _core.save_predicted(call, self._model, self._rows(nodes, or_title=True), Path(path).expanduser())
 
     @with_options
     def classify(
@@ -345,6 +327,14 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self._model.to_bytes(), self._ids.given)
+
+
+def _one_vector(vector: ArrayLike) -> list[float]:
+    array = as_array(vector)
+    if array.dtype.kind not in "iuf" or array.size != max(array.shape, default=0):
+        raise InputError(f"a vector is one row of numbers, not {array.dtype} in the shape {array.shape}")
+    numbers: list[float] = array.ravel().astype(np.float64).tolist()
+    return numbers
 
 
 def wrap_model(native: _core.Model, given: list[Any] | None = None) -> Model:

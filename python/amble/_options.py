@@ -46,9 +46,16 @@ class PredictOptions(FileOptions, total=False):
     """List only links of this relation, from either of its ends."""
     type: str | None
     """List only links to nodes of this type."""
+    incoming: bool | None
+    """List links that lead to the node, in a directed network. Default: False."""
+    known: bool | None
+    """Also offer links that are there already, as for repeat purchases. Default: False."""
+    explain: bool | None
+    """Name the node's links that speak most for each new one. Default: False."""
     exact: bool | None
-    """Whether to scan every node for near vectors; by default thousands of queries to a large model use an
-    index."""
+    """Whether to scan every vector for candidates; by default a large model uses an index, or its links."""
+    encoding: str | None
+    """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
 
 
 class ClassifyNodesOptions(FileOptions, total=False):
@@ -94,6 +101,32 @@ class ReportOptions(FileOptions, total=False):
     """The node table's columns in order, as node,type,-,text, or some of them, as label=NAME."""
     comments: bool | None
     """Whether rows that start with # or % are comments."""
+    encoding: str | None
+    """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
+    format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
+    """The edge file's format; by default its first line or its extension decides. One of auto, table,
+    adjlist, sif, nt, cites, matrix, mtx, graphml."""
+
+
+class ScoreOptions(FileOptions, total=False):
+    directed: bool | None
+    """Whether links run only from source to target; by default only if the file says so."""
+    bipartite: bool | None
+    """Whether each end has its own ids, so that user 1 is not item 1; each header names its two types."""
+    symmetric: str | Sequence[str] | None
+    """A relation that is its own inverse; may be repeated."""
+    min_weight: float | None
+    """Drop rows that weigh less, and keep their nodes."""
+    header: bool | None
+    """Whether the edge table's first row names its columns."""
+    delimiter: str | None
+    """What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks."""
+    columns: str | Sequence[str] | None
+    """The edge table's columns in order, as source,target,-,relation, or some of them, as weight=NAME."""
+    comments: bool | None
+    """Whether rows that start with # or % are comments."""
+    decimal: Literal["point", "comma"] | None
+    """The decimal mark of weights and features. One of point, comma."""
     encoding: str | None
     """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
     format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
@@ -158,75 +191,37 @@ class ClusterOptions(FileOptions, total=False):
     adjlist, sif, nt, cites, matrix, mtx, graphml."""
 
 
-class LinkOptions(FileOptions, total=False):
+class RankOptions(ScoreOptions, total=False):
+    unseen: Literal["zero", "skip"] | None
+    """A test link with an end that training never saw counts as not found (zero), or is left out (skip). One
+    of zero, skip. Default: 'zero'."""
+
+
+class LinkOptions(ScoreOptions, total=False):
     unseen: Literal["skip", "zero"] | None
     """A pair with an end that training never saw is left out (skip), or scores 0 (zero). One of skip, zero.
     Default: 'skip'."""
+    predictor: bool | None
+    """Whether to score by the link predictor too, in a model that has its links. Default: True."""
     seed: int | None
     """The same seed gives the same result. Default: 1."""
-    directed: bool | None
-    """Whether links run only from source to target; by default only if the file says so."""
-    bipartite: bool | None
-    """Whether each end has its own ids, so that user 1 is not item 1; each header names its two types."""
-    symmetric: str | Sequence[str] | None
-    """A relation that is its own inverse; may be repeated."""
-    min_weight: float | None
-    """Drop rows that weigh less, and keep their nodes."""
-    header: bool | None
-    """Whether the edge table's first row names its columns."""
-    delimiter: str | None
-    """What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks."""
-    columns: str | Sequence[str] | None
-    """The edge table's columns in order, as source,target,-,relation, or some of them, as weight=NAME."""
-    comments: bool | None
-    """Whether rows that start with # or % are comments."""
-    decimal: Literal["point", "comma"] | None
-    """The decimal mark of weights and features. One of point, comma."""
-    encoding: str | None
-    """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
-    format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
-    """The edge file's format; by default its first line or its extension decides. One of auto, table,
-    adjlist, sif, nt, cites, matrix, mtx, graphml."""
 
 
-class ReadOptions(FileOptions, total=False):
-    directed: bool | None
-    """Whether links run only from source to target; by default only if the file says so."""
-    bipartite: bool | None
-    """Whether each end has its own ids, so that user 1 is not item 1; each header names its two types."""
-    symmetric: str | Sequence[str] | None
-    """A relation that is its own inverse; may be repeated."""
-    min_weight: float | None
-    """Drop rows that weigh less, and keep their nodes."""
+class ReadOptions(ScoreOptions, total=False):
     half_life: str | None
     """Recent rows weigh more: the age at which a row weighs half, as 30d, 12h or 1y, or a number in the time
     column's unit."""
-    header: bool | None
-    """Whether the edge table's first row names its columns."""
-    delimiter: str | None
-    """What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks."""
-    columns: str | Sequence[str] | None
-    """The edge table's columns in order, as source,target,-,relation, or some of them, as weight=NAME."""
     node_header: bool | None
     """Whether the node table's first row names its columns."""
     node_columns: str | Sequence[str] | None
     """The node table's columns in order, as node,type,-,text, or some of them, as label=NAME."""
-    comments: bool | None
-    """Whether rows that start with # or % are comments."""
-    decimal: Literal["point", "comma"] | None
-    """The decimal mark of weights and features. One of point, comma."""
-    encoding: str | None
-    """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
-    format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
-    """The edge file's format; by default its first line or its extension decides. One of auto, table,
-    adjlist, sif, nt, cites, matrix, mtx, graphml."""
     text_model: str | PathLike[str] | None
     """A sentence model, on Hugging Face or in a folder, that makes features of the texts."""
 
 
 class UpdateOptions(ReadOptions, total=False):
     refine: bool | None
-    """Let the old nodes that gain links, text or features move, within the same space. Default: False."""
+    """Let the old nodes whose links, text or features change move, within the same space. Default: False."""
 
 
 class CompareOptions(ReadOptions, total=False):
@@ -251,22 +246,8 @@ class SplitOptions(ReadOptions, total=False):
     """The same seed gives the same result. Default: 1."""
 
 
-class WalkOptions(FileOptions, total=False):
-    method: (
-        Literal[
-            "auto",
-            "deepwalk",
-            "node2vec",
-            "line",
-            "metapath2vec",
-            "dwlti",
-            "graphgan",
-            "hegan",
-            "rhgan",
-            "spectral",
-        ]
-        | None
-    )
+class WalkOptions(ScoreOptions, total=False):
+    method: Literal["auto", "deepwalk", "node2vec", "line", "metapath2vec", "dwlti", "graphgan", "hegan", "rhgan", "spectral"] | None
     """The method; auto suits its steps to the network, and says which. One of auto, deepwalk, node2vec, line,
     metapath2vec, dwlti, graphgan, hegan, rhgan, spectral."""
     preset: Literal["tuned", "paper"] | None
@@ -286,36 +267,13 @@ class WalkOptions(FileOptions, total=False):
     """Node types or relations for walks to follow, as user,item,user; may be repeated."""
     seed: int | None
     """The same seed gives the same vectors."""
-    directed: bool | None
-    """Whether links run only from source to target; by default only if the file says so."""
-    bipartite: bool | None
-    """Whether each end has its own ids, so that user 1 is not item 1; each header names its two types."""
-    symmetric: str | Sequence[str] | None
-    """A relation that is its own inverse; may be repeated."""
-    min_weight: float | None
-    """Drop rows that weigh less, and keep their nodes."""
     half_life: str | None
     """Recent rows weigh more: the age at which a row weighs half, as 30d, 12h or 1y, or a number in the time
     column's unit."""
-    header: bool | None
-    """Whether the edge table's first row names its columns."""
-    delimiter: str | None
-    """What separates cells: one character, ::, tab, comma, semicolon, or space for runs of blanks."""
-    columns: str | Sequence[str] | None
-    """The edge table's columns in order, as source,target,-,relation, or some of them, as weight=NAME."""
     node_header: bool | None
     """Whether the node table's first row names its columns."""
     node_columns: str | Sequence[str] | None
     """The node table's columns in order, as node,type,-,text, or some of them, as label=NAME."""
-    comments: bool | None
-    """Whether rows that start with # or % are comments."""
-    decimal: Literal["point", "comma"] | None
-    """The decimal mark of weights and features. One of point, comma."""
-    encoding: str | None
-    """The encoding of files without a byte order mark, such as gbk or windows-1252; by default UTF-8."""
-    format: Literal["auto", "table", "adjlist", "sif", "nt", "cites", "matrix", "mtx", "graphml"] | None
-    """The edge file's format; by default its first line or its extension decides. One of auto, table,
-    adjlist, sif, nt, cites, matrix, mtx, graphml."""
 
 
 class TrainOptions(WalkOptions, total=False):
@@ -374,6 +332,8 @@ class TrainOptions(WalkOptions, total=False):
     roles."""
     init: str | PathLike[str] | HasVectors | tuple[Any, Any] | None
     """A file of vectors to start from."""
+    align: str | PathLike[str] | HasVectors | tuple[Any, Any] | None
+    """An earlier model, or vectors from any tool, whose space the new vectors are to share."""
     checkpoint: str | PathLike[str] | None
     """A file in which to save progress, at intervals and on interruption."""
     checkpoint_every: float | None

@@ -48,6 +48,16 @@ def sources_of(
     return sources
 
 
+def pair_sources(pairs: Any, name: str, ids: Ids) -> list[Source]:
+    """As `sources_of` for edges, but the third of three items in a list's rows may be a relation."""
+    first = pairs[0] if isinstance(pairs, list) and pairs else None
+    if isinstance(first, tuple | list) and len(first) == 3 and isinstance(first[2], str | None):
+        pairs = dict(zip(("source", "target", "relation"), zip(*pairs, strict=True), strict=True))
+    elif isinstance(pairs, list) and not pairs:
+        pairs = {"source": [], "target": []}
+    return sources_of(pairs, "edge", name, ids)
+
+
 def natives(sources: Sequence[Source]) -> list[str | _core.Table]:
     return [source.native for source in sources]
 

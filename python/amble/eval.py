@@ -9,21 +9,18 @@ from amble import _core
 from amble._call import calling, with_options
 from amble._labels import labels_input
 from amble._model import Model, as_model
-from amble._sources import natives, sources_of
+from amble._sources import natives, pair_sources
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from amble._options import ClassifyOptions, ClusterOptions, LinkOptions
+    from amble._options import ClassifyOptions, ClusterOptions, LinkOptions, RankOptions
 
-__all__ = ["classify", "cluster", "link"]
+__all__ = ["classify", "cluster", "link", "rank"]
 
 
 def _pairs(pairs: Any, model: Model, name: str) -> list[str | _core.Table]:
-    first = pairs[0] if isinstance(pairs, list) and pairs else None
-    if isinstance(first, tuple | list) and len(first) == 3 and isinstance(first[2], str):
-        pairs = dict(zip(("source", "target", "relation"), zip(*pairs, strict=True), strict=True))
-    return natives(sources_of(pairs, "edge", name, model._ids))
+    return natives(pair_sources(pairs, name, model._ids))
 
 
 @with_options
@@ -82,3 +79,26 @@ def link(
     with calling("LinkOptions", options, quiet=quiet) as call:
         non_links = _pairs(negative, model, "the non-links")
         return _core.evaluate_links(call, model._model, _pairs(test, model, "the test links"), non_links)
+
+
+@with_options
+def rank(
+    model: Model | str | os.PathLike[str],
+    test: object,
+    valid: object = None,
+    *,
+    quiet: bool = False,
+    **options: Unpack[RankOptions],
+) -> dict[str, Any]:
+    """Scores how high `predict` ranks held-out links, beside popularity: recall, NDCG, MRR and hits.
+
+    Args:
+        model: A Model, or the path of a .amble file.
+        test: Links that training did not see: a path, a table, or the list of amble.split.
+        valid: More true links, which are only filtered out.
+        quiet: Shows no progress or notes.
+    """
+    model = as_model(model)
+    with calling("RankOptions", options, quiet=quiet) as call:
+        filtered = _pairs(valid, model, "the validation links")
+        return _core.evaluate_ranking(call, model._model, _pairs(test, model, "the test links"), filtered)

@@ -1,5 +1,6 @@
 #include "amble/eval.h"
 #include "amble/model_labels.h"
+#include "amble/queries.h"
 #include "call.h"
 #include "results.h"
 
@@ -27,6 +28,21 @@ nb::dict score_links(Call& call, const Model& model, const nb::list& test, const
     return evaluate_links(model, read(test_input),
                           negative_input.empty() ? std::nullopt : std::optional(read(negative_input)),
                           options, control);
+  })));
+}
+
+nb::dict score_ranking(Call& call, const Model& model, const nb::list& test, const nb::list& valid) {
+  const auto options = call.get<RankOptions>();
+  const auto read_options = call.get<ReadOptions>();
+  const Inputs test_input = to_inputs(test);
+  const Inputs valid_input = to_inputs(valid);
+  return to_python(frontend::to_record(call.run([&](const Control& control) {
+    const auto read = [&](const Inputs& input) {
+      return read_pairs(*model.graph, input, read_options, control);
+    };
+    return evaluate_ranking(model, read(test_input),
+                            valid_input.empty() ? std::nullopt : std::optional(read(valid_input)), options,
+                            control);
   })));
 }
 
@@ -86,6 +102,7 @@ void bind_evaluation(nb::module_& module) {
   module.def("classify", &score_labels<ClassifyOptions, classify>);
   module.def("cluster", &score_labels<ClusterOptions, cluster>);
   module.def("evaluate_links", &score_links);
+  module.def("evaluate_ranking", &score_ranking);
   module.def("compare", &compare_methods);
   module.def("split", &split_network);
   module.def("split_to_files", &split_table);

@@ -39,6 +39,7 @@ struct Structs {
   ClassifyOptions classify;
   ClusterOptions cluster;
   LinkOptions link;
+  RankOptions rank;
   frontend::ReportOptions report;
 };
 
@@ -63,7 +64,9 @@ KeywordSets keyword_sets(Structs& all) {
           {"CompareOptions", joined({options_of(all.compare), read})},
           {"WalkOptions", joined({walk_options_of(all.train), options_of(all.read)})},
           {"SimilarOptions", joined({options_of(all.similar)})},
-          {"PredictOptions", joined({options_of(all.predict)})},
+          {"PredictOptions", joined({options_of(all.predict), frontend::list_options_of(all.read)})},
+          {"ScoreOptions", joined({frontend::row_options_of(all.read)})},
+          {"RankOptions", joined({options_of(all.rank), frontend::row_options_of(all.read)})},
           {"ClassifyNodesOptions",
            joined({options_of(all.classify_nodes), frontend::label_options_of(all.read)})},
           {"ClusterNodesOptions", joined({options_of(all.cluster_nodes)})},
@@ -100,14 +103,16 @@ void set_options(std::span<const Option> options, const nb::dict& keywords) {
 }
 
 void check_keywords(std::string_view set, const nb::dict& keywords) {
-  Structs all;
-  const std::vector<Option> options = keyword_sets(all).at(std::string(set));
-  std::vector<std::string> names;
-  names.reserve(options.size());
-  for (const Option& option : options) names.emplace_back(option.name());
+  // Declaring every option takes longer than a query. The GIL guards these, and their values are never read.
+  static Structs all;
+  static const KeywordSets sets = keyword_sets(all);
+  const std::vector<Option>& options = sets.at(std::string(set));
   for (const nb::handle key : keywords.keys()) {
     const auto name = nb::cast<std::string>(key);
-    if (std::ranges::find(names, name) != names.end()) continue;
+    if (std::ranges::find(options, name, &Option::name) != options.end()) continue;
+    std::vector<std::string> names;
+    names.reserve(options.size());
+    for (const Option& option : options) names.emplace_back(option.name());
     throw nb::type_error(
         fmt::format("there is no option '{}' here.{}", name, frontend::suggestion(name, names)).c_str());
   }

@@ -38,6 +38,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   python::bind_graph(module);
   python::bind_model(module);
   python::bind_search(module);
+  python::bind_predict(module);
   python::bind_groups(module);
   python::bind_evaluation(module);
   python::bind_report(module);

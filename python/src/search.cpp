@@ -11,16 +11,10 @@ using Path = std::filesystem::path;
 
 /// Turns results into tuples that hold the caller's own ids.
 struct Tuples {
-  const Graph& graph;
   const nb::list& ids;
 
   nb::object of(const Neighbour& neighbour) const {
     return nb::make_tuple(ids[neighbour.node], neighbour.score);
-  }
-  nb::object of(const LikelyLink& link) const {
-    const nb::object relation =
-        link.relation == kNoRelation ? nb::none() : nb::cast(graph.relations[link.relation].name);
-    return nb::make_tuple(ids[link.target], link.score, relation);
   }
   template <class Item>
   nb::object of(const std::vector<Item>& items) const {
@@ -38,36 +32,37 @@ HeldCopy search_copy(Call& call, const Model& model) {
   return {call.run([&](const Control& control) { return make_search_copy(model, control); })};
 }
 
-/// `Ask` is similar() or predict(), and `rest` its last arguments.
-template <class Options, auto Ask>
-nb::object listed(Call& call, const Model& model, const Nodes& nodes, const nb::list& ids, auto... rest) {
-  const auto options = call.get<Options>();
-  return Tuples{*model.graph, ids}.of(
-      call.run([&](const Control& control) { return Ask(model, nodes, options, control, rest...); }));
+const SearchCopy* copy_in(const HeldCopy* held) {
+  return held != nullptr ? held->copy.get() : nullptr;
 }
 
-nb::object listed_similar(Call& call, const Model& model, const Nodes& nodes, const nb::list& ids,
-                          const HeldCopy* held) {
-  return listed<SimilarOptions, similar>(call, model, nodes, ids,
-                                         held != nullptr ? held->copy.get() : nullptr);
+nb::object by_nodes(Call& call, const Model& model, const Nodes& nodes, const nb::list& ids,
+                    const HeldCopy* held) {
+  const auto options = call.get<SimilarOptions>();
+  return Tuples{ids}.of(call.run(
+      [&](const Control& control) { return similar(model, nodes, options, control, copy_in(held)); }));
 }
 
-nb::object listed_links(Call& call, const Model& model, const Nodes& nodes, const nb::list& ids) {
-  return listed<PredictOptions, predict>(call, model, nodes, ids);
-}
-
-template <class Options, auto Ask, auto... Rest>
 void saved(Call& call, const Model& model, const Nodes& nodes, const Path& path) {
-  const auto options = call.get<Options>();
+  const auto options = call.get<SimilarOptions>();
   call.run([&](const Control& control) {
     check_save_ranking(path);
-    save_ranking(*model.graph, nodes, Ask(model, nodes, options, control, Rest...), path, control);
+    save_ranking(*model.graph, nodes, similar(model, nodes, options, control), path, control);
   });
+}
+
+nb::object by_vector(Call& call, const Model& model, const std::vector<double>& given, const nb::list& ids,
+                     const HeldCopy* held) {
+  const auto options = call.get<SimilarOptions>();
+  const std::vector<float> vector(given.begin(), given.end());
+  return Tuples{ids}.of(call.run([&](const Control& control) {
+    return similar_to_vector(model, vector, options, control, copy_in(held));
+  }));
 }
 
 nb::object by_text(Call& call, const Model& model, const std::string& text, const nb::list& ids) {
   const auto options = call.get<SimilarOptions>();
-  return Tuples{*model.graph, ids}.of(
+  return Tuples{ids}.of(
       call.run([&](const Control& control) { return similar_to_text(model, text, options, control); }));
 }
 
@@ -85,10 +80,9 @@ void bind_search(nb::module_& module) {
     return texts;
   });
   module.def("search_copy", &search_copy);
-  module.def("similar", &listed_similar, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
-  module.def("predict", &listed_links);
-  module.def("save_similar", &saved<SimilarOptions, similar, nullptr>);
-  module.def("save_predicted", &saved<PredictOptions, predict>);
+  module.def("similar", &by_nodes, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("similar_to_vector", &by_vector, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("save_similar", &saved);
   module.def("similar_to_text", &by_text);
 }
 

@@ -92,7 +92,7 @@ std::vector<MethodScores> compare(const std::shared_ptr<const Graph>& graph, con
   const auto parts = if_possible("links", control, [&] {
     Split held = split(*graph, {.test_share = options.test_share, .seed = options.seed}, control);
     blank.graph = held.train;
-    evaluate_links(blank, held.test, held.negatives, {}, control);
+    evaluate_links(blank, held.test, held.negatives, {.predictor = false}, control);
     return held;
   });
   const auto labels = nodes.empty() ? std::nullopt : if_possible("labels", control, [&] {
@@ -116,7 +116,11 @@ std::vector<MethodScores> compare(const std::shared_ptr<const Graph>& graph, con
     }
     if (parts) {
       const Model model = timed_training(parts->train, run, labelled, scores);
-      scores.link_auc = evaluate_links(model, parts->test, parts->negatives, {}, labelled).scores.front().auc;
+      const bool first = table.size() == 1;
+      const LinkPrediction links =
+          evaluate_links(model, parts->test, parts->negatives, {.predictor = first}, labelled);
+      scores.link_auc = links.scores.front().auc;
+      scores.predictor_auc = first ? links.scores.back().auc : table.front().predictor_auc;
     }
     if (labels) score_by_labels(timed_training(graph, run, labelled, scores), *labels, labelled, scores);
   }

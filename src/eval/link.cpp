@@ -65,6 +65,8 @@ std::vector<Option> options_of(LinkOptions& options) {
            "unseen",
            "A pair with an end that training never saw is left out (skip), or scores 0 (zero)",
            {.choices = {"skip", "zero"}}},
+          {options.predictor, "predictor",
+           "Whether to score by the link predictor too, in a model that has its links"},
           seed_option(options.seed)};
 }
 
@@ -100,6 +102,8 @@ LinkPrediction evaluate_links(const Model& model, std::span<const Link> test, st
     }
     if (const auto scores = score_by_relations(model, pairs, control)) add("relations", *scores);
   });
+  if (options.predictor && model.graph->arc_count() > 0)
+    add("predictor", score_by_predictor(model, pairs, control));
   return result;
 }
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "amble/predict.h"
 #include "base/threads.h"
 #include "eval/linear.h"
 #include "eval/pairs.h"
@@ -128,6 +129,15 @@ std::optional<std::vector<double>> score_by_relations(const Model& model, std::s
     }
     return best;
   });
+}
+
+std::vector<double> score_by_predictor(const Model& model, std::span<const Link> pairs,
+                                       const Control& control) {
+  const std::vector<float> predicted = Predictor(model, control).score(pairs, control);
+  std::vector<double> scores(predicted.begin(), predicted.end());
+  std::ranges::replace_if(
+      scores, [](double score) { return std::isnan(score); }, 0);
+  return scores;
 }
 
 }  // namespace amble

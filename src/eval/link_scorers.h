@@ -23,4 +23,8 @@ std::vector<double> score_by_classifier(const Matrix& vectors, std::span<const L
 std::optional<std::vector<double>> score_by_relations(const Model& model, std::span<const Link> pairs,
                                                       const Control& control);
 
+/// Predictor::score().
+std::vector<double> score_by_predictor(const Model& model, std::span<const Link> pairs,
+                                       const Control& control);
+
 }  // namespace amble

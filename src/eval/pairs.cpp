@@ -50,6 +50,14 @@ bool are_linked(const Graph& graph, NodeIndex first, NodeIndex second) {
   return has_arc(graph, first, second) || (graph.directed && has_arc(graph, second, first));
 }
 
+bool has_link(const Graph& graph, const Link& link) {
+  const auto ends = std::ranges::equal_range(graph.neighbours(link.source), link.target);
+  return std::ranges::any_of(ends, [&](const NodeIndex& end) {
+    return link.relation == kNoRelation ||
+           graph.relation(static_cast<ArcIndex>(&end - graph.targets.data())) == link.relation;
+  });
+}
+
 std::vector<Pair> linked_pairs(const Graph& graph, const std::optional<std::string>& relation) {
   const std::optional<RelationIndex> only = relation_named(graph, relation);
   const bool one_way_is_enough = !graph.directed && !only;

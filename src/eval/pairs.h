@@ -23,6 +23,9 @@ inline Pair pair_of(NodeIndex first, NodeIndex second) {
 /// Whether an arc runs between them in either direction.
 bool are_linked(const Graph& graph, NodeIndex first, NodeIndex second);
 
+/// Whether the graph has the link; by any relation if it names none.
+bool has_link(const Graph& graph, const Link& link);
+
 /// The distinct pairs of two nodes that have a link, of that relation if one is named.
 std::vector<Pair> linked_pairs(const Graph& graph, const std::optional<std::string>& relation);
 

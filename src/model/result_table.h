@@ -32,8 +32,23 @@ class ResultRows {
   std::string& text_;
 };
 
-/// Writes a table, whole or not at all. `format` is called in parallel for each of so many items, which have
-/// about `rows_each` rows.
+/// A table that is written in parts, and appears whole or not at all.
+class ResultFile {
+ public:
+  ResultFile(const std::filesystem::path& path, std::span<const std::string_view> header);
+
+  /// `format` is called in parallel for each of so many items, which have about `rows_each` rows.
+  void append(std::size_t items, std::size_t rows_each, const Control& control,
+              absl::FunctionRef<void(std::size_t item, ResultRows& rows)> format);
+  void commit(const Control& control);
+
+ private:
+  char delimiter_;
+  AtomicFile file_;
+  CellWriter cells_;
+};
+
+/// A ResultFile of one part.
 void save_results(const std::filesystem::path& path, std::span<const std::string_view> header,
                   std::size_t items, std::size_t rows_each, const Control& control,
                   absl::FunctionRef<void(std::size_t item, ResultRows& rows)> format);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "amble/error.h"
 #include "amble/search.h"
@@ -40,6 +41,9 @@ std::vector<std::vector<Neighbour>> answer(const Model& model, std::span<const f
                                            std::span<const NodeIndex> query_nodes,
                                            const SimilarOptions& options, const Control& control,
                                            const SearchCopy* copy = nullptr) {
+  if (copy != nullptr && (copy->rows != model.vectors.rows() || copy->columns != model.vectors.columns())) {
+    throw InputError("the search copy is of another model");
+  }
   const std::optional<TypeIndex> type = type_named(*model.graph, options.type);
   const bool copied = copy != nullptr && !type;
   const std::vector<NodeIndex> own = copied ? std::vector<NodeIndex>() : candidates_of(model, type);
@@ -104,14 +108,27 @@ std::shared_ptr<const SearchCopy> make_search_copy(const Model& model, const Con
 std::vector<std::vector<Neighbour>> similar(const Model& model, std::span<const NodeIndex> nodes,
                                             const SimilarOptions& options, const Control& control,
                                             const SearchCopy* copy) {
-  if (copy != nullptr && (copy->rows != model.vectors.rows() || copy->columns != model.vectors.columns())) {
-    throw InputError("the search copy is of another model");
-  }
   check_query_nodes(model, nodes, control);
   std::vector<const float*> queries(nodes.size());
   std::ranges::transform(nodes, queries.begin(),
                          [&](NodeIndex node) { return model.vectors.row(node).data(); });
   return answer(model, queries, nodes, options, control, copy);
+}
+
+std::vector<Neighbour> similar_to_vector(const Model& model, std::span<const float> vector,
+                                         const SimilarOptions& options, const Control& control,
+                                         const SearchCopy* copy) {
+  if (vector.size() != model.vectors.columns()) {
+    throw InputError(fmt::format("the vector's length is {}, and that of the model's vectors is {}",
+                                 vector.size(), model.vectors.columns()));
+  }
+  const auto bad = std::ranges::find_if_not(vector, [](float value) { return std::isfinite(value); });
+  if (bad != vector.end()) {
+    throw InputError(fmt::format("number {} of the vector is {}; each must be finite as a 32-bit float",
+                                 bad - vector.begin() + 1, *bad));
+  }
+  if (is_zero(vector)) throw InputError("the vector is zero, and so has no direction to search in");
+  return answer(model, std::array{vector.data()}, std::array{kNoNode}, options, control, copy)[0];
 }
 
 std::vector<Neighbour> similar_to_text(const Model& model, std::string_view text,

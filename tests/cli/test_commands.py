@@ -97,12 +97,14 @@ def test_split_train_and_predict_links(edges: Path, tmp_path: Path) -> None:
         "info {model}",
         "similar {model} 1",
         "predict {model} 1",
+        "score {model} -o {out}.csv",
         "update {model} {edges} -o {out}.amble",
         "export {model} -o {out}.csv",
         "split {edges} -o {out}",
         "eval classify {model} --nodes {nodes}",
         "eval cluster {model} --nodes {nodes}",
         "eval link {model} --test {edges}",
+        "eval rank {model} --test {edges}",
     ],
 )
 def test_amble_simd_holds_for_every_command(words, model, edges, nodes, tmp_path, monkeypatch):

@@ -170,6 +170,7 @@ def test_compare_scores_by_links_and_by_labels(edges: Path, nodes: Path) -> None
     ]
     assert [row["method"] for row in rows] == ["auto", "spectral"]
     assert all(row["link_auc"] > 0.8 and row["micro_f1_50"] > 0.9 and row["nmi"] > 0.8 for row in rows)
+    assert rows[0]["predictor_auc"] == rows[1]["predictor_auc"] > 0.8
     assert run("compare", edges, "--methods", "line").stdout.split()[:4] == [
         "method",
         "seconds",

@@ -1,4 +1,5 @@
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import networkx as nx
@@ -67,3 +68,60 @@ def test_the_command_keeps_pythons_ids(model: amble.Model, tmp_path: Path) -> No
     model.update([(("a", 1), 5)]).save(tmp_path / "old.amble")
     run("update", tmp_path / "old.amble", "-", "-o", tmp_path / "new.amble", stdin="source,target\nbo,5\n")
     assert amble.load(tmp_path / "new.amble").ids == [*range(60), ("a", 1), "bo"]
+
+
+def test_similar_takes_a_vector(model: amble.Model) -> None:
+    assert [node for node, _ in model.similar(vector=2 * model[30], k=4)] == [30, *dict(model.similar(30, 3))]
+    for vector, cause in (
+        (np.ones(3), "length is 3"),
+        (np.full(16, 1e300), "finite"),
+        (np.ones((2, 8)), "one row"),
+    ):
+        with pytest.raises(amble.InputError, match=cause):
+            model.similar(vector=vector)
+
+
+def test_a_basket_takes_lists_and_explains(model: amble.Model, capsys: pytest.CaptureFixture[str]) -> None:
+    links = model.predict(basket=np.array([21, 25, 99]), k=4, explain=True)
+    assert "1 unknown id, left out: 99" in capsys.readouterr().err
+    assert all(networks.group_of(node) == 1 and set(why) <= {21, 25} for node, _, _, why in links)
+    best, *rest = (link[:3] for link in links)
+    assert model.predict(basket={21, 25}, k=3, exclude=[best[0]]) == rest
+    assert model.predict(basket=[21, 25], among=pd.Series([rest[1][0], best[0]])) == [best, rest[1]]
+    assert model.predict(30, among=[]) == []
+    first, second = model.predict(30, 2)
+    assert model.predict(30, 1, exclude=[(30, first[0])]) == [second]
+    with pytest.raises(amble.InputError, match="no node '99'"):
+        model.predict(basket=[99])
+
+
+def test_a_batch_can_go_on_past_unknown_ids(model: amble.Model) -> None:
+    with pytest.raises(KeyError):
+        model.predict_many([30, 99])
+    assert model.predict_many([30, 99], skip_missing=True, quiet=True) == {30: model.predict(30)}
+    queries = pd.DataFrame({"source": [30, 99]})
+    assert model.predict_many(queries=queries, quiet=True) == {(30, None): model.predict(30)}
+
+
+def test_threads_share_one_predictor(model: amble.Model, monkeypatch: pytest.MonkeyPatch) -> None:
+    expected, made, make = model.predict_many(), [], amble._core.serving
+    monkeypatch.setattr(amble._core, "serving", lambda *given: made.append(1) or make(*given))
+    fresh = pickle.loads(pickle.dumps(model))
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(fresh.predict, fresh.ids)) == list(expected.values())
+    assert made == [1]
+
+
+def test_score_and_rank_keep_the_callers_ids() -> None:
+    links = [((a, "n"), (b, "n")) for a, b in networks.planted_links()]
+    train, test, _ = amble.split(nx.Graph(links))
+    model = amble.train(train, quiet=True)
+    ((target, score, _),) = model.predict((30, "n"), 1)
+    known, unknown = model.score([((30, "n"), target), ((30, "n"), (99, "n"))], quiet=True)
+    assert known == ((30, "n"), target, pytest.approx(score, rel=1e-3), None)
+    assert (unknown[1], np.isnan(unknown[2])) == ((99, "n"), True)
+    assert {frozenset(row[:2]) for row in model.score()} == set(map(frozenset, links)) - set(
+        map(frozenset, test)
+    )
+    predictor, popularity = amble.eval.rank(model, test, k=15)["scores"]
+    assert predictor["recall"] > 0.7 > popularity["recall"]

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "amble/model_labels.h"
+#include "amble/queries.h"
 #include "amble/update.h"
 #include "base/compose.h"
 #include "base/shown.h"
@@ -269,6 +270,41 @@ Network read_network(const Inputs& edges, const Inputs& nodes, std::optional<Fea
   return network;
 }
 
+EdgeRows rows_of(Reading reading) {
+  auto& [draft, sides, extra] = reading;
+  if (std::ranges::count(sides, sides[0]) != std::ssize(sides)) {
+    throw InputError(
+        "the edge tables link different types, so their rows cannot be one table; give them one at a time");
+  }
+  EdgeRows rows{.ids = draft.ids.release(),
+                .relation_names = draft.relation_names.to_vector(),
+                .extra = std::move(extra),
+                .directed = draft.rules.directed,
+                .sides = std::move(sides[0]),
+                .guesses = std::move(draft.report.guesses)};
+  if (rows.sides.empty() && draft.type_names.size() > 0) {
+    draft.node_types.resize(rows.ids.size(), kNoType);
+    for (const TypeIndex type : draft.node_types)
+      rows.types.push_back(type == kNoType ? "" : draft.type_names.ids()[type]);
+  }
+  const bool weighted =
+      std::ranges::any_of(draft.links, [](const LinkBlock& block) { return !block.weights.empty(); });
+  for (LinkBlock& block : draft.links) {
+    for (std::size_t link = 0; link < block.size(); ++link) {
+      rows.sources.push_back(block.source(link));
+      rows.targets.push_back(block.target(link));
+      if (weighted) rows.weights.push_back(block.weight(link));
+      if (rows.relation_names.empty()) continue;
+      const RelationIndex relation = block.relation(link);
+      if (relation == kNoRelation && !rows.relation_names.back().empty()) rows.relation_names.emplace_back();
+      rows.relations.push_back(
+          std::min(relation, static_cast<RelationIndex>(rows.relation_names.size() - 1)));
+    }
+    block = {};
+  }
+  return rows;
+}
+
 }  // namespace
 
 Network read_graph(const Inputs& edges, const ReadOptions& options, const Control& control) {
@@ -331,38 +367,18 @@ Labels read_labels(const Graph& graph, LabelUse use, const Inputs& nodes, const 
 
 EdgeRows read_edge_rows(const Inputs& edges, const ReadOptions& options, std::string_view extra_column,
                         const Control& control) {
-  auto [draft, sides, extra] = read_inputs(edges, {}, std::nullopt, options, false, extra_column, control);
-  if (std::ranges::count(sides, sides[0]) != std::ssize(sides)) {
-    throw InputError(
-        "the edge tables link different types, so their rows cannot be one table; give them one at a time");
-  }
-  EdgeRows rows{.ids = draft.ids.release(),
-                .relation_names = draft.relation_names.to_vector(),
-                .extra = std::move(extra),
-                .directed = draft.rules.directed,
-                .sides = std::move(sides[0]),
-                .guesses = std::move(draft.report.guesses)};
-  if (rows.sides.empty() && draft.type_names.size() > 0) {
-    draft.node_types.resize(rows.ids.size(), kNoType);
-    for (const TypeIndex type : draft.node_types)
-      rows.types.push_back(type == kNoType ? "" : draft.type_names.ids()[type]);
-  }
-  const bool weighted =
-      std::ranges::any_of(draft.links, [](const LinkBlock& block) { return !block.weights.empty(); });
-  for (LinkBlock& block : draft.links) {
-    for (std::size_t link = 0; link < block.size(); ++link) {
-      rows.sources.push_back(block.source(link));
-      rows.targets.push_back(block.target(link));
-      if (weighted) rows.weights.push_back(block.weight(link));
-      if (rows.relation_names.empty()) continue;
-      const RelationIndex relation = block.relation(link);
-      if (relation == kNoRelation && !rows.relation_names.back().empty()) rows.relation_names.emplace_back();
-      rows.relations.push_back(
-          std::min(relation, static_cast<RelationIndex>(rows.relation_names.size() - 1)));
-    }
-    block = {};
-  }
-  return rows;
+  return rows_of(read_inputs(edges, {}, std::nullopt, options, false, extra_column, control));
+}
+
+EdgeRows read_pairs(const Graph& graph, const Inputs& tables, const ReadOptions& options,
+                    const Control& control) {
+  if (tables.empty()) throw InputError("there are no pairs to read; give a file or a table");
+  const ReadOptions settled = checked(options);
+  Reading reading;
+  with_threads(control, [&] {
+    reading = NetworkReader(tables, {}, settled, control, &graph).read(false, std::nullopt);
+  });
+  return rows_of(std::move(reading));
 }
 
 }  // namespace amble
