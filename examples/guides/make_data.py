@@ -1,6 +1,6 @@
-"""Writes the made-up tables of a guide into the current folder: make_data.py shop|papers|films|catalogue.
+"""Writes the made-up tables of a guide into the current folder: make_data.py shop|papers|films|catalogue|club.
 
-Each has hidden groups (tastes, fields, genres, departments), which most links and many words keep to.
+Each has hidden groups (tastes, fields, genres, departments, circles), which most links and many words keep to.
 """
 
 import csv
@@ -123,5 +123,29 @@ def catalogue() -> None:
     write("answers.csv", "node label", departments.items())
 
 
+def club() -> None:
+    names = ["chess", "choir", "garden", "rowing", "theatre"]
+    circles = {f"m{number}": names[number % len(names)] for number in range(1, 1501)}
+    members = {name: [member for member in circles if circles[member] == name] for name in names}
+
+    def friendships(people: Iterable[str]) -> list[tuple[str, str]]:
+        return [(a, b) for a in people for b in pick(members, circles[a], 6) if a != b]
+
+    old = friendships(circles)
+    write("friends.csv", "source target", old)
+    write("circles.csv", "node label", circles.items())
+    *movers, leaver = chance.sample(sorted(circles), 21)
+    joiners = [f"m{number}" for number in range(1501, 1561)]
+    for member in movers + joiners:
+        circles[member] = chance.choice([name for name in names if name != circles.get(member)])
+    today = friendships(movers + joiners)
+    ended = [link for link in old if set(link) & set(movers)]
+    write("today.csv", "source target", today)
+    write("ended.csv", "source target", ended)
+    Path("leavers.txt").write_text(leaver + "\n")
+    write("everyone.csv", "source target", sorted(link for link in {*old, *today} - {*ended} if leaver not in link))
+    write("answers.csv", "node label", [row for row in circles.items() if row[0] != leaver])
+
+
 if __name__ == "__main__":
-    {"shop": shop, "papers": papers, "films": films, "catalogue": catalogue}[sys.argv[1]]()
+    {"shop": shop, "papers": papers, "films": films, "catalogue": catalogue, "club": club}[sys.argv[1]]()

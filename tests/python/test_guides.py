@@ -64,3 +64,12 @@ def test_labels_and_groups() -> None:
     assert variables["table"].shape == (4, 4)
     assert variables["table"].max().sum() > 0.85 * 1200
     assert "title" in pd.read_csv("alike.csv")
+
+
+def test_nightly_job() -> None:
+    variables = follow("nightly-job.md")
+    assert variables["accuracy"] > 0.95
+    before, now = variables["circles"].align(variables["answers"], join="inner")
+    assert set(variables["movers"]) <= set(before.index[before != now])
+    assert len(variables["movers"]) >= 15
+    assert Path("leavers.txt").read_text().strip() not in amble.load("current.amble")

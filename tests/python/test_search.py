@@ -125,3 +125,29 @@ def test_score_and_rank_keep_the_callers_ids() -> None:
     )
     predictor, popularity = amble.eval.rank(model, test, k=15)["scores"]
     assert predictor["recall"] > 0.7 > popularity["recall"]
+
+
+def test_removing_keeps_the_other_ids(model: amble.Model, tmp_path: Path) -> None:
+    grown = model.update([(("a", 1), 5), ("bo", 5)])
+    left = [*range(1, 60), ("a", 1), "bo"]
+    for remove in ([0], {0}, np.array([0]), pd.Series([0], name="id"), pd.DataFrame({"node": [0]})):
+        assert grown.update(remove=remove).ids == left
+    smaller = grown.update([("cy", 0), ("cy", 1)], remove=[0, ("a", 1), ("bo", 5)])
+    assert smaller.ids == [*range(1, 60), "bo", "cy"]
+    assert (smaller[left[:59]] == model[left[:59]]).all()
+    assert smaller.predict("bo") != grown.predict("bo")
+    assert 0 in grown
+    grown.save(tmp_path / "old.amble")
+    run("update", tmp_path / "old.amble", "--remove", "-", "-o", tmp_path / "new.amble", stdin="0\n")
+    assert amble.load(tmp_path / "new.amble").ids == left
+    with pytest.raises(TypeError, match="For one node"):
+        grown.update(remove=0)
+
+
+def test_align_and_drift_take_vectors_in_memory(model: amble.Model) -> None:
+    swapped = (model.ids, model.vectors[[45, *range(1, 60)], ::-1])
+    moved = amble.drift(model, swapped)
+    assert next(iter(moved)) == 0
+    assert sorted(moved.values())[-2] < 0.01
+    aligned = amble.train(networks.planted_links(), align=swapped, quiet=True)
+    assert (aligned[model.ids] * swapped[1]).sum(axis=1)[1:].min() > 0
