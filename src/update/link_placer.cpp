@@ -170,10 +170,12 @@ std::size_t LinkPlacer::add_hop_means(NodeIndex node, std::span<const Edge> edge
   return firsts.size();
 }
 
-std::size_t LinkPlacer::place(NodeIndex node, std::span<const Edge> edges, std::span<float> vector) const {
+std::size_t LinkPlacer::place(NodeIndex node, std::span<const Edge> edges, std::span<float> vector,
+                              std::span<float> second) const {
   std::vector<float> plain(2 * width_);
   std::vector<float> discounted(2 * width_);
   const std::size_t links = add_hop_means(node, edges, plain, discounted);
+  std::copy_n(&plain[width_], second.size(), second.begin());
   if (links > 0) regression_.apply(discounts_hubs_ ? discounted : plain, vector);
   return links;
 }

@@ -22,8 +22,10 @@ class LinkPlacer {
   LinkPlacer(const UndirectedView& adjacency, const Matrix& table, std::span<const NodeIndex> examples);
 
   /// Writes the regression's place, at the padded width, and returns how many of the edges lead to a node
-  /// with a vector. Without any it writes nothing. Safe from several threads, as is the next.
-  std::size_t place(NodeIndex node, std::span<const Edge> edges, std::span<float> vector) const;
+  /// with a vector. Without any it writes nothing. `second`, unless empty, gets the mean vector two links
+  /// away. Safe from several threads, as is the next.
+  std::size_t place(NodeIndex node, std::span<const Edge> edges, std::span<float> vector,
+                    std::span<float> second = {}) const;
 
   /// Draws that place towards the nodes that share the most neighbours with this one. They tell of groups too
   /// small to show in the means.

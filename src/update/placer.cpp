@@ -14,6 +14,9 @@ constexpr std::size_t kTextExamples = 256;
 // Beside the place that a node's links give it, its content weighs this much, and for a node with one link
 // twice as much. Links that all lead to like nodes say nothing new, so their number soon ceases to matter.
 constexpr float kContentWeight = 0.8F;
+// Training drew an old node's neighbours towards it, so the regression trusts a few links too much. The mean
+// two links away makes up for that, with this weight over one more than the links.
+constexpr float kSecondMeanWeight = 1.5F;
 
 /// A stratified sample of up to `most` of the wanted nodes.
 std::vector<NodeIndex> sample_of(std::span<const NodeIndex> nodes, std::size_t most, const auto& is_wanted) {
@@ -149,27 +152,31 @@ bool Placer::predict_from_content(NodeIndex node, const Clues& clues, std::span<
 bool Placer::place(NodeIndex node, const Clues& clues, std::span<float> vector) const {
   const TypeModel& model = models_.at(adjacency_.graph().type(node));
   std::vector<float> place(width_);
-  const std::size_t links = model.links.place(node, clues.edges, place);
-  if (links > 0) model.links.draw_to_peers(node, clues.edges, place);
+  std::vector<float> second(width_);
+  const auto links = static_cast<float>(model.links.place(node, clues.edges, place, second));
   std::vector<float> predicted(2 * width_);
   const bool has_content = predict_from_content(node, clues, predicted);
-  if (has_content && links == 0) {
+  if (links == 0 && !has_content) return false;
+  const float length = links > 0 ? length_of(place) : model.length;
+  if (links == 0) {
     place = model.mean;
     add_scaled(predicted, 1, place);
-    normalise(place, model.length);
-  } else if (has_content) {
-    // The content changes the direction from the mean, and neither the distance from it nor the length.
-    const float length = length_of(place);
-    add_scaled(model.mean, -1, place);
-    const float distance = length_of(place);
-    add_scaled(predicted, kContentWeight * (1 + 1 / static_cast<float>(links)), place);
-    add_scaled(std::span(predicted).last(width_), 1, place);
-    normalise(place, distance);
-    add_scaled(model.mean, 1, place);
-    normalise(place, length);
+  } else {
+    model.links.draw_to_peers(node, clues.edges, place);
+    if (has_content) {
+      // The content changes the direction from the mean, and not the distance from it.
+      add_scaled(model.mean, -1, place);
+      const float distance = length_of(place);
+      add_scaled(predicted, kContentWeight * (1 + 1 / links), place);
+      add_scaled(std::span(predicted).last(width_), 1, place);
+      normalise(place, distance);
+      add_scaled(model.mean, 1, place);
+    }
+    add_scaled(second, kSecondMeanWeight / (links + 1), place);
   }
+  normalise(place, length);
   std::copy_n(place.begin(), vector.size(), vector.begin());
-  return has_content || links > 0;
+  return true;
 }
 
 }  // namespace amble

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "amble/validation.h"
 #include "base/memory.h"
@@ -11,13 +10,12 @@
 #include "base/threads.h"
 #include "graph/text_features.h"
 #include "graph/validation.h"
+#include "io/model/model_parts.h"
 #include "model/requirements.h"
 #include "update/table_update.h"
 
 namespace amble {
 namespace {
-
-constexpr std::string_view kPredictorPrefix = "predictor.";
 
 /// The rows of `table` but the `removed` ones, which are in order, and then zeros up to `rows`.
 Matrix with_rows(const Matrix& table, std::span<const NodeIndex> removed, std::size_t rows) {
