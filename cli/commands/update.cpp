@@ -14,22 +14,26 @@ namespace {
 class Update : public Command {
  public:
   Usage usage() override {
+    std::vector<Option> updating = options_of(options_);
+    updating.push_back({remove_, "remove", "A list of nodes, or a table of links, to take out; may be repeated"});
     return {.name = "update",
-            .summary = "Add nodes, links, text and features to a model, and keep its old vectors",
+            .summary = "Add to a model or remove from it, and keep its other vectors",
             .arguments = {{model_, "model", "A .amble model"},
                           {input_.edges, "edges",
-                           "The new links; may be left out if there are --nodes or --features"}},
+                           "The new links; may be left out if there are --nodes, --features or --remove"}},
             .last_is_optional = true,
             .required = {output_.option()},
-            .groups = {{"Updating", options_of(options_)}, input_.group(), input_.feature_group()},
+            .groups = {{"Updating", updating}, input_.group(), input_.feature_group()},
             .examples = {"friends.amble today.csv -o friends2.amble",
                          "papers.amble --nodes new_papers.tsv -o papers2.amble",
+                         "friends.amble --remove leavers.txt -o friends2.amble",
                          "ratings.amble today.csv --refine -o ratings2.amble"}};
   }
 
   void run(const Context& context) override {
     std::vector<std::filesystem::path> inputs = input_.paths();
     inputs.emplace_back(model_);
+    inputs.insert(inputs.end(), remove_.begin(), remove_.end());
     context.storage().check_save(output_.path, inputs);
     Model model = context.storage().load(model_, context.control(), Keep::kRelations);
     const Network change = read(*model.graph, context);
@@ -52,13 +56,16 @@ class Update : public Command {
   }
 
  private:
-  Network read(const Graph& known, const Context& context) const {
+  Network read(const Graph& known, const Context& context) {
     const Interrupts::AtOnce interruptible;
+    options_.remove = read_removal(known, inputs_of(remove_, context), input_.options, context.control());
+    if (!remove_.empty() && input_.paths().empty()) return {std::make_shared<const Graph>()};
     return read_change(known, inputs_of(input_.edges, context), inputs_of(input_.nodes, context),
                        input_.feature_inputs(context), input_.options, context.control());
   }
 
   std::string model_;
+  std::vector<std::string> remove_;
   EdgeInput input_;
   VectorOutput output_;
   UpdateOptions options_;

@@ -101,6 +101,11 @@ def _restore(text: str, kind: int) -> Any:
     return text
 
 
+def _without(items: list[Any], rows: Sequence[int]) -> list[Any]:
+    gone = set(rows)
+    return [item for row, item in enumerate(items) if row not in gone] if gone else items
+
+
 class Ids:
     """A graph's ids. `kinds` has one for each node, one for all, or none when all are text."""
 
@@ -131,12 +136,22 @@ class Ids:
             return self.kinds * len(self.texts)
         return self.kinds + [TEXT] * (len(self.texts) - len(self.kinds))
 
-    def joined(self, more: "Ids") -> tuple[list[int], list[Any] | None]:
-        """The kinds and the given objects, once the new ones of `more` follow these."""
-        new = [row for row, text in enumerate(more.texts) if text not in self._rows_by_text]
-        kinds = self.each_kind + [more.each_kind[row] for row in new]
-        plain = self.given is None and more.given is None
-        given = None if plain else self.objects + [more.objects[row] for row in new]
+    def updated(
+        self, more: "Ids", removed: Sequence[int], added: Sequence[int]
+    ) -> tuple[list[int], list[Any] | None]:
+        """The kinds and the given objects, once the `removed` rows are gone and the `added` of `more` follow.
+
+        It avoids a pass over the old nodes where it can, as that would take longer than a small update.
+        """
+        new_kinds, new_objects = [more.each_kind[row] for row in added], [more.objects[row] for row in added]
+        restored = (_restore(more.texts[row], more.each_kind[row]) for row in added)
+        plain = self.given is None and all(
+            type(one) is type(other) and one == other for one, other in zip(restored, new_objects, strict=True)
+        )
+        given = None if plain else _without(self.objects, removed) + new_objects
+        if len(self.kinds) < 2 and set(new_kinds) <= set(self.kinds or [TEXT]):
+            return self.kinds, given
+        kinds = _without(self.each_kind, removed) + new_kinds
         return kinds[:1] if len(set(kinds)) == 1 else kinds, given
 
     @cached_property

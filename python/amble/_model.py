@@ -17,6 +17,7 @@ from amble._ids import Ids, spell_all, unwrapped
 from amble._labels import label_objects, labels_input
 from amble._libraries import as_indexed
 from amble._predicting import Predicting
+from amble._removal import removal_tables
 from amble._sources import ids_of, natives, paths_in, sources_of
 from amble._tables import as_array, existing, is_instance
 
@@ -235,20 +236,26 @@ class Model(Predicting):
         *,
         features: object = None,
         feature_columns: str | Sequence[str] | None = None,
+        remove: object = None,
         quiet: bool = False,
         **options: Unpack[UpdateOptions],
     ) -> Model:
-        """A new model with more nodes, links, text and features. Without refine, old vectors stay as they are.
+        """A new model with nodes, links, text and features added or removed. Without refine, old vectors stay.
 
         Args:
             edges: The new links, as anything that `train` takes.
             nodes: A path or a table with the new nodes' types and text.
             features: Their features, as for `train`. Columns are matched with the model's by name.
             feature_columns: The columns of `nodes` that are features; by default, the model's.
+            remove: What to take out afterwards: a list of nodes, of (source, target) or of (source, target,
+                relation); or a table or a path that lists nodes or links.
             quiet: Shows no notes.
         """
         with calling("UpdateOptions", options, quiet=quiet) as call:
-            if isinstance(edges, Graph) or as_indexed(edges, options) is not None:
+            if remove is not None and edges is None and nodes is None and features is None:
+                empty = _core.empty_network()
+                change = wrap_graph(empty, Ids(empty))
+            elif isinstance(edges, Graph) or as_indexed(edges, options) is not None:
                 change = as_graph(edges, nodes, call, options, features, feature_columns)
             else:
                 links = sources_of(edges, "edge", ids=self._ids)
@@ -257,8 +264,11 @@ class Model(Predicting):
                 inputs.add_text_model(call)
                 network = _core.read_change(call, self._model, natives(links), natives(listed), inputs)
                 change = wrap_graph(network, ids_of(network, links, listed))
-            kinds, given = self._ids.joined(change._ids)
-            return wrap_model(_core.update(call, self._model, change._network, kinds), given)
+            tables = removal_tables(remove, self._ids)
+            updated, removed, added = _core.update(call, self._model, change._network, tables)
+        kinds, given = self._ids.updated(change._ids, removed, added)
+        updated.set_id_kinds(kinds)
+        return wrap_model(updated, given)
 
     @with_options
     def save(self, path: str | os.PathLike[str], **options: Unpack[ExportOptions]) -> None:

@@ -63,14 +63,18 @@ Network read_model_change(Call& call, const Model& model, const nb::list& edges,
   });
 }
 
-Model update_model(Call& call, const Model& model, const Network& change, const Kinds& kinds) {
-  const auto options = call.get<UpdateOptions>();
+/// The model, the old one's rows that are gone, and the change's that were added.
+nb::tuple update_model(Call& call, const Model& model, const Network& change, const nb::list& remove) {
+  auto options = call.get<UpdateOptions>();
+  const auto read_options = call.get<ReadOptions>();
+  const Inputs tables = to_inputs(remove);
   Updated updated = call.run([&](const Control& control) {
+    options.remove = read_removal(*model.graph, tables, read_options, control);
     Updated result = update(model, *change.graph, options, control);
     control.note(to_text(result.counts));
     return result;
   });
-  return with_kinds(std::move(updated.model), kinds);
+  return nb::make_tuple(std::move(updated.model), updated.removed, updated.added);
 }
 
 nb::dict drift_by_node(Call& call, const Model& earlier, const Model& later, const nb::list& ids) {
@@ -105,6 +109,7 @@ void bind_model(nb::module_& module) {
       .def("options", [](const Model& model) { return to_python(frontend::to_record(model.options)); })
       .def("history", &history)
       .def("id_kinds", &id_kinds)
+      .def("set_id_kinds", [](Model& model, const Kinds& kinds) { model = with_kinds(std::move(model), kinds); })
       .def("find", [](const Model& model,
                       const std::vector<std::string>& ids) { return find_nodes(*model.graph, ids); })
       .def("save",
@@ -122,6 +127,7 @@ void bind_model(nb::module_& module) {
       });
   module.def("train", &train_model, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none());
   module.def("read_change", &read_model_change);
+  module.def("empty_network", [] { return Network{std::make_shared<const Graph>()}; });
   module.def("update", &update_model);
   module.def("drift", &drift_by_node);
   module.def("make_model", &make_model);

@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/ramp.h"
 #include "base/threads.h"
 #include "linalg/normalise.h"
 
@@ -17,13 +18,14 @@ constexpr std::size_t kMostEdges = 256;
 constexpr std::size_t kMostSecondEdges = 24;
 
 // A neighbour with more links says too little of those that share it to be worth the visits.
-constexpr std::size_t kMostLinksOfShared = 256;
-constexpr std::size_t kMostPeerVisits = 8192;
+constexpr std::size_t kMostLinksOfShared = 1024;
+constexpr std::size_t kMostPeerVisits = 16384;
 // Peers below this share of the greatest weight would hardly move the mean.
 constexpr double kLeastPeerWeight = 0.01;
-// The pull of the peers, beside the place's own 1, is twice the share of their weight that rests on two or
-// more shared neighbours, up to this. In a network without short cycles they are only noise.
-constexpr double kMostPeerPull = 0.5;
+// The pull of the peers, beside the place's own 1, by the share of their weight that rests on two or more shared
+// neighbours. In a network without short cycles they are only noise.
+constexpr Ramp kOnShortCycles = {0, 0.045};
+constexpr double kPeerPull = 0.35;
 
 /// A node two links away. Each shared neighbour gives it a share: 1 over that neighbour's degree.
 struct Peer {
@@ -180,32 +182,33 @@ std::size_t LinkPlacer::place(NodeIndex node, std::span<const Edge> edges, std::
   return links;
 }
 
-// A peer weighs the square of the chance that a walk from it reaches the node in two steps.
+// A peer weighs the square of the chance that a walk from it reaches the node in two steps. A second mean counts
+// only the cross terms of that square, which need two shared neighbours.
 void LinkPlacer::draw_to_peers(NodeIndex node, std::span<const Edge> edges, std::span<float> vector) const {
   std::vector<Peer> peers = peers_of(adjacency_, edges, node);
   const Graph& graph = adjacency_.graph();
   std::erase_if(peers, [&](const Peer& peer) {
     return graph.type(peer.node) != graph.type(node) || !is_known(peer.node, node);
   });
-  if (peers.empty()) return;
-  std::vector<double> weights;
-  double total = 0;
-  double on_cycles = 0;
+  std::array<std::vector<double>, 2> weights;
+  std::array<double, 2> totals = {};
   for (const Peer& peer : peers) {
     const auto degree = static_cast<double>(adjacency_.degree(peer.node));
-    total += weights.emplace_back(peer.shares * peer.shares / (degree * degree));
-    on_cycles += peer.cross_terms / (degree * degree);
+    totals[0] += weights[0].emplace_back(peer.shares * peer.shares / (degree * degree));
+    totals[1] += weights[1].emplace_back(peer.cross_terms / (degree * degree));
   }
-  const double least = kLeastPeerWeight * std::ranges::max(weights);
-  std::vector<float> mean(table_.columns());
-  for (std::size_t at = 0; at < peers.size(); ++at) {
-    if (weights[at] < least) continue;
-    kernels::add_scaled(table_.row(peers[at].node).data(), static_cast<float>(weights[at] / total),
-                        mean.size(), mean.data());
-  }
+  if (totals[1] == 0) return;
   const float length = length_of(vector);
-  normalise(mean, length * static_cast<float>(std::min(2 * on_cycles / total, kMostPeerPull)));
-  kernels::add_scaled(mean.data(), 1, mean.size(), vector.data());
+  for (const std::vector<double>& own : weights) {
+    const double most = std::ranges::max(own);
+    std::vector<float> mean(table_.columns());
+    for (std::size_t at = 0; at < peers.size(); ++at) {
+      if (own[at] < kLeastPeerWeight * most) continue;
+      kernels::add_scaled(table_.row(peers[at].node).data(), static_cast<float>(own[at] / most), mean.size(), mean.data());
+    }
+    normalise(mean, length * static_cast<float>(kPeerPull * kOnShortCycles(totals[1] / totals[0])));
+    kernels::add_scaled(mean.data(), 1, mean.size(), vector.data());
+  }
   normalise(vector, length);
 }
 

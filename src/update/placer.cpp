@@ -162,7 +162,7 @@ bool Placer::place(NodeIndex node, const Clues& clues, std::span<float> vector) 
     place = model.mean;
     add_scaled(predicted, 1, place);
   } else {
-    model.links.draw_to_peers(node, clues.edges, place);
+    if (clues.peers) model.links.draw_to_peers(node, clues.edges, place);
     if (has_content) {
       // The content changes the direction from the mean, and not the distance from it.
       add_scaled(model.mean, -1, place);

@@ -15,6 +15,8 @@ struct Clues {
   std::vector<Edge> edges;
   bool text = true;
   bool features = true;
+  /// The nodes that share its neighbours, which take the longest to find.
+  bool peers = true;
 };
 
 /// Infers a node's vector from its links (LinkPlacer), and its words and features (SparseRegression). All are

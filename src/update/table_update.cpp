@@ -8,9 +8,6 @@
 namespace amble {
 namespace {
 
-/// How often nodes are placed again once their neighbours have places too.
-constexpr int kSweeps = 2;
-
 class TableUpdate {
  public:
   /// `waiting` are the nodes to place, in order.
@@ -18,10 +15,11 @@ class TableUpdate {
               std::span<const NodeIndex> waiting, const Control& control)
       : table_(table), adjacency_(adjacency), placer_(placer), waiting_(waiting), control_(control) {}
 
-  /// Places the nodes that touch the placed ones, then those that touch them, and so on.
+  /// Places the nodes that touch the placed ones, then those that touch them, and so on. Then it places
+  /// them twice more, now that their neighbours have places too.
   void place_waiting() {
     for (std::vector<NodeIndex> frontier(waiting_.begin(), waiting_.end()); !frontier.empty();) {
-      const std::vector<NodeIndex> done = place(frontier);
+      const std::vector<NodeIndex> done = place(frontier, false);
       frontier.clear();
       for (const NodeIndex node : done) {
         std::ranges::copy_if(waiting_neighbours(node), std::back_inserter(frontier),
@@ -33,7 +31,8 @@ class TableUpdate {
     std::vector<NodeIndex> dependent;
     std::ranges::copy_if(waiting_, std::back_inserter(dependent),
                          [&](NodeIndex node) { return !waiting_neighbours(node).empty(); });
-    for (int sweep = 0; sweep < kSweeps; ++sweep) place(dependent);
+    place(dependent, false);
+    place(waiting_, true);
   }
 
   /// Returns how many moved.
@@ -68,9 +67,9 @@ class TableUpdate {
     return changed;
   }
 
-  std::vector<NodeIndex> place(std::span<const NodeIndex> nodes) {
+  std::vector<NodeIndex> place(std::span<const NodeIndex> nodes, bool by_peers) {
     return update_rows(nodes, [&](NodeIndex node, std::span<float> row) {
-      return placer_.place(node, {placed_edges(node)}, row);
+      return placer_.place(node, {.edges = placed_edges(node), .peers = by_peers}, row);
     });
   }
 
