@@ -175,6 +175,23 @@ std::size_t IdTable::id_column(End end) const {
   return static_cast<std::size_t>(std::ranges::max_element(merits) - merits.begin());
 }
 
+std::optional<std::size_t> IdTable::relation_column(std::size_t sources, RelationNames& names) const {
+  for (std::size_t column = 0; column < width(); ++column) {
+    // A node table's "type" is no relation.
+    const std::string& name = header(column);
+    if (known_name(name, TableKind::kEdges).role == Role::kRelation && plain_name(name) != "type")
+      return column;
+  }
+  const std::vector<std::size_t> sampled = sampled_rows();
+  for (std::size_t column = 0; column < width(); ++column) {
+    const auto has_relation = [&](std::size_t row) {
+      return !cell(row, column).empty() && names.find(cell(row, column));
+    };
+    if (column != sources && std::ranges::any_of(sampled, has_relation)) return column;
+  }
+  return std::nullopt;
+}
+
 std::optional<Ends> IdTable::pair_columns() const {
   if (width() == 1) return std::nullopt;
   if (const std::vector<Ends> named = named_ends(header_); !named.empty()) return named.front();

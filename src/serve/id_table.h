@@ -7,6 +7,7 @@
 #include "amble/queries.h"
 #include "io/graph/column_names.h"
 #include "io/graph/sample.h"
+#include "serve/relation_names.h"
 
 namespace amble {
 
@@ -25,6 +26,7 @@ class IdTable {
   std::string_view cell(std::size_t row, std::size_t column) const;
   /// Empty without a header.
   const std::string& header(std::size_t column) const { return header_[column]; }
+  const std::vector<std::string>& headers() const { return header_; }
   bool has_header() const { return has_header_; }
   /// A few hundred rows from all over the table.
   std::vector<std::size_t> sampled_rows() const;
@@ -33,6 +35,9 @@ class IdTable {
   std::size_t id_column(End end) const;
   /// The columns of sources and targets, if it is a table of pairs. Throws InputError if that is unclear.
   std::optional<Ends> pair_columns() const;
+  /// The column that is called "relation" or the like, or else the first that holds a relation's name.
+  std::optional<std::size_t> relation_column(std::size_t sources, RelationNames& names) const;
+  bool is_named_as_ids(std::size_t column) const;
   /// The type of a column's bare ids: the one that its name says, or else `usual`.
   std::string_view type_in(std::size_t column, std::string_view usual) const;
 
@@ -43,7 +48,6 @@ class IdTable {
   bool is_node(std::string_view cell) const;
   bool has_node(const SampleRow& row) const;
   bool is_header(const SampleRow& row, Sample below) const;
-  bool is_named_as_ids(std::size_t column) const;
   /// Of the sampled rows, the share with a node in the column; 0 if its name says that it holds no ids.
   double share_of_nodes(std::size_t column) const;
 

@@ -11,24 +11,6 @@
 namespace amble {
 namespace {
 
-/// The column that is called "relation" or the like, or else the first that holds a relation's name.
-std::optional<std::size_t> relation_column(const IdTable& table, std::size_t sources, RelationNames& names) {
-  for (std::size_t column = 0; column < table.width(); ++column) {
-    // A node table's "type" is no relation.
-    const std::string& name = table.header(column);
-    if (known_name(name, TableKind::kEdges).role == Role::kRelation && plain_name(name) != "type")
-      return column;
-  }
-  const std::vector<std::size_t> sampled = table.sampled_rows();
-  for (std::size_t column = 0; column < table.width(); ++column) {
-    const auto has_relation = [&](std::size_t row) {
-      return !table.cell(row, column).empty() && names.find(table.cell(row, column));
-    };
-    if (column != sources && std::ranges::any_of(sampled, has_relation)) return column;
-  }
-  return std::nullopt;
-}
-
 std::vector<NodeIndex> listed_nodes(const NodeFinder& finder, const IdTable& table, std::string_view type,
                                     const Control& control) {
   std::vector<std::string> names;
@@ -71,7 +53,7 @@ std::vector<Query> read_queries(const NodeFinder& finder, const Input& table, co
   const IdTable rows(finder, table, options, control);
   RelationNames relations(graph);
   const std::size_t sources = rows.id_column(End::kSource);
-  const std::optional<std::size_t> named = relation_column(rows, sources, relations);
+  const std::optional<std::size_t> named = rows.relation_column(sources, relations);
   const std::string_view own_type = rows.type_in(sources, {});
   std::vector<Query> queries;
   absl::flat_hash_set<std::tuple<NodeIndex, RelationIndex, bool>> seen;

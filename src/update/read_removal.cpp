@@ -21,24 +21,25 @@ class RemovalReader {
       : finder_(finder), graph_(finder.graph()), table_(table), removal_(removal) {}
 
   void read() {
-    if (table_.rows() == 0) return;
     std::vector<std::size_t> filled;
     for (std::size_t column = 0; column < table_.width(); ++column) {
       if (is_filled(column) && !is_row_number(column)) filled.push_back(column);
     }
-    if (filled.size() < 2) return filled.empty() ? void() : read_nodes(filled[0]);
+    if (filled.empty()) return;
+    if (const std::vector<Ends> named = named_ends(table_.headers()); !named.empty()) return read_links(named.front());
+    // Other columns of a list may tell of its nodes, or of the requests.
+    if (filled.size() > 1) std::erase_if(filled, [&](std::size_t column) { return describes_a_row(column); });
+    if (filled.size() == 1 && !has_other_end(filled[0])) return read_nodes(filled[0]);
     std::vector<std::size_t> ids = filled;
-    std::erase_if(ids, [&](std::size_t column) { return !is_named_as_ids(column); });
+    std::erase_if(ids, [&](std::size_t column) { return !table_.is_named_as_ids(column); });
     const auto own = std::ranges::find(filled, "node", [&](std::size_t at) { return plain_name(table_.header(at)); });
-    if (own != filled.end() && ids.size() == 1) return read_nodes(*own);
-    if (const std::optional<Ends> ends = table_.pair_columns()) return read_links(*ends);
-    if (own != filled.end()) return read_nodes(*own);
-    if (ids.size() == 2) return read_links({ids[0], ids[1]});
-    const auto is_explained = [&](std::size_t column) { return column == ids[0] || describes_a_row(column); };
-    if (ids.size() == 1 && std::ranges::all_of(filled, is_explained)) return read_nodes(ids[0]);
+    const std::optional<Ends> ends = table_.pair_columns();
+    if (own != filled.end() && !ends) return read_nodes(*own);
+    if (own == filled.end() && ends) return read_links(*ends);
+    if (own == filled.end() && ids.size() == 2) return read_links({ids[0], ids[1]});
     throw InputError(fmt::format(
-        "{}: it is not clear whether this lists nodes or links to remove; call a column node, or call two "
-        "source and target",
+        "{}: it is not clear whether this lists nodes or links to remove; keep only the column of the nodes, or "
+        "call two columns source and target",
         table_.name()));
   }
 
@@ -50,19 +51,28 @@ class RemovalReader {
     return false;
   }
 
+  /// A column of ids beside this one that is empty, or that holds nodes under a name such as "title".
+  bool has_other_end(std::size_t own) const {
+    for (std::size_t column = 0; column < table_.width(); ++column) {
+      if (column == own || !table_.has_header() || is_row_number(column)) continue;
+      if (!is_filled(column) && table_.is_named_as_ids(column)) return true;
+      const std::string_view cell = table_.cell(0, column);
+      const NodeIndex node = is_numeric(cell) ? kNoNode : node_of(cell, {});
+      if (node != kNoNode && cell != table_.cell(0, own)) return true;
+    }
+    return false;
+  }
+
   bool is_row_number(std::size_t column) const {
     const std::string& name = table_.header(column);
     return column == 0 && table_.width() > 1 && table_.has_header() &&
            (name.empty() || suggests(name, Topic::kIndex)) && is_numeric(table_.cell(0, column));
   }
 
-  bool is_named_as_ids(std::size_t column) const {
-    return table_.has_header() && !describes_a_row(column) && table_.is_named_as_ids(column);
-  }
-
   bool describes_a_row(std::size_t column) const {
     const std::string& name = table_.header(column);
     const Role role = known_name(name, TableKind::kNodes).role;
+    if (!table_.type_in(column, {}).empty()) return false;
     return (role != Role::kNone && role != Role::kNode) || suggests(name, Topic::kTime) ||
            suggests(name, Topic::kNote);
   }
@@ -116,7 +126,7 @@ class RemovalReader {
 
   void read_links(Ends ends) {
     RelationNames names(graph_);
-    const std::optional<std::size_t> relations = relation_column(table_, ends.source, names);
+    const std::optional<std::size_t> relations = table_.relation_column(ends.source, names);
     const std::string_view source_type = table_.type_in(ends.source, finder_.type_at(End::kSource));
     const std::string_view target_type = table_.type_in(ends.target, finder_.type_at(End::kTarget));
     for (std::size_t row = 0; row < table_.rows(); ++row) {

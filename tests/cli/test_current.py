@@ -51,15 +51,16 @@ def test_a_removed_node_is_gone_from_the_file() -> None:
 
 def test_lists_of_nodes_are_told_from_tables_of_links() -> None:
     run("train", write("e.csv", LINKS), "-o", "m.amble")
-    for listed in ("Di Lee\n", "node\nDi Lee\n", "ID;date\r\nDi Lee;2024-05-01\r\n", "node,by\nDi Lee,ann\n"):
+    for listed in ("Di Lee\n", "node\nDi Lee\n", "ID;date\r\nDi Lee;2024-05-01\r\n", "node,why\nDi Lee,left\n"):
         assert ids_without(listed) == (["ann", "bo", "cy", "eve"], 2), listed
     everyone = ["ann", "bo", "cy", "Di Lee", "eve"]
     for listed in ("bo,ann\n", "from\tto\nann\tbo\n", "source,target,weight\nann,bo,3\nann,nobody,1\n"):
         assert ids_without(listed) == (everyone, 1), listed
     for listed in ("", "node\n", "source,target\nann,nobody\n"):
         assert ids_without(listed) == (everyone, 0), listed
-    unclear = write("unclear.csv", "ann,nobody\nbo,noone\n")
-    assert "nodes or links" in refusal("update", "m.amble", "--remove", unclear, "-o", "new.amble")
+    for listed in ("ann,nobody\nbo,noone\n", "node,neighbour\nann,bo\n"):
+        unclear = write("unclear.csv", listed)
+        assert "nodes or links" in refusal("update", "m.amble", "--remove", unclear, "-o", "new.amble")
     assert unclear in refusal("update", "m.amble", "--remove", unclear, "-o", unclear)
 
 
