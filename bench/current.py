@@ -212,7 +212,9 @@ def measure_speed(nodes: int, threads: int) -> Scores:
 
 
 def show(name: str, runs: list[Scores]) -> None:
-    print(f"{name:14}", *(f"{key} {np.mean([run[key] for run in runs]):.3f}  " for key in runs[0]), flush=True)
+    print(
+        f"{name:14}", *(f"{key} {np.mean([run[key] for run in runs]):.3f}  " for key in runs[0]), flush=True
+    )
 
 
 def main() -> None:

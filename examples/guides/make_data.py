@@ -143,7 +143,11 @@ def club() -> None:
     write("today.csv", "source target", today)
     write("ended.csv", "source target", ended)
     Path("leavers.txt").write_text(leaver + "\n")
-    write("everyone.csv", "source target", sorted(link for link in {*old, *today} - {*ended} if leaver not in link))
+    write(
+        "everyone.csv",
+        "source target",
+        sorted(link for link in {*old, *today} - {*ended} if leaver not in link),
+    )
     write("answers.csv", "node label", [row for row in circles.items() if row[0] != leaver])
 
 

@@ -146,7 +146,8 @@ class Ids:
         new_kinds, new_objects = [more.each_kind[row] for row in added], [more.objects[row] for row in added]
         restored = (_restore(more.texts[row], more.each_kind[row]) for row in added)
         plain = self.given is None and all(
-            type(one) is type(other) and one == other for one, other in zip(restored, new_objects, strict=True)
+            type(one) is type(other) and one == other
+            for one, other in zip(restored, new_objects, strict=True)
         )
         given = None if plain else _without(self.objects, removed) + new_objects
         if len(self.kinds) < 2 and set(new_kinds) <= set(self.kinds or [TEXT]):

@@ -34,13 +34,17 @@ def removal_tables(remove: Any, ids: Ids) -> list[str | _core.Table]:
         return []
     if isinstance(remove, str | os.PathLike | Mapping) or hasattr(remove, "columns"):
         tables = [remove]
-    elif is_tables(remove, "node") and not any(isinstance(item, str) and ids.row(item) is not None for item in remove):
+    elif is_tables(remove, "node") and not any(
+        isinstance(item, str) and ids.row(item) is not None for item in remove
+    ):
         tables = list(remove)
     elif isinstance(remove, Iterable):
         items = remove.tolist() if hasattr(remove, "tolist") else list(map(unwrapped, remove))
         # A Series' name may be the type of its ids.
         name = getattr(remove, "name", None)
-        tables = [{name: list(map(ids.text_of, items))}] if isinstance(name, str) else _tables_of_items(items, ids)
+        tables = (
+            [{name: list(map(ids.text_of, items))}] if isinstance(name, str) else _tables_of_items(items, ids)
+        )
     else:
         raise TypeError(f"remove is a list, a table or a path. For one node, give [{remove!r}].")
     return [Source(table, "edge", "remove", ids).native for table in tables]

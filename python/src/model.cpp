@@ -109,7 +109,8 @@ void bind_model(nb::module_& module) {
       .def("options", [](const Model& model) { return to_python(frontend::to_record(model.options)); })
       .def("history", &history)
       .def("id_kinds", &id_kinds)
-      .def("set_id_kinds", [](Model& model, const Kinds& kinds) { model = with_kinds(std::move(model), kinds); })
+      .def("set_id_kinds",
+           [](Model& model, const Kinds& kinds) { model = with_kinds(std::move(model), kinds); })
       .def("find", [](const Model& model,
                       const std::vector<std::string>& ids) { return find_nodes(*model.graph, ids); })
       .def("save",

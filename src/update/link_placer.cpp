@@ -22,8 +22,8 @@ constexpr std::size_t kMostLinksOfShared = 1024;
 constexpr std::size_t kMostPeerVisits = 16384;
 // Peers below this share of the greatest weight would hardly move the mean.
 constexpr double kLeastPeerWeight = 0.01;
-// The pull of the peers, beside the place's own 1, by the share of their weight that rests on two or more shared
-// neighbours. In a network without short cycles they are only noise.
+// The pull of the peers, beside the place's own 1, by the share of their weight that rests on two or more
+// shared neighbours. In a network without short cycles they are only noise.
 constexpr Ramp kOnShortCycles = {0, 0.045};
 constexpr double kPeerPull = 0.35;
 
@@ -182,8 +182,8 @@ std::size_t LinkPlacer::place(NodeIndex node, std::span<const Edge> edges, std::
   return links;
 }
 
-// A peer weighs the square of the chance that a walk from it reaches the node in two steps. A second mean counts
-// only the cross terms of that square, which need two shared neighbours.
+// A peer weighs the square of the chance that a walk from it reaches the node in two steps. A second mean
+// counts only the cross terms of that square, which need two shared neighbours.
 void LinkPlacer::draw_to_peers(NodeIndex node, std::span<const Edge> edges, std::span<float> vector) const {
   std::vector<Peer> peers = peers_of(adjacency_, edges, node);
   const Graph& graph = adjacency_.graph();
@@ -204,7 +204,8 @@ void LinkPlacer::draw_to_peers(NodeIndex node, std::span<const Edge> edges, std:
     std::vector<float> mean(table_.columns());
     for (std::size_t at = 0; at < peers.size(); ++at) {
       if (own[at] < kLeastPeerWeight * most) continue;
-      kernels::add_scaled(table_.row(peers[at].node).data(), static_cast<float>(own[at] / most), mean.size(), mean.data());
+      kernels::add_scaled(table_.row(peers[at].node).data(), static_cast<float>(own[at] / most), mean.size(),
+                          mean.data());
     }
     normalise(mean, length * static_cast<float>(kPeerPull * kOnShortCycles(totals[1] / totals[0])));
     kernels::add_scaled(mean.data(), 1, mean.size(), vector.data());

@@ -1,5 +1,6 @@
-// A list of nodes and a table of links may look alike, and to take links for nodes would lose data. So a table
-// of several columns removes nodes only if its header says so, and a cell never stands for a node by a guess.
+// A list of nodes and a table of links may look alike, and to take links for nodes would lose data. So a
+// table of several columns removes nodes only if its header says so, and a cell never stands for a node by a
+// guess.
 
 #include <absl/strings/match.h>
 #include <fmt/format.h>
@@ -26,21 +27,24 @@ class RemovalReader {
       if (is_filled(column) && !is_row_number(column)) filled.push_back(column);
     }
     if (filled.empty()) return;
-    if (const std::vector<Ends> named = named_ends(table_.headers()); !named.empty()) return read_links(named.front());
+    if (const std::vector<Ends> named = named_ends(table_.headers()); !named.empty())
+      return read_links(named.front());
     // Other columns of a list may tell of its nodes, or of the requests.
     if (filled.size() > 1) std::erase_if(filled, [&](std::size_t column) { return describes_a_row(column); });
     if (filled.size() == 1 && !has_other_end(filled[0])) return read_nodes(filled[0]);
     std::vector<std::size_t> ids = filled;
     std::erase_if(ids, [&](std::size_t column) { return !table_.is_named_as_ids(column); });
-    const auto own = std::ranges::find(filled, "node", [&](std::size_t at) { return plain_name(table_.header(at)); });
+    const auto own =
+        std::ranges::find(filled, "node", [&](std::size_t at) { return plain_name(table_.header(at)); });
     const std::optional<Ends> ends = table_.pair_columns();
     if (own != filled.end() && !ends) return read_nodes(*own);
     if (own == filled.end() && ends) return read_links(*ends);
     if (own == filled.end() && ids.size() == 2) return read_links({ids[0], ids[1]});
-    throw InputError(fmt::format(
-        "{}: it is not clear whether this lists nodes or links to remove; keep only the column of the nodes, or "
-        "call two columns source and target",
-        table_.name()));
+    throw InputError(
+        fmt::format("{}: it is not clear whether this lists nodes or links to remove; keep only the column "
+                    "of the nodes, or "
+                    "call two columns source and target",
+                    table_.name()));
   }
 
  private:
@@ -77,7 +81,8 @@ class RemovalReader {
            suggests(name, Topic::kNote);
   }
 
-  /// Unlike a question, a removal takes no title, since that of one node may be the id of another that is gone.
+  /// Unlike a question, a removal takes no title, since that of one node may be the id of another that is
+  /// gone.
   NodeIndex node_of(std::string_view cell, std::string_view type) const {
     const NodeIndex node = finder_.find(cell, type);
     const bool by_title = node != kNoNode && !graph_.titles.empty() && graph_.ids[node] != cell &&
@@ -93,19 +98,22 @@ class RemovalReader {
     if (node != kNoNode && (!strict || graph_.ids[node] == cell || graph_.ids[node].starts_with(prefix)))
       return std::string(graph_.ids[node]);
     const std::size_t colon = cell.find(':');
-    const bool has_prefix = colon != std::string_view::npos && !finder_.type_of_column(cell.substr(0, colon)).empty();
+    const bool has_prefix =
+        colon != std::string_view::npos && !finder_.type_of_column(cell.substr(0, colon)).empty();
     return (has_prefix ? "" : prefix) + std::string(cell);
   }
 
   /// User 7 may be gone already, and item 7 must not go in its place.
   void refuse_bare_id(std::string_view cell) const {
     const NodeIndex only = node_of(cell, {});
-    if (only != kNoNode && (!is_numeric(cell) || graph_.ids[only].find(':') == std::string_view::npos)) return;
+    if (only != kNoNode && (!is_numeric(cell) || graph_.ids[only].find(':') == std::string_view::npos))
+      return;
     for (const std::string& type : graph_.type_names) {
       const NodeIndex node = node_of(cell, finder_.type_of_column(type));
       if (node == kNoNode) continue;
-      throw InputError(fmt::format("{}: nothing says which type {} has; write it as in {}, or call the column {}",
-                                   table_.name(), shown(cell), shown(graph_.ids[node]), shown(type)));
+      throw InputError(
+          fmt::format("{}: nothing says which type {} has; write it as in {}, or call the column {}",
+                      table_.name(), shown(cell), shown(graph_.ids[node]), shown(type)));
     }
   }
 

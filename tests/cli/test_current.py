@@ -51,7 +51,12 @@ def test_a_removed_node_is_gone_from_the_file() -> None:
 
 def test_lists_of_nodes_are_told_from_tables_of_links() -> None:
     run("train", write("e.csv", LINKS), "-o", "m.amble")
-    for listed in ("Di Lee\n", "node\nDi Lee\n", "ID;date\r\nDi Lee;2024-05-01\r\n", "node,why\nDi Lee,left\n"):
+    for listed in (
+        "Di Lee\n",
+        "node\nDi Lee\n",
+        "ID;date\r\nDi Lee;2024-05-01\r\n",
+        "node,why\nDi Lee,left\n",
+    ):
         assert ids_without(listed) == (["ann", "bo", "cy", "eve"], 2), listed
     everyone = ["ann", "bo", "cy", "Di Lee", "eve"]
     for listed in ("bo,ann\n", "from\tto\nann\tbo\n", "source,target,weight\nann,bo,3\nann,nobody,1\n"):
@@ -70,7 +75,9 @@ def test_a_bare_id_never_removes_a_node_of_another_type() -> None:
         assert ids_without(listed) == (["user:1", "item:1", "item:2", "user:2", "item:3"], 1), listed
     for listed in ("1,2\n", "item,user\n2,1\n"):
         assert ids_without(listed)[1] == 1
-    assert "which type" in refusal("update", "m.amble", "--remove", write("bare.txt", "3\n"), "-o", "new.amble")
+    assert "which type" in refusal(
+        "update", "m.amble", "--remove", write("bare.txt", "3\n"), "-o", "new.amble"
+    )
 
 
 def test_a_new_user_is_ranked_and_a_new_item_offered() -> None:
@@ -78,7 +85,9 @@ def test_a_new_user_is_ranked_and_a_new_item_offered() -> None:
     write("e.csv", "user,item\n" + "".join(f"u{user},i{item}\n" for user, item in bought))
     run("train", "e.csv", "-o", "m.amble")
     today = "user,item\nnew,i10\nnew,i11\n" + "".join(f"u{user},novelty\n" for user in range(3, 60, 3))
-    run("update", "m.amble", write("today.csv", today), "--remove", write("gone.txt", "u1\n"), "-o", "n.amble")
+    run(
+        "update", "m.amble", write("today.csv", today), "--remove", write("gone.txt", "u1\n"), "-o", "n.amble"
+    )
     assert {row["target"][:2] for row in result("predict", "n.amble", "new", "-k", 3)} == {"i1"}
     assert "novelty" in [row["target"] for row in result("predict", "n.amble", "u0", "-k", 5)]
 
