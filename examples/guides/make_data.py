@@ -1,6 +1,6 @@
-"""Writes the made-up tables of a guide into the current folder: make_data.py shop|papers|films|catalogue|club.
+"""Writes a guide's made-up tables into the current folder: make_data.py shop|papers|films|catalogue|club.
 
-Each has hidden groups (tastes, fields, genres, departments, circles), which most links and many words keep to.
+Each has hidden groups (tastes, fields, genres and so on), which most links and many words keep to.
 """
 
 import csv

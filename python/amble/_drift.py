@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @with_options
 def drift(old: object, new: object, **options: Unpack[FileOptions]) -> dict[Any, float]:
-    """How far each node of both models has moved once they are aligned: 1 less its cosine, the farthest first.
+    """How far each shared node has moved once the models are aligned: 1 less its cosine, the farthest first.
 
     Args:
         old: The earlier Model, a path to vectors from any tool, or a pair of ids and an array.

@@ -240,7 +240,7 @@ class Model(Predicting):
         quiet: bool = False,
         **options: Unpack[UpdateOptions],
     ) -> Model:
-        """A new model with nodes, links, text and features added or removed. Without refine, old vectors stay.
+        """A new model with more or fewer nodes, links, text and features. Without refine, old vectors stay.
 
         Args:
             edges: The new links, as anything that `train` takes.

@@ -149,7 +149,10 @@ std::span<const float> LinkPlacer::second_mean(NodeIndex first, NodeIndex exclud
 
 std::size_t LinkPlacer::add_hop_means(NodeIndex node, std::span<const Edge> edges, std::span<float> plain,
                                       std::span<float> discounted) const {
-  for (const Edge edge : edges) kernels::prefetch_row(table_.row(edge.node).data(), table_.columns());
+  for (const Edge edge : edges) {
+    kernels::prefetch_row(table_.row(edge.node).data(), table_.columns());
+    __builtin_prefetch(adjacency_.graph().neighbours(edge.node).data());
+  }
   std::vector<Edge> firsts;
   std::ranges::copy_if(edges, std::back_inserter(firsts),
                        [&](Edge edge) { return is_known(edge.node, node); });

@@ -8,6 +8,9 @@
 namespace amble {
 namespace {
 
+// One number of a row mostly shows that it is not zero, and the processor does not foresee such long strides.
+constexpr std::size_t kRowsAhead = 48;
+
 class TableUpdate {
  public:
   /// `waiting` are the nodes to place, in order.
@@ -134,6 +137,7 @@ UpdateCounts update_table(Matrix& table, NodeIndex old_nodes, const UndirectedVi
   std::vector<NodeIndex> waiting;
   placed.reserve(old_nodes);
   for (NodeIndex node = 0; node < table.rows(); ++node) {
+    if (node + kRowsAhead < table.rows()) __builtin_prefetch(table.row(node + kRowsAhead).data());
     if (table.row(node)[0] != 0 || !is_zero(table.row(node))) {
       placed.push_back(node);
     } else if (node >= old_nodes || adjacency.degree(node) > 0 || changes.contains(node)) {
