@@ -78,7 +78,7 @@ class Network:
         return np.asarray(normalize(np.load(path)[found]) * (found >= 0)[:, None])
 
     def scorer(self, vectors: Array, known: Array) -> Callable[[Array, Array], float]:
-        """Accuracy, or with several labels a node the micro-F1 of the top k, by a classifier of the `known`."""
+        """Learns from the `known`. Accuracy, or with several labels a node the micro-F1 of the top k."""
         several = self.truth.sum(axis=1).max() > 1
         plain = LogisticRegression(C=10, solver="liblinear") if several else LinearSVC()
         known = known & self.labelled

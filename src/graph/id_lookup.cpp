@@ -1,9 +1,11 @@
 #include "graph/id_lookup.h"
 
+#include <absl/hash/hash.h>
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "amble/error.h"
@@ -85,7 +87,13 @@ std::vector<NodeIndex> positions_in(const StringList& ids, const StringList& wan
   IdIndex index;
   std::vector<NodeIndex> positions = index.add_all(wanted);
   std::vector<NodeIndex> nodes(index.size(), kNoNode);
+  // Most ids are not wanted, and one bit tells so sooner than the index.
+  constexpr std::size_t kBitsPerId = 32;
+  std::vector<bool> likely(std::bit_ceil(kBitsPerId * index.size()));
+  const auto bit_of = [&](std::string_view id) { return absl::HashOf(id) & (likely.size() - 1); };
+  for (std::size_t at = 0; at < wanted.size(); ++at) likely[bit_of(wanted[at])] = true;
   for (NodeIndex node = 0; node < ids.size(); ++node) {
+    if (!likely[bit_of(ids[node])]) continue;
     if (const NodeIndex found = index.find(ids[node]); found != kNoNode) nodes[found] = node;
   }
   for (NodeIndex& position : positions) position = nodes[position];

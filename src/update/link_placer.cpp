@@ -16,6 +16,9 @@ namespace {
 
 constexpr std::size_t kMostEdges = 256;
 constexpr std::size_t kMostSecondEdges = 24;
+// Most of the time goes into fetching the rows two links away, so a node's neighbours share this many.
+constexpr std::size_t kSecondEdgesOfNode = 96;
+constexpr std::size_t kFewestSecondEdges = 6;
 
 // A neighbour with more links says too little of those that share it to be worth the visits.
 constexpr std::size_t kMostLinksOfShared = 1024;
@@ -40,13 +43,18 @@ struct Peer {
 std::vector<Peer> peers_of(const UndirectedView& adjacency, std::span<const Edge> edges, NodeIndex node) {
   std::vector<Edge> firsts(edges.begin(), edges.end());
   std::ranges::sort(firsts, {}, [&](Edge edge) { return std::pair(adjacency.degree(edge.node), edge.node); });
-  std::vector<Peer> peers;
-  absl::flat_hash_map<NodeIndex, std::uint32_t> places;
+  std::size_t used = 0;
   std::size_t visits = 0;
-  for (const Edge first : firsts) {
+  for (; used < firsts.size() && visits < kMostPeerVisits; ++used) {
+    if (adjacency.degree(firsts[used].node) > kMostLinksOfShared) break;
+    visits += adjacency.degree(firsts[used].node);
+  }
+  std::vector<Peer> peers;
+  peers.reserve(visits);
+  absl::flat_hash_map<NodeIndex, std::uint32_t> places;
+  places.reserve(visits);
+  for (const Edge first : std::span(firsts).first(used)) {
     const std::size_t degree = adjacency.degree(first.node);
-    visits += degree;
-    if (degree > kMostLinksOfShared || visits > kMostPeerVisits) break;
     const double share = first.weight / static_cast<double>(degree);
     adjacency.for_sampled_edges(first.node, degree, [&](Edge second) {
       if (second.node == node) return;
@@ -104,9 +112,10 @@ bool LinkPlacer::is_known(NodeIndex node, NodeIndex excluded) const {
   return node != excluded && !is_zero(table_.row(node));
 }
 
-void LinkPlacer::write_second_mean(NodeIndex first, NodeIndex excluded, std::span<float> mean) const {
+void LinkPlacer::write_second_mean(NodeIndex first, NodeIndex excluded, std::size_t most,
+                                   std::span<float> mean) const {
   absl::InlinedVector<Edge, kMostSecondEdges> seconds;
-  adjacency_.for_sampled_edges(first, kMostSecondEdges, [&](Edge second) {
+  adjacency_.for_sampled_edges(first, most, [&](Edge second) {
     kernels::prefetch_row(table_.row(second.node).data(), table_.columns());
     seconds.push_back(second);
   });
@@ -131,11 +140,12 @@ void LinkPlacer::cache_hub_means(std::span<const NodeIndex> examples) {
     });
   }
   hub_means_ = Matrix(hubs.size(), table_.columns());
-  parallel_for(hubs.size(),
-               [&](std::size_t row) { write_second_mean(hubs[row], kNoNode, hub_means_.row(row)); });
+  parallel_for(hubs.size(), [&](std::size_t row) {
+    write_second_mean(hubs[row], kNoNode, kMostSecondEdges, hub_means_.row(row));
+  });
 }
 
-std::span<const float> LinkPlacer::second_mean(NodeIndex first, NodeIndex excluded,
+std::span<const float> LinkPlacer::second_mean(NodeIndex first, NodeIndex excluded, std::size_t most,
                                                std::span<float> scratch) const {
   const auto hub = hub_rows_.find(first);
   bool cached = hub != hub_rows_.end();
@@ -143,7 +153,7 @@ std::span<const float> LinkPlacer::second_mean(NodeIndex first, NodeIndex exclud
     adjacency_.for_sampled_edges(first, kMostSecondEdges,
                                  [&](Edge second) { cached &= second.node != excluded; });
   if (cached) return hub_means_.row(hub->second);
-  write_second_mean(first, excluded, scratch);
+  write_second_mean(first, excluded, most, scratch);
   return scratch;
 }
 
@@ -165,7 +175,9 @@ std::size_t LinkPlacer::add_hop_means(NodeIndex node, std::span<const Edge> edge
     std::ranges::transform(totals, weights_of(first), totals.begin(), std::plus());
   std::vector<float> scratch(table_.columns());
   for (const Edge first : firsts) {
-    const std::span<const float> second = second_mean(first.node, node, scratch);
+    const std::size_t most =
+        std::clamp(kSecondEdgesOfNode / firsts.size(), kFewestSecondEdges, kMostSecondEdges);
+    const std::span<const float> second = second_mean(first.node, node, most, scratch);
     for (std::size_t way = 0; way < means.size(); ++way) {
       const auto share = static_cast<float>(weights_of(first).at(way) / totals.at(way));
       kernels::add_scaled(table_.row(first.node).data(), share, second.size(), means.at(way).data());

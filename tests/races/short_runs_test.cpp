@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "amble/drift.h"
 #include "amble/eval.h"
 #include "amble/files.h"
 #include "amble/groups.h"
@@ -39,7 +40,10 @@ TEST(ShortRuns, TrainOnRanksInHalfPrecision) {
   ThreadRanks::run(2, [&](Collective& ranks) {
     train_to_file(rich_network(), folder / "v.npy", options, {}, {}, &ranks);
   });
-  EXPECT_EQ(load(folder / "v.npy").vectors.rows(), rich_network()->node_count());
+  ThreadRanks::run(2, [&](Collective& ranks) {
+    train_to_file(rich_network(), folder / "w.npy", options, {}, {.align = folder / "v.npy"}, &ranks);
+  });
+  EXPECT_EQ(load(folder / "w.npy").vectors.rows(), rich_network()->node_count());
 }
 
 /// Large enough that every loop over its nodes has several tasks. Training it would take too long.
@@ -66,6 +70,7 @@ TEST(ShortRuns, UpdateAndScore) {
   const std::string old(graph.ids[0]);
   const Graph change = graph_of({{"x", "y"}, {"y", "z"}, {"x", old}, {"z", old}});
   EXPECT_EQ(update(model, change, {.refine = true}).counts.new_nodes, 3);
+  EXPECT_THAT(drift(model, update(model, {}, {.remove = {.nodes = {old}}}).model), SizeIs(4499));
   const Split parts = split(graph, {.test_share = 0.1});
   EXPECT_EQ(evaluate_links(model, parts.test, parts.negatives).links, parts.test.size());
   Labels labels;

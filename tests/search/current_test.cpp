@@ -9,6 +9,7 @@
 #include "io/support.h"
 #include "linalg/normalise.h"
 #include "support/networks.h"
+#include "support/thread_ranks.h"
 
 namespace amble {
 namespace {
@@ -76,6 +77,16 @@ TEST(Align, FindsTheAxesAndLengthsOfOtherVectors) {
     for (std::size_t at = 0; at < other.vectors.size(); ++at)
       ASSERT_NEAR(aligned.vectors.data()[at], other.vectors.data()[at], 0.02);
   }
+}
+
+TEST(Align, WorksOnSeveralRanks) {
+  const auto graph = planted({});
+  const Model old = train(graph, {.dimensions = 8});
+  const support::Folder folder;
+  ThreadRanks::run(2, [&](Collective& ranks) {
+    train_to_file(graph, folder / "v.npy", {.method = "deepwalk"}, {}, {.align_model = &old}, &ranks);
+  });
+  EXPECT_GT(median_cosine(old, load(folder / "v.npy")), 0.8);
 }
 
 TEST(Align, RefusesBeforeTraining) {
