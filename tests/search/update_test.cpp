@@ -60,7 +60,7 @@ TEST(Update, PlacesNewNodesByLinksAndTextAndKeepsOldVectors) {
     const std::string bytes = to_bytes(updated.model);
     EXPECT_TRUE(to_bytes(update(old, newcomers(typed), {}, {.threads = 3}).model) == bytes);
     const Model loaded = from_bytes(bytes);
-    EXPECT_EQ(loaded.parameters.tables.size(), typed ? 2 : 0);
+    EXPECT_EQ(loaded.parameters.tables.size(), typed ? 3 : 1);
     EXPECT_TRUE(to_bytes(update(loaded, newcomers(typed), {.refine = true}).model) == bytes);
     EXPECT_EQ(predict(loaded, std::array{node_named(*loaded.graph, "linked")})[0].at(0).target % kCommunities,
               1);
