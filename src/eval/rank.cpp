@@ -23,79 +23,75 @@ namespace {
 /// An answer below so many offers adds under 1/200 to the MRR, and counts as not found.
 constexpr std::size_t kOffersForMrr = 200;
 
-/// Sums one ranker's scores, question by question.
-class Tally {
- public:
-  Tally(const char* ranker, std::size_t k) : sums_{ranker}, k_(k) {}
+using Offers = std::span<const NodeIndex>;
+/// Adds one question's scores to a ranker's sums.
+using AddScores = void (*)(const RankQuestion& question, Offers offers, std::size_t k, RankScores& sums);
 
-  void add(const RankQuestion& question, std::span<const NodeIndex> offers) {
-    if (!question.wanted.empty()) add_recall(question, offers);
-    std::size_t rank = 1;
-    for (const NodeIndex node : offers.first(std::min(offers.size(), std::max(k_, kOffersForMrr)))) {
-      if (!std::ranges::binary_search(question.right, node)) {
-        ++rank;
-        continue;
-      }
-      const auto times = static_cast<double>(std::ranges::count(question.answers, node));
-      sums_.mrr += times / static_cast<double>(rank);
-      if (rank <= k_) sums_.hits += times;
+void add_recall(const RankQuestion& question, Offers offers, std::size_t k, RankScores& sums) {
+  const auto gain = [](std::size_t place) { return 1 / std::log2(place + 2); };
+  double best = 0;
+  for (std::size_t place = 0; place < std::min(k, question.wanted.size()); ++place) best += gain(place);
+  std::size_t place = 0;
+  for (const NodeIndex node : offers) {
+    if (std::ranges::binary_search(question.wanted, node)) {
+      sums.recall += 1 / static_cast<double>(question.wanted.size());
+      sums.ndcg += gain(place) / best;
+    } else if (std::ranges::binary_search(question.validated, node)) {
+      continue;
     }
+    if (++place == k) break;
   }
+}
 
-  RankScores means(const RankQuestions& questions) const {
-    const auto sources = static_cast<double>(questions.sources);
-    const auto answers = static_cast<double>(questions.answers);
-    return {sums_.ranker, sums_.recall / sources, sums_.ndcg / sources, sums_.mrr / answers,
-            sums_.hits / answers};
-  }
-
- private:
-  static double gain(std::size_t place) { return 1 / std::log2(place + 2); }
-
-  void add_recall(const RankQuestion& question, std::span<const NodeIndex> offers) {
-    double best = 0;
-    for (std::size_t place = 0; place < std::min(k_, question.wanted.size()); ++place) best += gain(place);
-    std::size_t place = 0;
-    for (const NodeIndex node : offers) {
-      if (std::ranges::binary_search(question.wanted, node)) {
-        sums_.recall += 1 / static_cast<double>(question.wanted.size());
-        sums_.ndcg += gain(place) / best;
-      } else if (std::ranges::binary_search(question.validated, node)) {
-        continue;
-      }
-      if (++place == k_) break;
+void add_ranks(const RankQuestion& question, Offers offers, std::size_t k, RankScores& sums) {
+  std::size_t rank = 1;
+  for (const NodeIndex node : offers) {
+    if (!std::ranges::binary_search(question.right, node)) {
+      ++rank;
+      continue;
     }
+    const auto times = static_cast<double>(std::ranges::count(question.answers, node));
+    sums.mrr += times / static_cast<double>(rank);
+    if (rank <= k) sums.hits += times;
   }
+}
 
-  RankScores sums_;
-  std::size_t k_;
-};
-
+/// The predictor weighs more candidates for a longer list, so recall is not taken from the lists for MRR.
 std::vector<RankScores> scores_of(const Model& model, const RankQuestions& questions, std::size_t k,
                                   const Control& control) {
-  std::vector<Query> queries;
-  std::size_t depth = std::max(k, kOffersForMrr);
-  for (const RankQuestion& question : questions.asked) {
-    queries.push_back(question.query);
-    if (!question.wanted.empty()) depth = std::max(depth, k + question.validated.size());
-  }
-  depth = std::min<std::size_t>(depth, model.graph->node_count());
-  const Popularity popularity(*model.graph, queries);
-  Tally predicted("predictor", k);
-  Tally popular("popularity", k);
-  std::vector<NodeIndex> offers;
-  const auto tally = [&](std::size_t first, std::span<const std::vector<LikelyLink>> answers) {
-    for (std::size_t at = 0; at < answers.size(); ++at) {
-      const RankQuestion& question = questions.asked[first + at];
-      offers.resize(answers[at].size());
-      std::ranges::transform(answers[at], offers.begin(), &LikelyLink::target);
-      predicted.add(question, offers);
-      popular.add(question, popularity.offers(question.query, depth));
+  const Predictor predictor(model, control);
+  std::vector<RankScores> scores = {{"predictor"}, {"popularity"}};
+  const auto ask = [&](std::vector<NodeIndex> RankQuestion::*truth, std::size_t depth, AddScores add) {
+    std::vector<const RankQuestion*> asked;
+    std::vector<Query> queries;
+    for (const RankQuestion& question : questions.asked) {
+      if ((question.*truth).empty()) continue;
+      asked.push_back(&question);
+      queries.push_back(question.query);
     }
+    const Popularity popularity(*model.graph, queries);
+    const PredictOptions options = {.k = static_cast<std::int64_t>(std::min<std::size_t>(depth, kNoNode))};
+    predict_in_batches(predictor, queries, options, {}, control, [&](std::size_t at, auto answers) {
+      for (const std::vector<LikelyLink>& links : answers) {
+        std::vector<NodeIndex> offers(links.size());
+        std::ranges::transform(links, offers.begin(), &LikelyLink::target);
+        add(*asked[at], offers, k, scores[0]);
+        add(*asked[at], popularity.offers(queries[at], depth), k, scores[1]);
+        ++at;
+      }
+    });
   };
-  predict_in_batches(Predictor(model, control), queries, {.k = static_cast<std::int64_t>(depth)}, {}, control,
-                     tally);
-  return {predicted.means(questions), popular.means(questions)};
+  std::size_t most_validated = 0;
+  for (const RankQuestion& question : questions.asked) {
+    if (!question.wanted.empty()) most_validated = std::max(most_validated, question.validated.size());
+  }
+  ask(&RankQuestion::wanted, k + most_validated, add_recall);
+  ask(&RankQuestion::answers, std::max(k, kOffersForMrr), add_ranks);
+  const auto sources = static_cast<double>(questions.sources);
+  const auto answers = static_cast<double>(questions.answers);
+  for (RankScores& sums : scores)
+    sums = {sums.ranker, sums.recall / sources, sums.ndcg / sources, sums.mrr / answers, sums.hits / answers};
+  return scores;
 }
 
 bool is_unseen(const Graph& graph, const Link& link) {
