@@ -17,6 +17,7 @@ namespace {
 constexpr float kSparseSourceWeight = 8;
 constexpr float kSparseContentWeight = 22;
 constexpr float kHalfWeightReach = 70;
+constexpr float kHalfWeightShare = 0.05F;
 constexpr float kHalfWeightWalks = 0.25F;
 constexpr float kUnreachedTargetWeight = 6;
 // A cosine knows nothing of popularity, so that comes in beside it.
@@ -157,7 +158,8 @@ std::vector<Neighbour> LinkScorer::score(Signals& signals, std::span<const NodeI
   const auto reach = static_cast<float>(signals.filter().two_steps().reached().size());
   const float source_weight =
       (has_content(*model_.graph, question.source) ? kSparseContentWeight : kSparseSourceWeight) *
-      fading(reach / kHalfWeightReach);
+      fading(reach /
+             std::min(kHalfWeightReach, kHalfWeightShare * static_cast<float>(model_.vectors.rows())));
   std::vector<Neighbour> scored(targets.size());
   for (std::size_t index = 0; index < targets.size(); ++index) {
     const NodeIndex target = targets[index];

@@ -9,11 +9,13 @@ namespace amble {
 namespace {
 
 // About how many examples it takes to move a weight half way from its prior.
-constexpr double kSharedPenalty = 20.0;
-constexpr double kGroupPenalty = 60.0;
-constexpr double kPartitionPenalty = 2;
-// With no examples at all: Z for a small network whose few best candidates have good signals.
-constexpr float kPriorLogPartition = 8;
+constexpr double kSharedPenalty = 20;
+constexpr double kGroupPenalty = 60;
+// Relations differ far more than kinds of node do.
+constexpr double kRelationPenalty = 20;
+// The same for the intercept of log Z, of which one example tells much, and for its slope.
+constexpr double kInterceptPenalty = 0.5;
+constexpr double kSlopePenalty = 20;
 
 enum Column : std::uint8_t { kIntercept = kMostLogitFeatures, kSlope, kByRelation, kColumns };
 
@@ -27,7 +29,7 @@ LinkWeights::Row LinkWeights::fit_row(std::span<const ChoiceSet> choices, std::s
                                       const Row& prior, double penalty) {
   Row row = {fit_conditional_logit(choices, prior.weights, penalty)};
   // Ridge regression of log Z, about the prior's line.
-  std::array<double, 4> normal = {kPartitionPenalty, 0, 0, 10 * kPartitionPenalty};
+  std::array<double, 4> normal = {kInterceptPenalty, 0, 0, kSlopePenalty};
   std::array<double, 2> change = {};
   for (std::size_t index = 0; index < choices.size(); ++index) {
     const double links = log_links(examples[index].link_count);
@@ -50,15 +52,18 @@ LinkWeights LinkWeights::fit(std::vector<Example> examples, const LogitFeatures&
   std::vector<ChoiceSet> choices(examples.size());
   for (std::size_t index = 0; index < examples.size(); ++index)
     choices[index] = std::move(examples[index].choice);
-  const Row shared = fit_row(choices, examples, {prior, kPriorLogPartition}, kSharedPenalty);
+  // Without any signal, Z is the number of targets.
+  const Row shared =
+      fit_row(choices, examples, {prior, log_links(links.graph().node_count())}, kSharedPenalty);
   weights.rows_ = {shared};
   if (examples.empty() || group_of(examples.front()) == group_of(examples.back())) return weights;
   weights.rows_.resize(group_of(examples.back()) + 2, shared);
   for (std::size_t first = 0; first < examples.size();) {
     const std::size_t group = group_of(examples[first]);
     const std::size_t count = std::ranges::equal_range(examples, group, {}, group_of).size();
-    weights.rows_[group + 1] = fit_row(std::span(choices).subspan(first, count),
-                                       std::span(examples).subspan(first, count), shared, kGroupPenalty);
+    weights.rows_[group + 1] =
+        fit_row(std::span(choices).subspan(first, count), std::span(examples).subspan(first, count), shared,
+                links.by_relation() ? kRelationPenalty : kGroupPenalty);
     first += count;
   }
   return weights;

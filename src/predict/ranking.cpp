@@ -17,8 +17,8 @@
 namespace amble {
 namespace {
 
-// From each signal, unless twice k is more.
-constexpr std::size_t kCandidates = 96;
+// From each signal, unless k is more.
+constexpr std::size_t kCandidates = 128;
 // So few nodes are all scored.
 constexpr std::size_t kFewNodes = 512;
 constexpr std::size_t kReasons = 3;
@@ -36,7 +36,7 @@ class Ranker {
         options_(options),
         requests_(scorer, options, candidates),
         k_(std::min<std::size_t>(options.k, links_.graph().node_count())),
-        most_(std::max(kCandidates, 2 * k_)) {}
+        most_(std::max(kCandidates, k_)) {}
 
   std::vector<std::vector<LikelyLink>> rank(std::span<const Query> queries, const Control& control) const {
     std::vector<Request> requests(queries.size());

@@ -86,6 +86,10 @@ constexpr Ramp kSharpEdge = {0, 2};
 constexpr Ramp kManyCommunities = {0, 1};
 constexpr Ramp kSmallCommunities = {0.01, 0.04};
 constexpr double kCrowdedPowerShare = 0.55;
+// Its broadest communities lie far above chance, among many finer ones. Finding them takes a cutoff that
+// is this much of the way from chance to 1, and more rounds.
+constexpr double kCrowdedCutoffRise = 0.45;
+constexpr double kCrowdedExtraRounds = 3;
 // By the share of the links that lead to categories.
 constexpr Ramp kCrowdedByCategories = {0.03, 0.2};
 // A cutoff nearer to 1 would take ever more steps, for communities too large to matter.
@@ -142,6 +146,7 @@ LinkPlan plan_links(const Profile& profile, std::size_t dimensions) {
   const double crowded = kManyCommunities(log_excess) * kSmallCommunities(profile.closure);
   for (double* power : {&recipe.early_power, &recipe.late_power, &recipe.last_power})
     *power *= std::lerp(1, kCrowdedPowerShare, crowded);
+  recipe.cutoff_margin -= kCrowdedCutoffRise * crowded * (1 - chance);
   recipe = blend(recipe, kCategories, kCrowdedByCategories(profile.category_share));
 
   const auto log_surplus = [](double nodes) { return std::log1p(nodes / kUsualDimensions); };
@@ -160,10 +165,11 @@ LinkPlan plan_links(const Profile& profile, std::size_t dimensions) {
   Rounder filtered;
   Rounder walked;
   // The step that makes the starting rows serves as the first round's plain one.
-  for (int round = 1; round < kLinkRounds; ++round) {
+  const int rounds = kLinkRounds + static_cast<int>(std::lround(kCrowdedExtraRounds * crowded));
+  for (int round = 1; round < rounds; ++round) {
     plan.rounds.push_back({.filter = {cutoff, filtered(filter_steps)},
                            .walk_steps = round == 1 ? 0 : walked(recipe.early_walk_steps),
-                           .power = round + 1 < kLinkRounds ? recipe.early_power : recipe.late_power});
+                           .power = round + 1 < rounds ? recipe.early_power : recipe.late_power});
   }
   // Fewer steps at a higher power weigh the eigenvalues alike.
   const double room = kRoomForWalkSteps(chance_eigenvalue(profile.mean_degree / (1 - profile.closure)));
