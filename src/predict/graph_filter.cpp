@@ -86,6 +86,7 @@ void GraphFilter::take_two_steps(std::span<const Step> steps) {
   }
   // The rarest last, so that their tags stay.
   std::ranges::stable_sort(backs, std::greater(), [](const auto& entry) { return entry.first.size(); });
+  // The tag 0 is none, and 1 that of the walks above.
   step_weights_.assign(2, 0);
   for (const auto& [back, step] : backs) {
     // By a symmetric channel, going back is also going on.
@@ -120,8 +121,8 @@ void GraphFilter::find_peers(NodeIndex source, std::span<const Step> steps, Chan
   weigh_peers();
 }
 
-// The weightings: nearly by likeness; by its cube, for the closest few; by likeness in the asked channel
-// alone, with one vote a peer to share among its targets; and by likeness, with that one vote.
+// Four weightings, among which the fit chooses: by likeness; by its cube, for the closest few; by its square
+// in the asked channel alone; and by likeness, with one vote that a peer shares among its targets.
 void GraphFilter::weigh_peers() {
   std::ranges::sort(peers_, {}, &Neighbour::node);
   peer_weights_.resize(peers_.size());
@@ -176,6 +177,7 @@ Sums GraphFilter::votes_for(NodeIndex target) const {
 }
 
 float GraphFilter::closeness(NodeIndex target, float popularity) {
+  // Of the nodes that link to a hub, a sample.
   constexpr std::size_t kMostWitnesses = 256;
   const ArcRange into = links_.arcs(target, links_.inverse(asked_));
   const std::size_t stride = into.stride_for(kMostWitnesses);

@@ -16,6 +16,7 @@ namespace {
 // they miss.
 constexpr float kSparseSourceWeight = 8;
 constexpr float kSparseContentWeight = 22;
+// Half of that remains at so many nodes, or at this share of all.
 constexpr float kHalfWeightReach = 70;
 constexpr float kHalfWeightShare = 0.05F;
 constexpr float kHalfWeightWalks = 0.25F;

@@ -61,7 +61,7 @@ TEST(ShortRuns, SearchAndPredict) {
   EXPECT_THAT(similar(model, few).back(), SizeIs(10));
   for (const bool exact : {true, false})
     EXPECT_THAT(similar(model, nodes, {.k = 2, .exact = exact}).back(), SizeIs(2));
-  EXPECT_THAT(predict(model, few).back(), SizeIs(10));
+  EXPECT_THAT(predict(model, std::span(nodes).first(80), {.known = true}).back(), SizeIs(10));
 }
 
 TEST(ShortRuns, UpdateAndScore) {

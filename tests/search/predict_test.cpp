@@ -8,6 +8,7 @@
 #include "eval/pairs.h"
 #include "io/support.h"
 #include "linalg/conditional_logit.h"
+#include "predict/path_rules.h"
 #include "support/networks.h"
 
 namespace amble {
@@ -184,6 +185,29 @@ TEST(Predictor, LosesNothingToNeedlessTypes) {
       right += link.target % kCommunities == node % kCommunities ? 1 : 0;
   }
   EXPECT_GT(right, 19 * plain.node_count());
+}
+
+TEST(PathRules, FindACountryByTheTownOfBirth) {
+  GraphBuilder builder;
+  for (int person = 0; person < 60; ++person) {
+    const std::string name = "p" + std::to_string(person);
+    builder.add_link(name, "t" + std::to_string(person % 30), 1, "born");
+    builder.add_link(name, "p" + std::to_string(Random(person).below(60)), 1, "knows");
+    if (person < 30)
+      builder.add_link("t" + std::to_string(person), "c" + std::to_string(person % 6), 1, "in");
+    if (person > 0) builder.add_link(name, "c" + std::to_string(person % 6), 1, "citizen");
+  }
+  const Graph graph = builder.build();
+  const LinkLists links(graph);
+  const PathRules rules = PathRules::from_table(PathRules::mine(links, Random(), {}).to_table(), links);
+  const auto channel = [&](const char* name) {
+    return links.channel_of(query_of(graph, 0, name).relation, false);
+  };
+  SparseSums found(graph.node_count());
+  rules.apply(links, 0, std::array{Step{node_named(graph, "t0"), channel("born")}}, channel("citizen"),
+              found);
+  EXPECT_GT(found[node_named(graph, "c0")][0], 0.9);
+  EXPECT_LT(found[node_named(graph, "c1")][0], 0.3);
 }
 
 TEST(ConditionalLogit, RecoversTheWeightOfAFeature) {
