@@ -48,7 +48,7 @@ class Network:
     training: list[str]
 
     def __post_init__(self) -> None:
-        labels = [cell.split(",") if cell else [] for cell in self.nodes["label"]]
+        labels: list[list[str]] = [cell.split(",") if cell else [] for cell in self.nodes["label"]]
         self.truth = MultiLabelBinarizer().fit_transform(labels)
         self.labelled = self.truth.any(axis=1)
 

@@ -15,8 +15,8 @@ class Update : public Command {
  public:
   Usage usage() override {
     std::vector<Option> updating = options_of(options_);
-    updating.push_back(
-        {remove_, "remove", "A list of nodes, or a table of links, to take out; may be repeated"});
+    updating.emplace_back(remove_, "remove",
+                          "A list of nodes, or a table of links, to take out; may be repeated");
     return {.name = "update",
             .summary = "Add to a model or remove from it, and keep its other vectors",
             .arguments = {{model_, "model", "A .amble model"},

@@ -16,9 +16,6 @@ namespace {
 
 constexpr std::size_t kMostEdges = 256;
 constexpr std::size_t kMostSecondEdges = 24;
-// Most of the time goes into fetching the rows two links away, so a node's neighbours share this many.
-constexpr std::size_t kSecondEdgesOfNode = 96;
-constexpr std::size_t kFewestSecondEdges = 6;
 
 // A neighbour with more links says too little of those that share it to be worth the visits.
 constexpr std::size_t kMostLinksOfShared = 1024;
@@ -112,10 +109,9 @@ bool LinkPlacer::is_known(NodeIndex node, NodeIndex excluded) const {
   return node != excluded && !is_zero(table_.row(node));
 }
 
-void LinkPlacer::write_second_mean(NodeIndex first, NodeIndex excluded, std::size_t most,
-                                   std::span<float> mean) const {
+void LinkPlacer::write_second_mean(NodeIndex first, NodeIndex excluded, std::span<float> mean) const {
   absl::InlinedVector<Edge, kMostSecondEdges> seconds;
-  adjacency_.for_sampled_edges(first, most, [&](Edge second) {
+  adjacency_.for_sampled_edges(first, kMostSecondEdges, [&](Edge second) {
     kernels::prefetch_row(table_.row(second.node).data(), table_.columns());
     seconds.push_back(second);
   });
@@ -140,12 +136,11 @@ void LinkPlacer::cache_hub_means(std::span<const NodeIndex> examples) {
     });
   }
   hub_means_ = Matrix(hubs.size(), table_.columns());
-  parallel_for(hubs.size(), [&](std::size_t row) {
-    write_second_mean(hubs[row], kNoNode, kMostSecondEdges, hub_means_.row(row));
-  });
+  parallel_for(hubs.size(),
+               [&](std::size_t row) { write_second_mean(hubs[row], kNoNode, hub_means_.row(row)); });
 }
 
-std::span<const float> LinkPlacer::second_mean(NodeIndex first, NodeIndex excluded, std::size_t most,
+std::span<const float> LinkPlacer::second_mean(NodeIndex first, NodeIndex excluded,
                                                std::span<float> scratch) const {
   const auto hub = hub_rows_.find(first);
   bool cached = hub != hub_rows_.end();
@@ -153,7 +148,7 @@ std::span<const float> LinkPlacer::second_mean(NodeIndex first, NodeIndex exclud
     adjacency_.for_sampled_edges(first, kMostSecondEdges,
                                  [&](Edge second) { cached &= second.node != excluded; });
   if (cached) return hub_means_.row(hub->second);
-  write_second_mean(first, excluded, most, scratch);
+  write_second_mean(first, excluded, scratch);
   return scratch;
 }
 
@@ -175,9 +170,7 @@ std::size_t LinkPlacer::add_hop_means(NodeIndex node, std::span<const Edge> edge
     std::ranges::transform(totals, weights_of(first), totals.begin(), std::plus());
   std::vector<float> scratch(table_.columns());
   for (const Edge first : firsts) {
-    const std::size_t most =
-        std::clamp(kSecondEdgesOfNode / firsts.size(), kFewestSecondEdges, kMostSecondEdges);
-    const std::span<const float> second = second_mean(first.node, node, most, scratch);
+    const std::span<const float> second = second_mean(first.node, node, scratch);
     for (std::size_t way = 0; way < means.size(); ++way) {
       const auto share = static_cast<float>(weights_of(first).at(way) / totals.at(way));
       kernels::add_scaled(table_.row(first.node).data(), share, second.size(), means.at(way).data());

@@ -33,12 +33,11 @@ class LinkPlacer {
 
  private:
   bool is_known(NodeIndex node, NodeIndex excluded) const;
-  /// Writes the mean vector of up to `most` neighbours of `first`, other than `excluded`.
-  void write_second_mean(NodeIndex first, NodeIndex excluded, std::size_t most, std::span<float> mean) const;
+  /// Writes the mean vector of the neighbours of `first`, other than `excluded`.
+  void write_second_mean(NodeIndex first, NodeIndex excluded, std::span<float> mean) const;
   void cache_hub_means(std::span<const NodeIndex> examples);
   /// That mean, from the cache or in `scratch`.
-  std::span<const float> second_mean(NodeIndex first, NodeIndex excluded, std::size_t most,
-                                     std::span<float> scratch) const;
+  std::span<const float> second_mean(NodeIndex first, NodeIndex excluded, std::span<float> scratch) const;
   /// Adds [m1 m2] to each of two rows: with the links' own weights, and with those divided by the root of the
   /// neighbour's degree. Returns the same as place().
   std::size_t add_hop_means(NodeIndex node, std::span<const Edge> edges, std::span<float> plain,

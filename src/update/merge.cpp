@@ -141,7 +141,8 @@ bool has_own_title(const Graph& graph, NodeIndex node, WordSplitter& splitter) {
   std::size_t next = 0;
   bool own = false;
   splitter.split(graph.titles[node], [&](std::string_view word) {
-    own |= next >= words.size() || !graph.texts.vocabulary[words[next++]].starts_with(word);
+    own |= next >= words.size() || !graph.texts.vocabulary[words[next]].starts_with(word);
+    ++next;
   });
   return own;
 }
