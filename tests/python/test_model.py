@@ -202,3 +202,13 @@ def test_safetensors_opens_a_model(tmp_path):
     model = amble.train(LINKS, dimensions=8, quiet=True)
     model.save(tmp_path / "m.amble")
     assert np.array_equal(safetensors.numpy.load_file(tmp_path / "m.amble")["vectors"], model.vectors)
+
+
+def test_queries_and_types_are_exported(tmp_path):
+    edges = [(f"u{user}", f"i{(user + step) % 9}") for user in range(40) for step in range(3)]
+    model = amble.train(edges, task="links", directed=True, dimensions=16, epochs=5, quiet=True)
+    queries = model.query_vectors()
+    assert not np.allclose(queries, model.query_vectors("^-1"))
+    model.save(tmp_path / "q.parquet", side="query", types=True)
+    np.testing.assert_array_equal(amble.load(tmp_path / "q.parquet").vectors, queries)
+    assert pd.read_parquet(tmp_path / "q.parquet")["type"].tolist()[:2] == ["source", "target"]
