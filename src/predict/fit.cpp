@@ -161,6 +161,13 @@ std::uint64_t fit_filter_bytes(const Graph& graph) {
              sizeof(Alternative);
 }
 
+std::uint64_t fit_link_weights_bytes(const Graph& graph) {
+  // A tenth of the links are hidden, and asked from both ends.
+  const std::uint64_t examples =
+      std::min<std::uint64_t>(kMostJoinedExamples, graph.arc_count() * (graph.directed ? 2 : 1) / 10);
+  return fit_filter_bytes(graph) + examples * (2 * kCandidates + kDrawn) * sizeof(Alternative);
+}
+
 std::map<std::string, Matrix> fit_link_weights(const HiddenLinks& hidden, const LinkModel& learnt,
                                                const Control& control) {
   LinkEvidence evidence(hidden.visible);

@@ -28,5 +28,7 @@ std::uint64_t fit_filter_bytes(const Graph& graph);
 /// must not have seen. Returns kJoinedWeightsTable, and kPathRulesTable if there are rules.
 std::map<std::string, Matrix> fit_link_weights(const HiddenLinks& hidden, const LinkModel& learnt,
                                                const Control& control);
+/// The most that fit_link_weights() holds, for links that were hidden from this graph.
+std::uint64_t fit_link_weights_bytes(const Graph& graph);
 
 }  // namespace amble

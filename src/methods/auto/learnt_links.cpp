@@ -222,16 +222,19 @@ TrainOptions link_learning_defaults(const Graph& graph) {
 }
 
 std::uint64_t link_learning_bytes(const Graph& graph, const TrainOptions& options, std::uint64_t starting) {
+  constexpr std::uint64_t kSamplerBytesPerNode = 32;
   const LinkLayout layout(graph);
   const RowLayout rows = {count(options.dimensions)};
   const std::uint64_t nodes = graph.node_count();
   const std::uint64_t visible = copy_bytes(graph);
   const std::uint64_t lesson =
-      Questions::bytes(graph, layout) + 32 * nodes +
+      Questions::bytes(graph, layout) + kSamplerBytesPerNode * nodes +
+      rank_quality_bytes(nodes, rows.width()) +
       LinkTrainer::bytes(link_ends(graph), rows.width(), sampling_for(graph, layout, options));
   const std::uint64_t tables = 2 * table_bytes(nodes, rows) + 4 * table_bytes(layout.turn_count(), rows);
   return visible + std::max(Sources::bytes(graph) + starting,
-                            tables + std::max(lesson, Alignment::bytes(nodes, rows.dimensions)));
+                            tables + std::max({lesson, fit_link_weights_bytes(graph),
+                                               Alignment::bytes(nodes, rows.dimensions)}));
 }
 
 Matrix& learn_links(Run& run, absl::FunctionRef<Matrix(const Graph&)> start) {

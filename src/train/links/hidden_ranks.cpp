@@ -23,6 +23,12 @@ struct Asked {
 
 }  // namespace
 
+std::uint64_t rank_quality_bytes(std::size_t nodes, std::size_t width) {
+  // Laying out the rivals of a second pool may take new room beside the first's.
+  return Rivals::width_for(std::min(nodes, kMostRivals)) * (2 * width + worker_count() * kAskedInTask) *
+         sizeof(float);
+}
+
 double rank_quality(std::span<const Link> hidden, const Questions& known, const RivalSampler& sampler,
                     const LinkLayout& layout, const LinkTables& tables, Random random) {
   std::vector<std::vector<Asked>> by_pool(layout.pool_count);

@@ -12,5 +12,7 @@ namespace amble {
 /// noise.
 double rank_quality(std::span<const Link> hidden, const Questions& known, const RivalSampler& sampler,
                     const LinkLayout& layout, const LinkTables& tables, Random random);
+/// The most that rank_quality() holds, besides its lists of the hidden links.
+std::uint64_t rank_quality_bytes(std::size_t nodes, std::size_t width);
 
 }  // namespace amble
