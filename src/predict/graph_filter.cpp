@@ -12,7 +12,7 @@ namespace amble {
 namespace {
 
 // More peers than this hardly change the ranking.
-constexpr std::size_t kPeers = 400;
+constexpr std::size_t kPeers = 300;
 // The arcs that the second steps of one query may follow.
 constexpr std::size_t kMostSecondSteps = 1U << 17U;
 // A peer that links to more than this says little, and would cost much.
@@ -185,7 +185,7 @@ float GraphFilter::closeness(NodeIndex target, float popularity) {
   for (ArcIndex arc = into.begin; arc < into.end; arc += stride) {
     const NodeIndex peer = links_.target(arc);
     if (two_steps_.tags(peer) == 0 || peer == source_) continue;
-    const float weight = links_.strength(arc) * links_.damping(peer) * links_.damping(peer);
+    const float weight = links_.strength(arc) * links_.damping(peer);
     for (std::uint64_t tags = two_steps_.tags(peer); tags != 0; tags >>= 16U) {
       const auto tag = static_cast<std::uint16_t>(tags);
       if (shared_[tag] == 0) shared_tags_.push_back(tag);

@@ -15,14 +15,14 @@ namespace {
 // one weight for a source whose walks reach few nodes, more if it has content, and another for a target that
 // they miss.
 constexpr float kSparseSourceWeight = 8;
-constexpr float kSparseContentWeight = 22;
+constexpr float kContentWeight = 14;
 // Half of that remains at so many nodes, or at this share of all.
-constexpr float kHalfWeightReach = 70;
+constexpr float kHalfWeightReach = 50;
 constexpr float kHalfWeightShare = 0.05F;
 constexpr float kHalfWeightWalks = 0.25F;
 constexpr float kUnreachedTargetWeight = 6;
 // A cosine knows nothing of popularity, so that comes in beside it.
-constexpr float kPopularityInCosine = 0.05F;
+constexpr float kPopularityInCosine = 0.1F;
 constexpr std::size_t kMostChannels = 8;
 
 float fading(float evidence) {
@@ -68,6 +68,7 @@ LinkScorer::LinkScorer(const Model& model, const Control& control)
   for (std::size_t index = 0; index < kSample; ++index) {
     const ArcIndex arc = index * links.targets().size() / kSample;
     usual_cosine_ += cosine(direction_of({.source = links.source(arc)}), links.target(arc)) / kSample;
+    usual_popularity_ += std::log1p(links.volume(links.target(arc))) / kSample;
   }
 }
 
@@ -144,36 +145,41 @@ float LinkScorer::cosine(std::span<const float> direction, NodeIndex target) con
   return std::isfinite(cosine) ? cosine : 0;
 }
 
+void LinkScorer::add_cosines(const Signals& signals, std::span<const LogitFeatures> rows,
+                             std::span<Neighbour> log_odds) const {
+  const LinkQuestion& question = signals.question();
+  const std::vector<float> direction = direction_of(question);
+  const auto reach = static_cast<float>(signals.filter().two_steps().reached().size());
+  const float sparseness = fading(
+      reach / std::min(kHalfWeightReach, kHalfWeightShare * static_cast<float>(model_.vectors.rows())));
+  const float for_content = has_content(*model_.graph, question.source) ? kContentWeight * sparseness : 0;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const LogitFeatures& row = rows[index];
+    const float walks = row[kVotes] + row[kOnwardWalks] + row[kOnwardWalks + 1];
+    const float weight =
+        kSparseSourceWeight * sparseness + kUnreachedTargetWeight * fading(walks / kHalfWeightWalks);
+    log_odds[index].score +=
+        (weight + for_content) * (cosine(direction, log_odds[index].node) - usual_cosine_) +
+        weight * kPopularityInCosine * (row[kPopularity] - usual_popularity_);
+  }
+}
+
 std::vector<Neighbour> LinkScorer::score(Signals& signals, std::span<const NodeIndex> targets) const {
   const LinkQuestion& question = signals.question();
-  const bool uses_cosine = !evidence_.learnt;
-  const LinkWeights& weights = uses_cosine || question.held_out ? filter_weights_ : joined_weights_.value();
-  for (const NodeIndex target : uses_cosine ? targets : targets.first(0))
+  const LinkWeights& weights =
+      !evidence_.learnt || question.held_out ? filter_weights_ : joined_weights_.value();
+  for (const NodeIndex target : targets)
     kernels::prefetch_row(model_.vectors.row(target).data(), model_.vectors.columns());
   const std::vector<LogitFeatures> rows = signals.of(targets);
   const float channel_share = evidence_.schema.appetite(question.end, signals.link_count()) /
                               static_cast<float>(signals.degree() + 1);
   const float offset =
       std::log(channel_share) - weights.usual_log_partition(question.end, signals.link_count());
-  const std::vector<float> direction = uses_cosine ? direction_of(question) : std::vector<float>();
-  const auto reach = static_cast<float>(signals.filter().two_steps().reached().size());
-  const float source_weight =
-      (has_content(*model_.graph, question.source) ? kSparseContentWeight : kSparseSourceWeight) *
-      fading(reach /
-             std::min(kHalfWeightReach, kHalfWeightShare * static_cast<float>(model_.vectors.rows())));
   std::vector<Neighbour> scored(targets.size());
-  for (std::size_t index = 0; index < targets.size(); ++index) {
-    const NodeIndex target = targets[index];
-    const LogitFeatures& row = rows[index];
-    float log_odds = logit(row, weights.of(question.end)) + offset;
-    if (uses_cosine) {
-      const float walks = row[kVotes] + row[kOnwardWalks] + row[kOnwardWalks + 1];
-      const float weight = source_weight + kUnreachedTargetWeight * fading(walks / kHalfWeightWalks);
-      log_odds +=
-          weight * (cosine(direction, target) - usual_cosine_ + kPopularityInCosine * row[kPopularity]);
-    }
-    scored[index] = {target, signals.is_possible(target) ? 1 / (1 + std::exp(-log_odds)) : 0};
-  }
+  for (std::size_t index = 0; index < targets.size(); ++index)
+    scored[index] = {targets[index], logit(rows[index], weights.of(question.end)) + offset};
+  if (!evidence_.learnt) add_cosines(signals, rows, scored);
+  for (auto& [target, score] : scored) score = signals.is_possible(target) ? 1 / (1 + std::exp(-score)) : 0;
   return scored;
 }
 

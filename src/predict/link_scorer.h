@@ -37,14 +37,17 @@ class LinkScorer {
 
  private:
   Kind kind_of(NodeIndex source, std::span<const NodeIndex> basket) const;
+  void add_cosines(const Signals& signals, std::span<const LogitFeatures> rows,
+                   std::span<Neighbour> log_odds) const;
   float cosine(std::span<const float> direction, NodeIndex target) const;
 
   const Model& model_;
   LinkEvidence evidence_;
   LinkWeights filter_weights_;
   std::optional<LinkWeights> joined_weights_;
-  /// The mean cosine of linked nodes.
+  /// The means over links of their cosine, and of their target's kPopularity.
   float usual_cosine_ = 0;
+  float usual_popularity_ = 0;
   mutable SignalsPool pool_;
 };
 

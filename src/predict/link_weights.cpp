@@ -9,7 +9,7 @@ namespace amble {
 namespace {
 
 // About how many examples it takes to move a weight half way from its prior.
-constexpr double kSharedPenalty = 20;
+constexpr double kSharedPenalty = 8;
 constexpr double kGroupPenalty = 60;
 // Relations differ far more than kinds of node do.
 constexpr double kRelationPenalty = 20;

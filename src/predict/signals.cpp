@@ -14,7 +14,7 @@ namespace {
 constexpr float kOverlapUnit = 0.01F;
 constexpr float kBackWalkUnit = 0.05F;
 constexpr float kOnwardWalkUnit = 0.003F;
-constexpr float kClosenessUnit = 0.015F;
+constexpr float kClosenessUnit = 0.04F;
 constexpr float kVoteUnit = 0.0003F;
 constexpr Sums kPathUnits = {{0.003F, 0.003F, 0.001F, 1}};
 
@@ -200,7 +200,6 @@ std::vector<LogitFeatures> Signals::of(std::span<const NodeIndex> targets) {
     row[kCloseness] = filter_.closeness(target, row[kPopularity]) / kClosenessUnit;
     for (std::size_t lane = 0; lane < kLearnt - kPaths && uses_learnt_ && !evidence_.rules.empty(); ++lane)
       row[kPaths + lane] = paths_[target][lane] / kPathUnits[lane];
-    if (uses_learnt_) kernels::prefetch_row(evidence_.learnt->targets().row(target).data(), query_.size());
   }
   for (std::size_t index = 0; index < targets.size(); ++index) {
     const NodeIndex target = targets[index];
