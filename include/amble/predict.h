@@ -56,7 +56,8 @@ class Predictor {
                                                const Control& control = {}) const;
 
   /// The score that predict() gives each link; without a relation, that of the likeliest one. A link that the
-  /// graph has is scored as if it were hidden. NaN where an end is kNoNode.
+  /// graph has is scored as if it were hidden, and from both ends if nothing tells them apart. NaN for a self
+  /// loop, and where an end is kNoNode.
   std::vector<float> score(std::span<const Link> links, const Control& control = {}) const;
 
  private:

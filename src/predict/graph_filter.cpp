@@ -19,7 +19,9 @@ constexpr std::size_t kMostSecondSteps = 1U << 17U;
 constexpr std::size_t kMostVotes = 2048;
 // What a binary search costs, in arcs that are simply read.
 constexpr std::size_t kStepsPerSearch = 32;
+// The bounds on those that are followed from one neighbour.
 constexpr std::size_t kLeastFanOut = 32;
+constexpr std::size_t kMostFanOut = 2048;
 
 void add(Sums& sums, const Sums& weights, float factor) {
   for (std::size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += factor * weights[lane];
@@ -68,7 +70,7 @@ void GraphFilter::take_two_steps(std::span<const Step> steps) {
   float volume = 0;
   for (const Step& step : steps) volume += step.strength;
   const std::size_t fan_out =
-      std::max(kLeastFanOut, kMostSecondSteps / std::max<std::size_t>(steps.size(), 1));
+      std::clamp(kMostSecondSteps / std::max<std::size_t>(steps.size(), 1), kLeastFanOut, kMostFanOut);
   const auto onward_of = [&](const Step& step) {
     Sums sums = {};
     sums[step.channel == asked_ ? 2 : 3] =

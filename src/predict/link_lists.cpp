@@ -2,20 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 #include "amble/error.h"
 #include "base/threads.h"
-#include "kernels/sparse.h"
 #include "model/relations_by_types.h"
 
 namespace amble {
 namespace {
 
 constexpr std::size_t kNodesPerTask = 4096;
-// Keeps products of several strengths within the range of a float.
-constexpr double kLeastShare = 1e-4;
+// Weights become strengths by a power that gives their logarithms this standard deviation, or at most by the
+// second. So one star is about a tenth of five, while counts from 1 to a million do not drown all but a few.
+constexpr double kLogStrengthDeviation = 0.8;
+constexpr double kMostPower = 1.5;
+constexpr double kLeastStrength = 0.02;
+constexpr double kMostStrength = 4;
 
 bool relations_say_more_than_types(const Graph& graph) {
   if (graph.type_names.empty()) return !graph.relations.empty();
@@ -125,20 +127,30 @@ void LinkLists::sort_by_channel() {
   targets_ = own_targets_;
 }
 
-// Each channel has its own mean, since stars and dollars do not compare.
+// Each channel has its own scale, since stars and dollars do not compare.
 void LinkLists::weigh() {
-  std::vector<double> totals(channel_count());
-  std::vector<double> counts(channel_count());
+  struct Moments {
+    double count = 0;
+    double mean = 0;
+    double squares = 0;
+  };
+  std::vector<Moments> logs(channel_count());
   for (ArcIndex arc = 0; arc < strengths_.size(); ++arc) {
-    totals[channel(arc)] += strengths_[arc];
-    ++counts[channel(arc)];
+    strengths_[arc] = std::log(strengths_[arc]);
+    Moments& moments = logs[channel(arc)];
+    const double deviation = strengths_[arc] - moments.mean;
+    moments.mean += deviation / ++moments.count;
+    moments.squares += deviation * (strengths_[arc] - moments.mean);
   }
-  for (ArcIndex arc = 0; arc < strengths_.size(); ++arc) {
-    const double share = strengths_[arc] * counts[channel(arc)] / totals[channel(arc)];
-    strengths_[arc] = static_cast<float>(std::max(share, kLeastShare));
-  }
-  kernels::log_one_plus(strengths_);
-  for (float& strength : strengths_) strength *= std::numbers::log2e_v<float>;
+  parallel_blocks(strengths_.size(), kNodesPerTask, [&](std::size_t begin, std::size_t end) {
+    for (ArcIndex arc = begin; arc < end; ++arc) {
+      const Moments& moments = logs[channel(arc)];
+      const double power = kLogStrengthDeviation / std::max(std::sqrt(moments.squares / moments.count),
+                                                            kLogStrengthDeviation / kMostPower);
+      strengths_[arc] = static_cast<float>(
+          std::clamp(std::exp(power * (strengths_[arc] - moments.mean)), kLeastStrength, kMostStrength));
+    }
+  });
 
   volumes_.resize(graph_.node_count());
   dampings_.resize(volumes_.size());

@@ -57,7 +57,7 @@ class LinkLists {
   NodeIndex source(ArcIndex arc) const;
   NodeIndex target(ArcIndex arc) const { return targets_[arc]; }
   Channel channel(ArcIndex arc) const { return channels_.empty() ? Channel{0} : channels_[arc]; }
-  /// log2(1 + weight / mean weight): about in proportion for ratings, yet no one count outweighs all others.
+  /// The arc's weight, on a scale where 1 is usual.
   float strength(ArcIndex arc) const { return strengths_.empty() ? 1.0F : strengths_[arc]; }
 
   /// The sum of the strengths of a node's links, and its power of -1/4.

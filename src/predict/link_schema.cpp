@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "predict/cold_kinds.h"
+
 namespace amble {
 namespace {
 
@@ -65,6 +67,7 @@ void LinkSchema::find_kinds() {
   } else if (!graph.sides.empty()) {
     kind_count_ = kNoSide;
     kinds_.assign(graph.sides.begin(), graph.sides.end());
+    place_by_content(graph, kinds_, kind_count_);
   } else if (links_.by_relation()) {
     const std::vector<Kind> classes = channel_classes(links_);
     kind_count_ = std::ranges::max(classes) + 1;
@@ -73,6 +76,7 @@ void LinkSchema::find_kinds() {
       const ArcRange all = links_.arcs(node);
       kinds_[node] = all.size() > 0 ? classes[links_.channel(all.begin)] : kind_count_;
     }
+    place_by_content(graph, kinds_, kind_count_);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "linalg/normalise.h"
 #include "predict/fit.h"
@@ -23,6 +24,11 @@ constexpr float kHalfWeightWalks = 0.25F;
 constexpr float kUnreachedTargetWeight = 6;
 // A cosine knows nothing of popularity, so that comes in beside it.
 constexpr float kPopularityInCosine = 0.1F;
+// Both weights are whole where those of the walks and votes add up to this, as in any network with
+// communities.
+constexpr float kFullTrust = 1;
+// A hidden link that no walk reaches has a cosine that is about this share below the usual one.
+constexpr float kUnreachedCosineLoss = 0.5F;
 constexpr std::size_t kMostChannels = 8;
 
 float fading(float evidence) {
@@ -153,14 +159,21 @@ void LinkScorer::add_cosines(const Signals& signals, std::span<const LogitFeatur
   const float sparseness = fading(
       reach / std::min(kHalfWeightReach, kHalfWeightShare * static_cast<float>(model_.vectors.rows())));
   const float for_content = has_content(*model_.graph, question.source) ? kContentWeight * sparseness : 0;
+  // Vectors are made of the links. Where walks along those tell nothing of hidden ones, neither do they.
+  const LogitFeatures& weights = filter_weights_.of(question.end);
+  const float trust = std::clamp(
+      std::accumulate(&weights[kOnwardWalks], &weights[kPaths], -weights[kOnwardWalks + 1]) / kFullTrust,
+      0.0F, 1.0F);
   for (std::size_t index = 0; index < rows.size(); ++index) {
     const LogitFeatures& row = rows[index];
-    const float walks = row[kVotes] + row[kOnwardWalks] + row[kOnwardWalks + 1];
-    const float weight =
-        kSparseSourceWeight * sparseness + kUnreachedTargetWeight * fading(walks / kHalfWeightWalks);
+    const float unreached =
+        fading((row[kVotes] + row[kOnwardWalks] + row[kOnwardWalks + 1]) / kHalfWeightWalks);
+    const float weight = trust * (kSparseSourceWeight * sparseness + kUnreachedTargetWeight * unreached);
+    // The vectors have seen a link that is held out, so it gets the cosine that a hidden one would have.
+    const float lead = question.held_out ? -kUnreachedCosineLoss * unreached * usual_cosine_
+                                         : cosine(direction, log_odds[index].node) - usual_cosine_;
     log_odds[index].score +=
-        (weight + for_content) * (cosine(direction, log_odds[index].node) - usual_cosine_) +
-        weight * kPopularityInCosine * (row[kPopularity] - usual_popularity_);
+        (weight + for_content) * lead + weight * kPopularityInCosine * (row[kPopularity] - usual_popularity_);
   }
 }
 
@@ -173,8 +186,9 @@ std::vector<Neighbour> LinkScorer::score(Signals& signals, std::span<const NodeI
   const std::vector<LogitFeatures> rows = signals.of(targets);
   const float channel_share = evidence_.schema.appetite(question.end, signals.link_count()) /
                               static_cast<float>(signals.degree() + 1);
-  const float offset =
-      std::log(channel_share) - weights.usual_log_partition(question.end, signals.link_count());
+  // What a source only disliked draws it to nothing much.
+  const float offset = std::log(channel_share * std::min(signals.mean_strength(), 1.0F)) -
+                       weights.usual_log_partition(question.end, signals.link_count());
   std::vector<Neighbour> scored(targets.size());
   for (std::size_t index = 0; index < targets.size(); ++index)
     scored[index] = {targets[index], logit(rows[index], weights.of(question.end)) + offset};

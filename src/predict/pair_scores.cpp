@@ -49,16 +49,14 @@ void score_group(const LinkScorer& scorer, Signals& signals, std::span<const Pai
     scores[pairs[at].place] = std::max(scores[pairs[at].place], scored[at].score);
 }
 
-}  // namespace
-
-std::vector<float> score_links(const LinkScorer& scorer, std::span<const Link> links,
-                               const Control& control) {
+std::vector<float> scores_as_asked(const LinkScorer& scorer, std::span<const Link> links,
+                                   const Control& control) {
   std::vector<float> scores(links.size(), std::numeric_limits<float>::quiet_NaN());
   std::vector<Pair> pairs;
   pairs.reserve(links.size());
   for (std::size_t place = 0; place < links.size(); ++place) {
     const Link& link = links[place];
-    if (link.source == kNoNode || link.target == kNoNode) continue;
+    if (link.source == kNoNode || link.target == kNoNode || link.source == link.target) continue;
     scores[place] = 0;
     for (const Channel channel : channels_of(scorer, link))
       pairs.push_back({link.source, channel,
@@ -83,6 +81,32 @@ std::vector<float> score_links(const LinkScorer& scorer, std::span<const Link> l
                         rest = rest.subspan(count);
                       }
                     });
+  return scores;
+}
+
+}  // namespace
+
+std::vector<float> score_links(const LinkScorer& scorer, std::span<const Link> links,
+                               const Control& control) {
+  const LinkLists& lists = scorer.evidence().links;
+  // A known link between like nodes, without a direction, has no end that asks. It is scored from both.
+  std::vector<Link> asked(links.begin(), links.end());
+  std::vector<std::size_t> turned;
+  for (std::size_t place = 0; place < links.size(); ++place) {
+    const auto [source, target, relation] = links[place];
+    if (source == kNoNode || target == kNoNode || (lists.by_relation() && relation == kNoRelation)) continue;
+    const Channel channel = lists.channel_of(relation, false);
+    if (lists.inverse(channel) != channel || !lists.has_link(source, channel, target) ||
+        scorer.evidence().schema.kind(source) != scorer.evidence().schema.kind(target)) {
+      continue;
+    }
+    asked.push_back({target, source, relation});
+    turned.push_back(place);
+  }
+  std::vector<float> scores = scores_as_asked(scorer, asked, control);
+  for (std::size_t index = 0; index < turned.size(); ++index)
+    scores[turned[index]] = std::sqrt(scores[turned[index]]) * std::sqrt(scores[links.size() + index]);
+  scores.resize(links.size());
   return scores;
 }
 

@@ -18,6 +18,8 @@ constexpr float kClosenessUnit = 0.04F;
 constexpr float kVoteUnit = 0.0003F;
 constexpr Sums kPathUnits = {{0.003F, 0.003F, 0.001F, 1}};
 
+// From here on, another link to the target is the first reason for the new one.
+constexpr float kTellingOverlap = 0.05F;
 constexpr float kImpossible = -std::numeric_limits<float>::infinity();
 
 void add_best(const SparseSums& sums, std::size_t most, absl::FunctionRef<bool(NodeIndex)> allows,
@@ -116,6 +118,9 @@ void Signals::gather_steps() {
   add_others({own.end, all.end});
   link_count_ = place - held_out_.size();
   degree_ = steps_.size();
+  float volume = 0;
+  for (const Step& step : steps_) volume += step.strength;
+  mean_strength_ = steps_.empty() ? 1 : volume / static_cast<float>(degree_);
   std::ranges::sort(held_out_);
   std::ranges::sort(overlaps_, {}, [](const Neighbour& one) { return std::pair(one.node, -one.score); });
   thin_out(steps_);
@@ -222,6 +227,7 @@ std::vector<NodeIndex> Signals::reasons(NodeIndex target, std::size_t most) cons
     if (shares[index] > 0 && steps_[index].node != target) best.offer({steps_[index].node, shares[index]});
   }
   std::vector<NodeIndex> nodes;
+  if (overlap(target) >= kTellingOverlap) nodes.push_back(target);
   for (const Neighbour& reason : std::move(best).sorted()) {
     if (nodes.size() < most && std::ranges::count(nodes, reason.node) == 0) nodes.push_back(reason.node);
   }

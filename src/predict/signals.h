@@ -85,6 +85,7 @@ class Signals {
   /// How many links the source has in all and in the channel, less those that are held out.
   std::size_t degree() const { return degree_; }
   std::size_t link_count() const { return link_count_; }
+  float mean_strength() const { return mean_strength_; }
   std::span<const NodeIndex> held_out() const { return held_out_; }
 
   /// Whether the link would make sense, and whether the source or its basket has it, held out or not.
@@ -107,6 +108,7 @@ class Signals {
   bool uses_learnt_ = false;
   std::vector<Step> steps_;
   std::size_t degree_ = 0;
+  float mean_strength_ = 1;
   std::size_t link_count_ = 0;
   std::vector<NodeIndex> held_out_;
   /// Sorted by node.

@@ -4,6 +4,7 @@
 #include "amble/error.h"
 #include "amble/queries.h"
 #include "graph/id_lookup.h"
+#include "graph/relations.h"
 #include "model/result_table.h"
 #include "serve/relation_names.h"
 #include "serve/unknown_names.h"
@@ -12,13 +13,9 @@ namespace amble {
 namespace {
 
 /// Of the two arcs of an undirected link, whether this is the one that stands for it.
-bool stands_for_link(const Graph& graph, NodeIndex source, ArcIndex arc) {
-  if (graph.directed) return true;
+bool is_listed(const Graph& graph, NodeIndex source, ArcIndex arc) {
   if (!graph.sides.empty()) return graph.sides[source] == 0;
-  const RelationIndex relation = graph.relation(arc);
-  const RelationIndex inverse = graph.relations.empty() ? relation : graph.relations[relation].inverse;
-  // The relation of the input comes before an inverse that was added.
-  return relation == inverse ? source <= graph.targets[arc] : relation < inverse;
+  return stands_for_link(graph, source, graph.targets[arc], graph.relation(arc));
 }
 
 }  // namespace
@@ -28,7 +25,7 @@ EdgeRows own_links(const Graph& graph) {
   for (const Relation& relation : graph.relations) rows.relation_names.push_back(relation.name);
   for (NodeIndex node = 0; node < graph.node_count(); ++node) {
     for (ArcIndex arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
-      if (!stands_for_link(graph, node, arc)) continue;
+      if (!is_listed(graph, node, arc)) continue;
       rows.sources.push_back(node);
       rows.targets.push_back(graph.targets[arc]);
       if (!graph.relations.empty()) rows.relations.push_back(graph.relation(arc));

@@ -109,7 +109,8 @@ TEST(Predictor, ScoresAPairAloneAsItRanksIt) {
             std::vector(many.begin(), many.begin() + 3));
   EXPECT_EQ(predictor.predict(query, {.known = true}, {.among = {{many[7].target}}})[0],
             std::vector{many[7]});
-  for (const LikelyLink& link : many)
+  const std::vector<LikelyLink> fresh = predictor.predict(query, {.k = 30})[0];
+  for (const LikelyLink& link : fresh)
     EXPECT_FLOAT_EQ(predictor.score(std::array{Link{5, link.target}})[0], link.score);
   EXPECT_TRUE(std::isnan(predictor.score(std::array{Link{5, kNoNode}})[0]));
 }
@@ -138,6 +139,7 @@ TEST(Predictor, FindsTheOddOneAmongItsOwnLinks) {
   const float odd = scores.back();
   scores.pop_back();
   EXPECT_LT(100 * odd, std::ranges::min(scores));
+  EXPECT_FLOAT_EQ(Predictor(model).score(std::array{Link{20, 3}})[0], odd);
 }
 
 TEST(Predictor, FollowsHighRatingsAndExplainsABasket) {
@@ -158,6 +160,37 @@ TEST(Predictor, FollowsHighRatingsAndExplainsABasket) {
       Predictor(model).predict(std::array{Query{.basket = {seen}}}, {.explain = true})[0].at(0);
   EXPECT_EQ(model.graph->ids[offer.target], "b1");
   EXPECT_EQ(offer.because, std::vector{seen});
+}
+
+TEST(Predictor, RanksByPopularityWhereNothingElseTells) {
+  // Each new node links to the ends of two random links, which favours hubs and makes no communities.
+  Random random(3);
+  std::vector<std::uint64_t> ends = {0, 1};
+  GraphBuilder builder;
+  for (std::uint64_t link = 4; link < 4000; ++link) {
+    ends.insert(ends.end(), {link / 2, ends[random.below(ends.size())]});
+    builder.add_link(std::to_string(link / 2), std::to_string(ends.back()));
+  }
+  const Model model = trained(builder.build());
+  const Graph& graph = *model.graph;
+  const std::vector<NodeIndex> nodes = all_nodes(graph);
+  const auto hubs = std::ranges::count_if(predict(model, nodes, {.k = 1}), [&](const auto& offers) {
+    return graph.degree(offers.at(0).target) > 20;
+  });
+  EXPECT_GT(hubs * 10, std::ssize(nodes) * 9);
+}
+
+TEST(Predictor, TellsANewItemByItsText) {
+  GraphBuilder builder;
+  for (int link = 0; link < 60; ++link) {
+    const std::string item = "i" + std::to_string(link % 7);
+    builder.add_link("u" + std::to_string(link / 2), item);
+    builder.add_node(item, "", "green tea " + item);
+  }
+  builder.add_node("new", "", "black tea");
+  const Model model = trained(builder.build());
+  EXPECT_EQ(kinds(model, "new", {.k = 3}), "uuu");
+  EXPECT_THAT(kinds(model, "u1", {}), testing::HasSubstr("n"));
 }
 
 TEST(Predictor, TakesAGridForOneKindOfNode) {

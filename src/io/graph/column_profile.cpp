@@ -78,7 +78,7 @@ bool ColumnProfile::overlaps(const ColumnProfile& other) const {
 
 bool ColumnProfile::holds_lists() const {
   // Semicolons are rare in names. The parts of a name keep their places, and a list's items do not.
-  return !numeric && std::ranges::any_of(std::array{';', '|', ','}, [&](char separator) {
+  const auto separates_lists = [&](char separator) {
     std::map<absl::string_view, std::set<std::size_t>> places;
     std::set<std::size_t> lengths;
     std::size_t lists = 0;
@@ -97,7 +97,8 @@ bool ColumnProfile::holds_lists() const {
     return lists > 1 && 4 * lists >= distinct() &&
            (bracketed || separator == ';' || (separator == '|' && lengths.size() > 1) ||
             4 * moved >= places.size());
-  });
+  };
+  return !numeric && std::ranges::any_of(std::array{';', '|', ','}, separates_lists);
 }
 
 std::optional<bool> parse_yes_or_no(std::string_view cell) {
