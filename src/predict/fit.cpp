@@ -13,6 +13,10 @@ namespace {
 
 // In the order of LinkSignal: the middle of what fits on citation, social, rating and knowledge graphs.
 constexpr LogitFeatures kFilterPrior = {0.35F, 0, 1, 0.8F, 0, 0.5F, 0.3F, 0.3F, 0.55F, 0.45F, 0.2F, 0.1F};
+// That of a network without communities, where a link's only sign is how many links its target has.
+constexpr LogitFeatures kPopularityPrior = {1, 0, 1, 0.8F};
+// The loss by which it has to win: a few links of a tiny network must not decide.
+constexpr double kPopularityHandicap = 8;
 constexpr LogitFeatures kJoinedPrior = {0,    0,    0.3F, 0.3F, 0,    0.1F, 0.1F, 0.1F,
                                         0.1F, 0.1F, 0,    0.1F, 0.1F, 0.2F, 0.2F, 0.7F};
 
@@ -30,6 +34,8 @@ constexpr float kTailWeight = 0.1F;
 // node of the graph. That takes about half the time of training by `auto`.
 constexpr std::size_t kWorkPerArc = 12;
 constexpr std::size_t kWorkPerNode = 400;
+// About 10 ms, for the sake of small networks.
+constexpr std::size_t kLeastWork = 3'000'000;
 constexpr std::size_t kWorkPerAlternative = 150;
 constexpr std::size_t kExamplesPerRound = 64;
 constexpr std::size_t kMostFilterExamples = 2048;
@@ -89,6 +95,27 @@ LinkQuestion held_out_question(const LinkEvidence& evidence, Random random) {
           .held_out = (arc - links.arcs(source, channel).begin) % LinkQuestion::kFolds};
 }
 
+double loss_of(std::span<const Example> examples, const LogitFeatures& weights) {
+  double loss = 0;
+  for (const Example& example : examples) {
+    const float partition = example.choice.empty() ? 0 : log_partition(example.choice, weights);
+    for (const Alternative& one : example.choice)
+      loss += one.chosen > 0 ? one.chosen * (partition - logit(one.features, weights)) : 0;
+  }
+  return loss;
+}
+
+/// Few examples cannot move the weights far, so they first choose between two priors. The second is judged
+/// against the first at half strength, which it would otherwise beat wherever communities are merely weak.
+const LogitFeatures& prior_for(std::span<const Example> examples) {
+  LogitFeatures halfway;
+  std::ranges::transform(kFilterPrior, kPopularityPrior, halfway.begin(),
+                         [](float one, float other) { return (one + other) / 2; });
+  const bool is_structureless =
+      loss_of(examples, kPopularityPrior) + kPopularityHandicap < loss_of(examples, halfway);
+  return is_structureless ? kPopularityPrior : kFilterPrior;
+}
+
 struct HiddenQuestions {
   std::vector<LinkQuestion> questions;
   std::vector<std::vector<NodeIndex>> answers;
@@ -117,7 +144,8 @@ HiddenQuestions hidden_questions(const LinkEvidence& evidence, std::span<const L
 LinkWeights fit_filter_weights(const LinkEvidence& evidence, const Control& control) {
   constexpr std::size_t kExamplesPerTask = 4;
   const std::size_t arcs = evidence.links.targets().size();
-  const std::size_t budget = kWorkPerArc * arcs + kWorkPerNode * evidence.links.graph().node_count();
+  const std::size_t budget =
+      std::max(kWorkPerArc * arcs + kWorkPerNode * evidence.links.graph().node_count(), kLeastWork);
   std::vector<Example> examples;
   SignalsPool pool(evidence);
   for (std::atomic<std::size_t> work = 0;
@@ -138,7 +166,8 @@ LinkWeights fit_filter_weights(const LinkEvidence& evidence, const Control& cont
       }
     });
   }
-  return LinkWeights::fit(std::move(examples), kFilterPrior, evidence.links);
+  const LogitFeatures& prior = prior_for(examples);
+  return LinkWeights::fit(std::move(examples), prior, evidence.links);
 }
 
 std::map<std::string, Matrix> fit_filter(const Graph& graph, const Control& control) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "base/ramp.h"
 #include "linalg/normalise.h"
 #include "predict/fit.h"
 
@@ -24,9 +25,8 @@ constexpr float kHalfWeightWalks = 0.25F;
 constexpr float kUnreachedTargetWeight = 6;
 // A cosine knows nothing of popularity, so that comes in beside it.
 constexpr float kPopularityInCosine = 0.1F;
-// Both weights are whole where those of the walks and votes add up to this, as in any network with
-// communities.
-constexpr float kFullTrust = 1;
+// By the sum of the weights of walks and votes, which is above 1 in any network with communities.
+constexpr Ramp kTrust = {0.5, 1};
 // A hidden link that no walk reaches has a cosine that is about this share below the usual one.
 constexpr float kUnreachedCosineLoss = 0.5F;
 constexpr std::size_t kMostChannels = 8;
@@ -161,9 +161,8 @@ void LinkScorer::add_cosines(const Signals& signals, std::span<const LogitFeatur
   const float for_content = has_content(*model_.graph, question.source) ? kContentWeight * sparseness : 0;
   // Vectors are made of the links. Where walks along those tell nothing of hidden ones, neither do they.
   const LogitFeatures& weights = filter_weights_.of(question.end);
-  const float trust = std::clamp(
-      std::accumulate(&weights[kOnwardWalks], &weights[kPaths], -weights[kOnwardWalks + 1]) / kFullTrust,
-      0.0F, 1.0F);
+  const auto trust = static_cast<float>(
+      kTrust(weights[kOnwardWalks] + std::accumulate(&weights[kCloseness], &weights[kPaths], 0.0F)));
   for (std::size_t index = 0; index < rows.size(); ++index) {
     const LogitFeatures& row = rows[index];
     const float unreached =
