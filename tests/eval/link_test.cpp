@@ -93,7 +93,8 @@ TEST(Links, DrawsNonLinksOnlyWhereItKnowsTheNetwork) {
   builder.add_link("a", "c");
   model.graph = std::make_shared<const Graph>(builder.build());
   support::Notes notes;
-  const LinkPrediction result = evaluate_links(model, test, std::nullopt, {.predictor = false}, notes.control);
+  const LinkPrediction result =
+      evaluate_links(model, test, std::nullopt, {.predictor = false}, notes.control);
   EXPECT_EQ(result, (LinkPrediction{1, 1, 1, 0, {{"cosine", 1, 1, 1}, {"dot", 1, 1, 1}}}));
   EXPECT_THAT(notes.all,
               testing::Contains(HasSubstr("1 of the 1 test links are pairs that the model was trained on")));
