@@ -42,7 +42,7 @@ Network read_change(const Graph& known, const Inputs& edges, const Inputs& nodes
                     const ReadOptions& options = {}, const Control& control = {});
 
 /// Reads lists of nodes and tables of links, in the terms of `known`. Throws InputError for a table that may
-/// be either. Of the options it uses only the encoding.
+/// be either. Of the options it uses only the encoding and the columns.
 Removal read_removal(const Graph& known, const Inputs& tables, const ReadOptions& options = {},
                      const Control& control = {});
 

@@ -47,8 +47,12 @@ void IdTable::read_file(const std::filesystem::path& path, const ReadOptions& op
   const auto rows_with_nodes = [&](Dialect dialect) {
     return std::ranges::count_if(take_sample(head, dialect), [&](const auto& row) { return has_node(row); });
   };
-  // Ids and titles may hold blanks and commas.
-  const Dialect guessed = guess_dialect(head.text);
+  // Ids may start as comments do, and ids and titles may hold blanks and commas.
+  const Dialect of_all_rows = guess_dialect(head.text, false);
+  const bool marked_ids = std::ranges::any_of(take_sample(head, of_all_rows, false), [&](const auto& row) {
+    return is_marked(row.text) && is_node(row.cell(0));
+  });
+  const Dialect guessed = marked_ids ? of_all_rows : guess_dialect(head.text);
   const auto whole_lines = rows_with_nodes({kNoDelimiter});
   reader.set_dialect(whole_lines > 0 && whole_lines >= rows_with_nodes(guessed) ? Dialect{kNoDelimiter}
                                                                                 : guessed);

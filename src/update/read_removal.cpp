@@ -11,7 +11,7 @@
 #include "amble/update.h"
 #include "base/shown.h"
 #include "serve/id_table.h"
-#include "serve/relation_names.h"
+#include "update/link_columns.h"
 
 namespace amble {
 namespace {
@@ -21,30 +21,22 @@ class RemovalReader {
   RemovalReader(const NodeFinder& finder, const IdTable& table, Removal& removal)
       : finder_(finder), graph_(finder.graph()), table_(table), removal_(removal) {}
 
-  void read() {
+  void read(const ReadOptions& options) {
     std::vector<std::size_t> filled;
     for (std::size_t column = 0; column < table_.width(); ++column) {
       if (is_filled(column) && !is_row_number(column)) filled.push_back(column);
     }
     if (filled.empty()) return;
-    if (const std::vector<Ends> named = named_ends(table_.headers()); !named.empty())
-      return read_links(named.front());
+    LinkColumns links(finder_, table_, options);
+    if (const std::optional<Ends> named = links.named_ends()) return read_links(*named, links);
     // Other columns of a list may tell of its nodes, or of the requests.
     if (filled.size() > 1) std::erase_if(filled, [&](std::size_t column) { return describes_a_row(column); });
     if (filled.size() == 1 && !has_other_end(filled[0])) return read_nodes(filled[0]);
-    std::vector<std::size_t> ids = filled;
-    std::erase_if(ids, [&](std::size_t column) { return !table_.is_named_as_ids(column); });
     const auto own =
         std::ranges::find(filled, "node", [&](std::size_t at) { return plain_name(table_.header(at)); });
-    const std::optional<Ends> ends = table_.pair_columns();
-    if (own != filled.end() && !ends) return read_nodes(*own);
-    if (own == filled.end() && ends) return read_links(*ends);
-    if (own == filled.end() && ids.size() == 2) return read_links({ids[0], ids[1]});
-    throw InputError(
-        fmt::format("{}: it is not clear whether this lists nodes or links to remove; keep only the column "
-                    "of the nodes, or "
-                    "call two columns source and target",
-                    table_.name()));
+    if (own != filled.end() && !table_.pair_columns()) return read_nodes(*own);
+    if (own != filled.end()) throw links.unclear();
+    read_links(links.only_plausible_ends(), links);
   }
 
  private:
@@ -132,9 +124,8 @@ class RemovalReader {
     }
   }
 
-  void read_links(Ends ends) {
-    RelationNames names(graph_);
-    const std::optional<std::size_t> relations = table_.relation_column(ends.source, names);
+  void read_links(Ends ends, const LinkColumns& links) {
+    const std::optional<std::size_t> relations = links.relation_column(ends);
     const std::string_view source_type = table_.type_in(ends.source, finder_.type_at(End::kSource));
     const std::string_view target_type = table_.type_in(ends.target, finder_.type_at(End::kTarget));
     for (std::size_t row = 0; row < table_.rows(); ++row) {
@@ -162,7 +153,7 @@ Removal read_removal(const Graph& known, const Inputs& tables, const ReadOptions
   const NodeFinder finder(known);
   for (const Input& input : tables) {
     const IdTable table(finder, input, options, control);
-    RemovalReader(finder, table, removal).read();
+    RemovalReader(finder, table, removal).read(options);
   }
   return removal;
 }

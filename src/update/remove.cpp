@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <utility>
 
@@ -102,7 +103,9 @@ class Remover {
     }
     for (const NamedLink& link : removal.links) {
       const NodeIndex source = *next++;
-      if (!mark_link(source, *next++, link.relation)) missing.push_back(link.source + " to " + link.target);
+      if (mark_link(source, *next++, link.relation)) continue;
+      missing.push_back(link.source + " to " + link.target);
+      if (!link.relation.empty()) missing.back() += " by " + link.relation;
     }
     return missing;
   }
@@ -128,7 +131,24 @@ class Remover {
     if (!any && relation == kNoRelation) return false;
     const RelationIndex inverse = any ? kNoRelation : graph_.relations[relation].inverse;
     if (!graph_.directed) mark_arcs(target, source, inverse);  // NOLINT(readability-suspicious-call-argument)
-    return mark_arcs(source, target, relation);
+    if (mark_arcs(source, target, relation)) return true;
+    if (graph_.directed || inverse == relation || !is_two_sided(relation)) return false;
+    mark_arcs(target, source, relation);  // NOLINT(readability-suspicious-call-argument)
+    return mark_arcs(source, target, inverse);
+  }
+
+  /// Whether no node is both a source and a target of it, so that "tea, ann, view" can only mean that ann
+  /// viewed tea.
+  bool is_two_sided(RelationIndex relation) {
+    const auto [known, is_new] = two_sided_.try_emplace(relation, true);
+    for (NodeIndex node = 0; is_new && known->second && node < graph_.node_count(); ++node) {
+      const auto has = [&](RelationIndex wanted) {
+        return std::ranges::any_of(std::views::iota(graph_.offsets[node], graph_.offsets[node + 1]),
+                                   [&](ArcIndex arc) { return graph_.relation(arc) == wanted; });
+      };
+      known->second = !has(relation) || !has(graph_.relations[relation].inverse);
+    }
+    return known->second;
   }
 
   /// kNoRelation stands for all.
@@ -216,6 +236,7 @@ class Remover {
   std::vector<bool> kept_nodes_;
   std::vector<bool> kept_arcs_;
   std::vector<NodeIndex> indices_;
+  std::map<RelationIndex, bool> two_sided_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/threads.h"
+#include "update/role_placer.h"
 
 namespace amble {
 namespace {
@@ -11,12 +12,19 @@ namespace {
 // One number of a row mostly shows that it is not zero, and the processor does not foresee such long strides.
 constexpr std::size_t kRowsAhead = 48;
 
+/// As Placer::place().
+using Place = std::function<bool(NodeIndex, const Clues&, std::span<float>)>;
+
 class TableUpdate {
  public:
   /// `waiting` are the nodes to place, in order.
-  TableUpdate(Matrix& table, const UndirectedView& adjacency, const Placer& placer,
-              std::span<const NodeIndex> waiting, const Control& control)
-      : table_(table), adjacency_(adjacency), placer_(placer), waiting_(waiting), control_(control) {}
+  TableUpdate(Matrix& table, const UndirectedView& adjacency, Place place, std::span<const NodeIndex> waiting,
+              const Control& control)
+      : table_(table),
+        adjacency_(adjacency),
+        place_(std::move(place)),
+        waiting_(waiting),
+        control_(control) {}
 
   /// Places the nodes that touch the placed ones, then those that touch them, and so on. Then it places
   /// them twice more, now that their neighbours have places too.
@@ -72,7 +80,7 @@ class TableUpdate {
 
   std::vector<NodeIndex> place(std::span<const NodeIndex> nodes, bool by_peers) {
     return update_rows(nodes, [&](NodeIndex node, std::span<float> row) {
-      return placer_.place(node, {.edges = placed_edges(node), .peers = by_peers}, row);
+      return place_(node, {.edges = placed_edges(node), .peers = by_peers}, row);
     });
   }
 
@@ -93,7 +101,7 @@ class TableUpdate {
   /// as one link each.
   bool refined(NodeIndex node, const NodeChange& change, std::span<float> row) const {
     const Clues& gains = change.gains;
-    if (!placer_.place(node, change.lost_links > 0 ? Clues{placed_edges(node)} : gains, row)) return false;
+    if (!place_(node, change.lost_links > 0 ? Clues{placed_edges(node)} : gains, row)) return false;
     const Graph& graph = adjacency_.graph();
     const bool has_features = std::ranges::any_of(
         graph.features, [&](const Features& features) { return features.held[node] != 0; });
@@ -109,7 +117,7 @@ class TableUpdate {
 
   Matrix& table_;
   const UndirectedView& adjacency_;
-  const Placer& placer_;
+  Place place_;
   std::span<const NodeIndex> waiting_;
   const Control& control_;
 };
@@ -132,7 +140,8 @@ NodeChanges changes_to_old_nodes(const Merged& merged, NodeIndex old_nodes) {
 }
 
 UpdateCounts update_table(Matrix& table, NodeIndex old_nodes, const UndirectedView& adjacency,
-                          const NodeChanges& changes, bool refines, const Control& control) {
+                          const NodeChanges& changes, bool refines, PlaceBy place_by,
+                          const Control& control) {
   std::vector<NodeIndex> placed;
   std::vector<NodeIndex> waiting;
   placed.reserve(old_nodes);
@@ -149,8 +158,17 @@ UpdateCounts update_table(Matrix& table, NodeIndex old_nodes, const UndirectedVi
     if (refines && !is_zero(table.row(node))) asked.push_back(node);
   }
   if (asked.empty()) return {};
-  const Placer placer(adjacency, table, placed, asked);
-  TableUpdate update(table, adjacency, placer, waiting, control);
+  std::optional<Placer> placer;
+  std::optional<RolePlacer> roles;
+  if (place_by == PlaceBy::kRoles) {
+    roles.emplace(adjacency.graph(), table, placed, asked, control);
+  } else {
+    placer.emplace(adjacency, table, placed, asked);
+  }
+  const auto place = [&](NodeIndex node, const Clues& clues, std::span<float> vector) {
+    return roles ? roles->place(node, vector) : placer && placer->place(node, clues, vector);
+  };
+  TableUpdate update(table, adjacency, place, waiting, control);
   update.place_waiting();
   UpdateCounts counts = {.moved_nodes = update.refine(std::span(asked).subspan(waiting.size()), changes)};
   for (const NodeIndex node : waiting) {

@@ -86,18 +86,21 @@ Updated apply(const Model& model, Matrix* spent, const Graph& change, const Upda
   const NodeIndex nodes = merged.graph.node_count();
   const auto old_nodes = static_cast<NodeIndex>(nodes - updated.added.size());
   const NodeChanges changes = changes_to_old_nodes(merged, old_nodes);
+  const PlaceBy place_by = model.options.task == "roles" ? PlaceBy::kRoles : PlaceBy::kSurroundings;
   with_threads(control, [&] {
     const UndirectedView adjacency(merged.graph);
     Matrix& vectors = updated.model.vectors;
     if (spent != nullptr && updated.removed.empty()) vectors = grown_in_place(*spent, nodes);
     if (vectors.rows() == 0) vectors = with_rows(model.vectors, updated.removed, nodes);
-    const UpdateCounts counts = update_table(vectors, old_nodes, adjacency, changes, options.refine, control);
+    const UpdateCounts counts =
+        update_table(vectors, old_nodes, adjacency, changes, options.refine, place_by, control);
     updated.counts.unplaced_nodes = counts.unplaced_nodes;
     updated.counts.placed_old_nodes = counts.placed_old_nodes;
     updated.counts.moved_nodes = counts.moved_nodes;
     if (!matrices) return;
     tables[kDiscriminatorTable] = with_rows(matrices->nodes, updated.removed, nodes);
-    update_table(tables[kDiscriminatorTable], old_nodes, adjacency, changes, options.refine, control);
+    update_table(tables[kDiscriminatorTable], old_nodes, adjacency, changes, options.refine, place_by,
+                 control);
     tables[kRelationTable] = with_relations(matrices->matrices, merged.graph);
   });
   if (updated.counts.unplaced_nodes > 0) {

@@ -80,6 +80,41 @@ def test_a_bare_id_never_removes_a_node_of_another_type() -> None:
     )
 
 
+def test_a_key_of_the_rows_is_no_end() -> None:
+    run("train", write("e.csv", "source,target\n1,2\n2,3\n3,4\n4,1\n"), "-o", "m.amble")
+    assert ids_without("id,user,friend\n1,3,4\n")[1] == 1
+    assert ids_without("user_id,friend_id\n1,2\n")[1] == 1
+    for listed in ("request_id,user_id\n1,2\n", "id,user,friend\n1,2,4\n", "1,2,4\n", "1,2,3,4\n"):
+        unclear = write("unclear.csv", listed)
+        assert "nodes or links" in refusal("update", "m.amble", "--remove", unclear, "-o", "new.amble")
+    assert ids_without("3,1,2\n", "--columns", "source=2,target=3")[1] == 1
+    run("train", write("e.csv", RATINGS), "--bipartite", "-o", "m.amble")
+    assert ids_without("order_id,user_id,item_id\n3,1,2\n")[1] == 1
+    unclear = write("unclear.csv", "id,user_id\n1,2\n")
+    assert "nodes or links" in refusal("update", "m.amble", "--remove", unclear, "-o", "new.amble")
+
+
+def test_only_links_of_the_named_relation_go() -> None:
+    links = "source,target,relation\nann,tea,view\nann,tea,buy\n#ai,#ml,view\nann,bo,pays\nbo,cy,pays\n"
+    run("train", write("e.csv", links), "-o", "m.amble")
+    for header in ("source,target,event\n", "source,target,type\n", "user,item,event\n", ""):
+        assert ids_without(header + "ann,tea,click\n")[1] == 0
+    for listed, gone in (("tea,ann,view", 1), ("bo,ann,pays", 0), ("#ai,#ml", 1), ("ann,tea", 2)):
+        assert ids_without(listed + "\n")[1] == gone, listed
+
+
+def test_a_new_hub_of_a_model_of_roles_lies_with_the_hubs() -> None:
+    def stars(hubs: range) -> str:
+        return "source,target\n" + "".join(f"hub{hub},leaf{hub}-{at}\n" for hub in hubs for at in range(9))
+
+    run("train", write("e.csv", stars(range(8))), "--task", "roles", "-o", "m.amble")
+    run("update", "m.amble", write("today.csv", stars(range(8, 9))), "-o", "n.amble")
+    vectors = tensors_of("n.amble")["vectors"]
+    assert vectors[80] == pytest.approx(vectors[0], abs=0.01)
+    assert vectors[81] == pytest.approx(vectors[1], abs=0.01)
+    assert vectors[0] @ vectors[1] < 0.5
+
+
 def test_a_new_user_is_ranked_and_a_new_item_offered() -> None:
     bought = [(user, user % 3 * 10 + (user + at) % 10) for user in range(60) for at in range(6)]
     write("e.csv", "user,item\n" + "".join(f"u{user},i{item}\n" for user, item in bought))
