@@ -184,7 +184,7 @@ TEST(Adversaries, LearnMatricesThatTellRelationsApart) {
     const auto auc = [&](std::int64_t epochs) {
       const Model model =
           train(parts.train, {.method = method, .dimensions = 16, .walk_length = 20, .epochs = epochs});
-      return evaluate_links(model, parts.test, parts.negatives).scores.back().auc;
+      return evaluate_links(model, parts.test, parts.negatives, {.predictor = false}).scores.back().auc;
     };
     EXPECT_LT(auc(0), 0.8) << method;
     EXPECT_GT(auc(10), 0.85) << method;
