@@ -13,10 +13,12 @@ namespace {
 
 // In the order of LinkSignal: the middle of what fits on citation, social, rating and knowledge graphs.
 constexpr LogitFeatures kFilterPrior = {0.35F, 0, 1, 0.8F, 0, 0.5F, 0.3F, 0.3F, 0.55F, 0.45F, 0.2F, 0.1F};
-// That of a network without communities, where a link's only sign is how many links its target has.
-constexpr LogitFeatures kPopularityPrior = {1, 0, 1, 0.8F};
-// The loss by which it has to win: a few links of a tiny network must not decide.
-constexpr double kPopularityHandicap = 8;
+// That of a network without communities, such as a tree, where walks only break ties of popularity.
+constexpr LogitFeatures kPopularityPrior = {1, 0, 1, 0.8F, 0, 0.02F, 0.02F, 0, 0.02F};
+// A tiny network falls apart when a link is held out, and would teach that what is near is unlikely.
+constexpr std::ptrdiff_t kFewestExamples = 50;
+// A LinkWeights::Prior::firmness that leaves the weights as they are.
+constexpr double kSettled = 1e4;
 constexpr LogitFeatures kJoinedPrior = {0,    0,    0.3F, 0.3F, 0,    0.1F, 0.1F, 0.1F,
                                         0.1F, 0.1F, 0,    0.1F, 0.1F, 0.2F, 0.2F, 0.7F};
 
@@ -107,13 +109,14 @@ double loss_of(std::span<const Example> examples, const LogitFeatures& weights) 
 
 /// Few examples cannot move the weights far, so they first choose between two priors. The second is judged
 /// against the first at half strength, which it would otherwise beat wherever communities are merely weak.
-const LogitFeatures& prior_for(std::span<const Example> examples) {
+LinkWeights::Prior prior_for(std::span<const Example> examples) {
+  const auto usable = std::ranges::count_if(examples, [](const Example& one) { return !one.choice.empty(); });
+  if (usable < kFewestExamples) return {kFilterPrior, kSettled};
   LogitFeatures halfway;
   std::ranges::transform(kFilterPrior, kPopularityPrior, halfway.begin(),
                          [](float one, float other) { return (one + other) / 2; });
-  const bool is_structureless =
-      loss_of(examples, kPopularityPrior) + kPopularityHandicap < loss_of(examples, halfway);
-  return is_structureless ? kPopularityPrior : kFilterPrior;
+  if (loss_of(examples, kPopularityPrior) < loss_of(examples, halfway)) return {kPopularityPrior, kSettled};
+  return {kFilterPrior};
 }
 
 struct HiddenQuestions {
@@ -166,7 +169,7 @@ LinkWeights fit_filter_weights(const LinkEvidence& evidence, const Control& cont
       }
     });
   }
-  const LogitFeatures& prior = prior_for(examples);
+  const LinkWeights::Prior prior = prior_for(examples);
   return LinkWeights::fit(std::move(examples), prior, evidence.links);
 }
 
@@ -224,7 +227,7 @@ std::map<std::string, Matrix> fit_link_weights(const HiddenLinks& hidden, const 
       });
   std::map<std::string, Matrix> tables;
   tables[kJoinedWeightsTable] =
-      LinkWeights::fit(std::move(examples), kJoinedPrior, evidence.links).to_table();
+      LinkWeights::fit(std::move(examples), {kJoinedPrior}, evidence.links).to_table();
   if (Matrix rules = evidence.rules.to_table(); rules.rows() > 0) tables[kPathRulesTable] = std::move(rules);
   return tables;
 }

@@ -43,8 +43,7 @@ LinkWeights::Row LinkWeights::fit_row(std::span<const ChoiceSet> choices, std::s
   return row;
 }
 
-LinkWeights LinkWeights::fit(std::vector<Example> examples, const LogitFeatures& prior,
-                             const LinkLists& links) {
+LinkWeights LinkWeights::fit(std::vector<Example> examples, const Prior& prior, const LinkLists& links) {
   LinkWeights weights(links);
   const auto group_of = [&](const Example& example) { return weights.group_of(example.end); };
   std::erase_if(examples, [](const Example& example) { return example.choice.empty(); });
@@ -53,8 +52,8 @@ LinkWeights LinkWeights::fit(std::vector<Example> examples, const LogitFeatures&
   for (std::size_t index = 0; index < examples.size(); ++index)
     choices[index] = std::move(examples[index].choice);
   // Without any signal, Z is the number of targets.
-  const Row shared =
-      fit_row(choices, examples, {prior, log_links(links.graph().node_count())}, kSharedPenalty);
+  const Row shared = fit_row(choices, examples, {prior.weights, log_links(links.graph().node_count())},
+                             prior.firmness * kSharedPenalty);
   weights.rows_ = {shared};
   if (examples.empty() || group_of(examples.front()) == group_of(examples.back())) return weights;
   weights.rows_.resize(group_of(examples.back()) + 2, shared);
@@ -63,7 +62,7 @@ LinkWeights LinkWeights::fit(std::vector<Example> examples, const LogitFeatures&
     const std::size_t count = std::ranges::equal_range(examples, group, {}, group_of).size();
     weights.rows_[group + 1] =
         fit_row(std::span(choices).subspan(first, count), std::span(examples).subspan(first, count), shared,
-                links.by_relation() ? kRelationPenalty : kGroupPenalty);
+                prior.firmness * (links.by_relation() ? kRelationPenalty : kGroupPenalty));
     first += count;
   }
   return weights;

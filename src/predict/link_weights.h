@@ -23,8 +23,14 @@ struct Example {
 /// number of links, so that a score depends on the pair alone.
 class LinkWeights {
  public:
+  struct Prior {
+    LogitFeatures weights = {};
+    /// How many times the usual evidence it takes to move them.
+    double firmness = 1;
+  };
+
   /// For use inside with_threads().
-  static LinkWeights fit(std::vector<Example> examples, const LogitFeatures& prior, const LinkLists& links);
+  static LinkWeights fit(std::vector<Example> examples, const Prior& prior, const LinkLists& links);
   /// Nothing if the table is not one of to_table()'s.
   static std::optional<LinkWeights> from_table(const Matrix& table, const LinkLists& links);
   Matrix to_table() const;

@@ -141,6 +141,7 @@ def test_a_signal_saves_the_checkpoint_and_no_output(
 )
 def test_ctrl_c_ends_a_wait_for_input(words: str, nodes: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(nodes.parent)
+    Path("v.emb").write_text("1 2\na 0 1\n")
     with start(*words.split()) as process:
         assert process.stdin is not None
         # More than a pipe holds, so that the command is reading by the time that this returns.
