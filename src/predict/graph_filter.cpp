@@ -1,6 +1,7 @@
 #include "predict/graph_filter.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -101,7 +102,7 @@ void GraphFilter::take_two_steps(std::span<const Step> steps) {
     two_steps_.spread(links_, back, back.stride_for(fan_out), weights,
                       static_cast<std::uint16_t>(step_weights_.size() - 1));
   }
-  shared_.assign(step_weights_.size(), 0);
+  shared_.assign(step_weights_.size(), {});
 }
 
 void GraphFilter::find_peers(NodeIndex source, std::span<const Step> steps, Channel asked) {
@@ -179,24 +180,32 @@ Sums GraphFilter::votes_for(NodeIndex target) const {
 }
 
 float GraphFilter::closeness(NodeIndex target, float popularity) {
-  // Of the nodes that link to a hub, a sample.
-  constexpr std::size_t kMostWitnesses = 256;
   const ArcRange into = links_.arcs(target, links_.inverse(asked_));
-  const std::size_t stride = into.stride_for(kMostWitnesses);
-  float best = 0;
+  const std::size_t stride = into.stride_for(witnesses_.size());
+  // These loops have no branches, which would be mispredicted half of the time.
+  std::size_t count = 0;
   for (ArcIndex arc = into.begin; arc < into.end; arc += stride) {
     const NodeIndex peer = links_.target(arc);
-    if (two_steps_.tags(peer) == 0 || peer == source_) continue;
-    const float weight = links_.strength(arc) * links_.damping(peer);
-    for (std::uint64_t tags = two_steps_.tags(peer); tags != 0; tags >>= 16U) {
-      const auto tag = static_cast<std::uint16_t>(tags);
-      if (shared_[tag] == 0) shared_tags_.push_back(tag);
-      shared_[tag] += weight;
-    }
+    const std::uint64_t tags = peer == source_ ? 0 : two_steps_.tags(peer);
+    witnesses_[count] = {std::bit_cast<Witness::Tags>(tags), links_.strength(arc) * links_.damping(peer)};
+    count += tags != 0 ? 1 : 0;
   }
-  for (const std::uint16_t tag : shared_tags_)
-    best = std::max(best, std::exchange(shared_[tag], 0) * step_weights_[tag]);
-  shared_tags_.clear();
+  const std::span<const Witness> witnesses = std::span(witnesses_).first(count);
+  // A sum for each place of a tag, so that the adding of one witness does not wait on itself.
+  for (const Witness& witness : witnesses) {
+    for (std::size_t place = 0; place < witness.tags.size(); ++place)
+      shared_[witness.tags[place]][place] += witness.weight;
+  }
+  float best = 0;
+  const auto take = [&](std::size_t tag) {
+    const Sums sums = std::exchange(shared_[tag], {});
+    best = std::max(best, ((sums[0] + sums[1]) + (sums[2] + sums[3])) * step_weights_[tag]);
+  };
+  if (shared_.size() < 4 * count) {
+    for (std::size_t tag = 0; tag < shared_.size(); ++tag) take(tag);
+  } else {
+    for (const Witness& witness : witnesses) std::ranges::for_each(witness.tags, take);
+  }
   return best * static_cast<float>(stride) / std::sqrt(popularity + 1);
 }
 

@@ -79,6 +79,12 @@ class GraphFilter {
   std::vector<float> contributions(std::span<const Step> steps, NodeIndex target) const;
 
  private:
+  struct Witness {
+    using Tags = std::array<std::uint16_t, 4>;
+    Tags tags;
+    float weight;
+  };
+
   void take_two_steps(std::span<const Step> steps);
   float likeness(NodeIndex node) const;
   void weigh_peers();
@@ -89,8 +95,9 @@ class GraphFilter {
   Channel asked_ = 0;
   /// By the tag that a step leaves on its peers: the step's weight in closeness(), and a sum for it.
   std::vector<float> step_weights_;
-  std::vector<float> shared_;
-  std::vector<std::uint16_t> shared_tags_;
+  std::vector<Sums> shared_;
+  /// Room for the nodes that link to a target, or for a sample of a hub's.
+  std::array<Witness, 256> witnesses_ = {};
   SparseSums two_steps_;
   SparseSums votes_;
   bool counted_ = false;
