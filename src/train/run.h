@@ -92,6 +92,7 @@ class Run {
   const Control& control() const { return control_; }
   StartingVectors* start() const { return hooks_.start; }
   bool keeps_parameters() const { return hooks_.keep_parameters; }
+  bool has_checkpoint() const { return static_cast<bool>(hooks_.save); }
   Collective* collective() const { return hooks_.collective; }
   /// How this process holds a table of so many dimensions.
   RowLayout layout(std::size_t dimensions) const {

@@ -252,6 +252,8 @@ Matrix& learn_links(Run& run, absl::FunctionRef<Matrix(const Graph&)> start) {
   Learning learning(run, tables.at(kStartTable));
   learning.learn_without(hidden);
   run.once([&] {
+    // Plain vectors have no use for the predictor, but a checkpoint may yet end as a model.
+    if (!run.keeps_parameters() && !run.has_checkpoint()) return;
     const Matrix turns = learning.turns(learning.nodes().columns());
     tables.merge(fit_link_weights(hidden, LinkModel(learning.nodes(), turns), run.control()));
   });
