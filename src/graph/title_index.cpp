@@ -28,9 +28,10 @@ TitleIndex::TitleIndex(const StringList& titles) : titles_(titles) {
 std::vector<NodeIndex> TitleIndex::find(std::string_view title) const {
   std::vector<NodeIndex> nodes;
   const std::string lower = folded(title);
-  for (const auto& [hash, node] :
-       std::ranges::equal_range(hashed_, hash_of(title), {}, &std::pair<std::size_t, NodeIndex>::first)) {
-    if (folded(titles_[node]) == lower) nodes.push_back(node);
+  const std::size_t hash = hash_of(title);
+  for (auto entry = std::ranges::lower_bound(hashed_, std::pair(hash, NodeIndex{0}));
+       entry != hashed_.end() && entry->first == hash; ++entry) {
+    if (folded(titles_[entry->second]) == lower) nodes.push_back(entry->second);
   }
   const auto differs = [&](NodeIndex node) { return titles_[node] != title; };
   if (!std::ranges::all_of(nodes, differs)) std::erase_if(nodes, differs);
