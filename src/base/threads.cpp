@@ -8,7 +8,9 @@
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
+#include <stdexcept>
 
+#include "amble/error.h"
 #include "base/memory.h"
 #include "kernels/simd.h"
 
@@ -19,7 +21,11 @@ namespace {
 void obey_simd_setting() {
   [[maybe_unused]] static const bool obeyed = [] {
     const char* name = std::getenv("AMBLE_SIMD");  // NOLINT(concurrency-mt-unsafe): amble never sets one
-    if (name != nullptr && *name != '\0') kernels::force_simd_target(name);
+    try {
+      if (name != nullptr && *name != '\0') kernels::force_simd_target(name);
+    } catch (const std::invalid_argument& refusal) {
+      throw InputError(std::string(refusal.what()));
+    }
     return true;
   }();
 }

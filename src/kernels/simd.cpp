@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
 
-#include "amble/error.h"
+#include <stdexcept>
 
 namespace amble::kernels {
 namespace {
@@ -36,8 +36,8 @@ void force_simd_target(std::string_view name) {
       return;
     }
   }
-  throw InputError(fmt::format("AMBLE_SIMD is '{}', but this processor runs only {}", name,
-                               fmt::join(simd_targets(), ", ")));
+  throw std::invalid_argument(fmt::format("AMBLE_SIMD is '{}', but this processor runs only {}", name,
+                                          fmt::join(simd_targets(), ", ")));
 }
 
 }  // namespace amble::kernels
