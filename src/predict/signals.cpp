@@ -20,6 +20,8 @@ constexpr Sums kPathUnits = {{0.003F, 0.003F, 0.001F, 1}};
 
 // From here on, another link to the target is the first reason for the new one.
 constexpr float kTellingOverlap = 0.05F;
+// The weights are those of a source with so many links, unless the fit finds that others differ.
+constexpr float kUsualDegree = 20;
 constexpr float kImpossible = -std::numeric_limits<float>::infinity();
 
 void add_best(const SparseSums& sums, std::size_t most, absl::FunctionRef<bool(NodeIndex)> allows,
@@ -206,6 +208,7 @@ std::vector<LogitFeatures> Signals::of(std::span<const NodeIndex> targets) {
     for (std::size_t lane = 0; lane < kLearnt - kPaths && uses_learnt_ && !evidence_.rules.empty(); ++lane)
       row[kPaths + lane] = paths_[target][lane] / kPathUnits[lane];
   }
+  const float activity = std::log(static_cast<float>(degree_ + 1) / kUsualDegree) / 2;
   for (std::size_t index = 0; index < targets.size(); ++index) {
     const NodeIndex target = targets[index];
     LogitFeatures& row = rows[index];
@@ -213,9 +216,13 @@ std::vector<LogitFeatures> Signals::of(std::span<const NodeIndex> targets) {
     const float affinity = this->affinity(evidence_.schema.kind(target));
     row[kSuitability] =
         links_.by_relation() ? (row[kPopularity] > 0 ? 1.0F : 0.0F) : (affinity > kImpossible ? affinity : 0);
-    if (uses_learnt_)
+    if (uses_learnt_) {
       row[kLearnt] =
           kernels::dot(query_.data(), evidence_.learnt->targets().row(target).data(), query_.size());
+    } else {
+      row[kPopularityByActivity] = activity * row[kPopularity];
+      row[kSharpnessByActivity] = activity * (row[kVotes + 1] - row[kVotes]);
+    }
   }
   return rows;
 }
