@@ -12,6 +12,10 @@ namespace {
 
 constexpr std::size_t kFewestExamples = 32;
 constexpr std::size_t kWidestMatrix = 512;
+// An old node's neighbours have learnt some of its own noise, which m1 - m2 brings out, so the fit may weigh
+// m2 below zero. A new node's neighbours have learnt nothing of it, and there that only amplifies their
+// noise.
+constexpr float kLeastSecondWeight = 0.3F;
 
 /// The ridge penalty, as a share of the inputs' mean variance. It is small unless the examples barely
 /// outnumber the inputs.
@@ -77,6 +81,7 @@ NeighbourRegression::NeighbourRegression(Matrix means, Matrix vectors)
   centre_ = centre(vectors);
   fit_weights(means, vectors);
   if (vectors.columns() <= kWidestMatrix && means.rows() >= means.columns()) fit_matrix(means, vectors);
+  weights_[1] = std::max(weights_[1], kLeastSecondWeight);
   error_ = kernels::dot(vectors.data(), vectors.data(), vectors.size());
 }
 

@@ -13,8 +13,9 @@ namespace amble {
 ///   centre + a1 m1 + a2 m2 + [m1 m2] W,
 ///
 /// with [m1 m2] scaled to |m1| = 1 and then centred. a1 and a2 are fitted by least squares, and W by ridge
-/// regression on their residuals. The result is given the examples' mean length, so that vectors neither
-/// shrink nor grow along a chain of new nodes. With too few examples the prediction is m1 itself.
+/// regression on their residuals; a2 is then raised to a floor. The result is given the examples' mean
+/// length, so that vectors neither shrink nor grow along a chain of new nodes. With too few examples the
+/// prediction is m1 itself.
 class NeighbourRegression {
  public:
   NeighbourRegression() = default;

@@ -7,6 +7,7 @@
 #include "amble/search.h"
 #include "io/support.h"
 #include "support/networks.h"
+#include "update/neighbour_regression.h"
 
 namespace amble {
 namespace {
@@ -169,6 +170,25 @@ TEST_F(Files, ReplaceTheWeightsAndTextsThatTheyGive) {
             *read("source,target,weight\na,b,3\nb,c,5\n", "node,text\na,one two\nb,three\n"));
   EXPECT_THAT([&] { add("source,target,relation\na,c,likes\n"); }, refuses_with("links have none"));
   EXPECT_THAT([&] { update(model_, graph_of({{"a", "c"}}, true)); }, refuses_with("directed = false"));
+}
+
+TEST(NeighbourRegression, NeverPlacesAwayFromTheWiderNeighbourhood) {
+  constexpr std::size_t kWidth = 16;
+  Random random(1);
+  Matrix means(200, 2 * kWidth);
+  Matrix vectors(200, kWidth);
+  for (float& value : means.values()) value = random.unit() - 0.5F;
+  for (std::size_t row = 0; row < vectors.rows(); ++row) {
+    for (std::size_t at = 0; at < kWidth; ++at)
+      vectors.row(row)[at] = 2 * means.row(row)[at] - means.row(row)[kWidth + at];
+  }
+  const NeighbourRegression regression(std::move(means), std::move(vectors));
+  std::vector<float> asked(2 * kWidth);
+  asked[0] = asked[kWidth + 1] = 1;
+  std::vector<float> placed(kWidth);
+  regression.apply(asked, placed);
+  EXPECT_GT(placed[0], placed[1]);
+  EXPECT_GT(placed[1], 0);
 }
 
 }  // namespace
