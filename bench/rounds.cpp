@@ -61,8 +61,9 @@ void train(std::span<char*> words) {
   amble::TrainOptions options;
   for (std::size_t at = 2; at + 1 < words.size(); at += 2) {
     const std::vector<amble::Option> known = amble::options_of(options);
-    known.at(std::ranges::find(known, std::string(words[at]), &amble::Option::flag) - known.begin())
-        .parse(words[at + 1]);
+    std::string name = std::string(words[at]).substr(2);
+    std::ranges::replace(name, '-', '_');
+    known.at(std::ranges::find(known, name, &amble::Option::name) - known.begin()).parse(words[at + 1]);
   }
   machine().cores = std::stoul(words[1]);
   amble::Control control;

@@ -221,7 +221,6 @@ std::vector<LogitFeatures> Signals::of(std::span<const NodeIndex> targets) {
           kernels::dot(query_.data(), evidence_.learnt->targets().row(target).data(), query_.size());
     } else {
       row[kPopularityByActivity] = activity * row[kPopularity];
-      row[kSharpnessByActivity] = activity * (row[kVotes + 1] - row[kVotes]);
     }
   }
   return rows;

@@ -33,11 +33,9 @@ enum LinkSignal : std::uint8_t {
   kPaths = kVotes + 4,
   /// The LinkModel's logit.
   kLearnt = kPaths + 3,
-  /// In their place where there is no LinkModel: popularity, and the lead of the closest peers' votes, times
-  /// the
-  /// log of the source's links. Newcomers and veterans choose differently.
+  /// In their place where there is no LinkModel: popularity times the log of the source's links, since
+  /// newcomers and veterans choose differently.
   kPopularityByActivity = kPaths,
-  kSharpnessByActivity,
 };
 
 /// Which nodes would one source link to by one channel?
