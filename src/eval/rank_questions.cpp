@@ -4,16 +4,13 @@
 #include <map>
 #include <tuple>
 
+#include "base/sort_distinct.h"
+
 namespace amble {
 namespace {
 
 using Key = std::tuple<NodeIndex, RelationIndex, bool>;
 using Questions = std::map<Key, RankQuestion>;
-
-void sort_distinct(std::vector<NodeIndex>& nodes) {
-  std::ranges::sort(nodes);
-  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
-}
 
 /// Adds the ends of the links to the `list` of each question that they answer.
 void add_answers(const Graph& graph, std::span<const Link> links, std::vector<NodeIndex> RankQuestion::*list,

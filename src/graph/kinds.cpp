@@ -5,6 +5,8 @@
 #include <numeric>
 #include <vector>
 
+#include "base/sort_distinct.h"
+
 namespace amble {
 
 Array<TypeIndex> node_kinds(const Graph& graph) {
@@ -49,8 +51,7 @@ std::vector<std::vector<NodeIndex>> relation_targets(const Graph& graph) {
   for (ArcIndex arc = 0; arc < graph.arc_count(); ++arc)
     targets[graph.relation(arc)].push_back(graph.targets[arc]);
   for (std::vector<NodeIndex>& nodes : targets) {
-    std::ranges::sort(nodes);
-    nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+    sort_distinct(nodes);
   }
   return targets;
 }

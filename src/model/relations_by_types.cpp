@@ -18,4 +18,9 @@ RelationsByTypes relations_by_types(const Graph& graph) {
   return found;
 }
 
+bool has_parallel_relations(const Graph& graph) {
+  return std::ranges::any_of(relations_by_types(graph),
+                             [](const auto& entry) { return entry.second.size() > 1; });
+}
+
 }  // namespace amble

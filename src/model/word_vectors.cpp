@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/random.h"
+#include "base/sort_distinct.h"
 #include "base/threads.h"
 #include "kernels/dense.h"
 #include "linalg/normalise.h"
@@ -75,8 +76,7 @@ void WordVectors::sample_nodes(const Texts& texts, std::span<const NodeIndex> do
 bool WordVectors::place(std::span<const WordIndex> words, float distance, NodeIndex left_out,
                         std::span<float> point) const {
   std::vector<WordIndex> distinct(words.begin(), words.end());
-  std::ranges::sort(distinct);
-  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  sort_distinct(distinct);
   std::vector<float> sum(point.size());
   float total = 0;
   for (const WordIndex index : distinct) {

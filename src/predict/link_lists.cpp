@@ -20,9 +20,7 @@ constexpr double kLeastStrength = 0.02;
 constexpr double kMostStrength = 4;
 
 bool relations_say_more_than_types(const Graph& graph) {
-  if (graph.type_names.empty()) return !graph.relations.empty();
-  return std::ranges::any_of(relations_by_types(graph),
-                             [](const auto& entry) { return entry.second.size() > 1; });
+  return graph.type_names.empty() ? !graph.relations.empty() : has_parallel_relations(graph);
 }
 
 struct Entry {

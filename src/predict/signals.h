@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "base/sort_distinct.h"
 #include "linalg/conditional_logit.h"
 #include "predict/graph_filter.h"
 #include "predict/link_model.h"
@@ -70,11 +71,6 @@ struct LinkEvidence {
   /// The LinkModel's query vector for a source, a basket or both.
   void learnt_query(const LinkQuestion& question, std::span<float> query) const;
 };
-
-inline void sort_distinct(std::vector<NodeIndex>& nodes) {
-  std::ranges::sort(nodes);
-  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
-}
 
 /// The signals of one question at a time. Each thread needs its own.
 class Signals {

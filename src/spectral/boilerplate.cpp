@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/ramp.h"
+#include "base/sort_distinct.h"
 #include "spectral/word_counts.h"
 
 namespace amble {
@@ -55,8 +56,7 @@ void count_pairs(const NearbyPairs& sample,
     std::vector<Evidence*>& held = entry->second;
     if (!is_new) return held;
     find(node, held);
-    std::ranges::sort(held);
-    held.erase(std::unique(held.begin(), held.end()), held.end());
+    sort_distinct(held);
     return held;
   };
   for (const auto& [first, second] : sample.pairs) {

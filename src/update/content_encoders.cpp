@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "base/sort_distinct.h"
 #include "spectral/word_counts.h"
 
 namespace amble {
@@ -29,8 +30,7 @@ struct RankedColumn {
 
 std::vector<WordIndex> distinct(std::span<const WordIndex> text) {
   std::vector<WordIndex> words(text.begin(), text.end());
-  std::ranges::sort(words);
-  words.erase(std::unique(words.begin(), words.end()), words.end());
+  sort_distinct(words);
   return words;
 }
 

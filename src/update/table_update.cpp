@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/sort_distinct.h"
 #include "base/threads.h"
 #include "update/role_placer.h"
 
@@ -36,8 +37,7 @@ class TableUpdate {
         std::ranges::copy_if(waiting_neighbours(node), std::back_inserter(frontier),
                              [&](NodeIndex next) { return is_zero(table_.row(next)); });
       }
-      std::ranges::sort(frontier);
-      frontier.erase(std::unique(frontier.begin(), frontier.end()), frontier.end());
+      sort_distinct(frontier);
     }
     std::vector<NodeIndex> dependent;
     std::ranges::copy_if(waiting_, std::back_inserter(dependent),

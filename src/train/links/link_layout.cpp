@@ -13,11 +13,6 @@ namespace {
 // A kind of node that chance would give this many links within itself, and has none, avoids them.
 constexpr double kTellingLinks = 10;
 
-bool relations_matter(const Graph& graph) {
-  return std::ranges::any_of(relations_by_types(graph),
-                             [](const auto& entry) { return entry.second.size() > 1; });
-}
-
 // Colours the kinds, so that one without links within itself is apart from those that it links to. Kinds that
 // say nothing about the links end up together.
 Array<PoolIndex> pools_of_kinds(const Graph& graph, Array<TypeIndex> kinds) {
@@ -62,7 +57,7 @@ LinkLayout::LinkLayout(const Graph& graph) : directed(graph.directed) {
     for (const std::uint8_t side : graph.sides) pools.push_back(side == 1 ? 1 : 0);
   }
   if (!pools.empty()) pool_count = std::ranges::max(pools) + std::size_t{1};
-  if (!relations_matter(graph)) return;
+  if (!has_parallel_relations(graph)) return;
   turns = graph.relations.size();
   for (const Relation& relation : graph.relations) {
     near_turns.push_back(static_cast<TurnIndex>(near_turns.size()));
