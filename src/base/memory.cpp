@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -165,6 +166,10 @@ void release_pages(std::span<float> values, std::size_t begin, std::size_t end) 
 
 void release_free_memory() {
 #ifdef __GLIBC__
+  // Where another allocator serves the process, the first call sets up glibc's heap, and takes no lock for
+  // it.
+  static std::mutex one_at_a_time;
+  const std::scoped_lock lock(one_at_a_time);
   malloc_trim(0);
 #endif
 }
