@@ -199,6 +199,28 @@ std::span<const float> MpiJob::gather(std::span<const float> values) {
   return gathered_;
 }
 
+// In turn t, the ranks whose numbers add up to t trade. The pieces stay in the caches on their way.
+void MpiJob::trade(std::span<std::byte> blocks) {
+  constexpr std::size_t kPiece = std::size_t{1} << 20U;
+  const std::size_t length = blocks.size() / size_;
+  sent_.resize(kPiece);
+  received_.resize(kPiece);
+  for (std::size_t turn = 0; turn < size_; ++turn) {
+    const std::size_t other = (turn + size_ - rank_) % size_;
+    for (std::size_t at = 0; at < length && other != rank_; at += kPiece) {
+      const std::span<std::byte> piece = blocks.subspan(other * length + at, std::min(kPiece, length - at));
+      std::ranges::copy(piece, sent_.begin());
+      {
+        const std::scoped_lock lock(mutex_);
+        collective_.receive(std::span(received_).first(piece.size()), other, kTraded);
+        collective_.send(std::span(sent_).first(piece.size()), other, kTraded);
+      }
+      wait([&] { return collective_.done(); });
+      std::copy_n(received_.begin(), piece.size(), piece.begin());
+    }
+  }
+}
+
 cli::Failure MpiJob::settle(std::optional<cli::Failure> own) {
   if (rank_ == 0 && own) return *own;
   if (own) {

@@ -32,6 +32,7 @@ class MpiJob final : public cli::Job {
   void finish_sum() override;
   std::vector<std::string> exchange(std::string_view message) override;
   std::span<const float> gather(std::span<const float> values) override;
+  void trade(std::span<std::byte> blocks) override;
 
   std::int64_t threads() const override { return threads_; }
   bool is_lost() const override { return lost_; }
@@ -70,6 +71,8 @@ class MpiJob final : public cli::Job {
   std::vector<int> offsets_;
   std::string messages_;
   Array<float> gathered_;
+  Array<std::byte> sent_;
+  Array<std::byte> received_;
   Requests collective_;
 
   /// On rank 0, the first that another rank has told of.

@@ -11,7 +11,7 @@
 
 namespace amble::mpi {
 
-enum Tag : std::uint8_t { kPartialScores, kSummedScores, kFailure, kPing };
+enum Tag : std::uint8_t { kPartialScores, kSummedScores, kFailure, kPing, kTraded };
 
 /// Messages that are under way. Their memory must stay until done() has been true.
 class Requests {

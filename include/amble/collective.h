@@ -27,6 +27,9 @@ class Collective {
   virtual std::vector<std::string> exchange(std::string_view message) = 0;
   /// On rank 0, every rank's values end to end, valid until the next call. All give equally many.
   virtual std::span<const float> gather(std::span<const float> values) = 0;
+  /// An all-to-all in place. `blocks` is size() blocks of one length, the same on all ranks. Block r goes to
+  /// rank r, and what that rank has for this one takes its place. By default it goes through exchange().
+  virtual void trade(std::span<std::byte> blocks);
 };
 
 }  // namespace amble

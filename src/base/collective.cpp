@@ -1,9 +1,26 @@
 #include "base/collective.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
+
 #include "base/compose.h"
 
 namespace amble {
+
+// In turn t, the ranks whose numbers add up to t trade.
+void Collective::trade(std::span<std::byte> blocks) {
+  constexpr std::size_t kPiece = std::size_t{1} << 20U;
+  const std::size_t length = blocks.size() / size();
+  for (std::size_t turn = 0; turn < size(); ++turn) {
+    const std::size_t other = (turn + size() - rank()) % size();
+    for (std::size_t at = 0; at < length; at += kPiece) {
+      char* piece = reinterpret_cast<char*>(&blocks[other * length + at]);
+      const std::size_t bytes = std::min(kPiece, length - at);
+      exchange({piece, bytes})[other].copy(piece, bytes);
+    }
+  }
+}
 
 void require_agreement(Collective* ranks, const std::map<std::string, std::string>& facts,
                        Message (*name_of)(const std::string&)) {
