@@ -16,11 +16,13 @@ namespace amble {
 /// How far one stage of the work has come. A stage's last report has done == total.
 struct Progress {
   std::string_view stage;
-  /// What is counted, in the plural: "tokens", "samples".
+  /// What is counted, in the plural: "tokens", "samples". Empty if the count is only a measure of time.
   std::string_view unit;
   std::uint64_t done = 0;
   std::uint64_t total = 0;
   std::optional<double> loss;
+  /// An estimate for the whole call, its later stages included. Empty while there is none.
+  std::optional<double> seconds_left;
 };
 
 /// How a call runs and reports. Nothing here changes its result.
