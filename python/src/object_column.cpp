@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cstring>
 #include <future>
-#include <thread>
 
+#include "amble/cores.h"
 #include "column.h"
 #include "shutdown.h"
 
@@ -92,7 +92,7 @@ class alignas(64) ObjectCells {
 
 std::size_t part_count(std::size_t rows, std::size_t threads) {
   constexpr std::size_t kFewestRows = 100'000;
-  const std::size_t most = threads > 0 ? threads : std::thread::hardware_concurrency();
+  const std::size_t most = threads > 0 ? threads : default_threads();
   return std::max<std::size_t>(std::min(rows / kFewestRows, most), 1);
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "base/pages.h"
+#include "base/system.h"
 
 namespace amble {
 namespace {
@@ -38,27 +39,19 @@ void* allocate_aligned(std::size_t bytes) {
   char* memory = static_cast<char*>(mapped) + before;
   if (before > 0) munmap(mapped, before);
   munmap(memory + size, kHugePage - before);
-#ifdef MADV_HUGEPAGE
-  madvise(memory, size, MADV_HUGEPAGE);
-#endif
+  system::prefer_huge_pages(memory, size);
   return memory;
 }
 
-Matrix grown_in_place([[maybe_unused]] Matrix& matrix, [[maybe_unused]] std::size_t rows) {
-#ifdef MREMAP_DONTUNMAP
+Matrix grown_in_place(Matrix& matrix, std::size_t rows) {
   // Whole pages only: what lies past the last value need not be zero.
   const std::size_t moved = matrix.size() * sizeof(float) / kHugePage * kHugePage;
   if (moved == 0) return {};
   Matrix grown(rows, matrix.columns());
-  // The old range stays mapped and empty, for its owner to release.
-  constexpr int kFlags = MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP;
-  if (mremap(matrix.data(), moved, moved, kFlags, grown.data()) == MAP_FAILED) return {};
+  if (!system::move_pages(matrix.data(), moved, grown.data())) return {};
   const std::size_t first = moved / sizeof(float);
   std::memcpy(grown.data() + first, matrix.data() + first, (matrix.size() - first) * sizeof(float));
   return grown;
-#else
-  return {};
-#endif
 }
 
 void free_aligned(void* memory, std::size_t bytes) noexcept {

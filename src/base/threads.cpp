@@ -10,8 +10,10 @@
 #include <optional>
 #include <stdexcept>
 
+#include "amble/cores.h"
 #include "amble/error.h"
 #include "base/memory.h"
+#include "base/system.h"
 #include "kernels/simd.h"
 
 namespace amble {
@@ -32,14 +34,21 @@ void obey_simd_setting() {
 
 }  // namespace
 
+std::size_t default_threads() {
+  // Read once, since it takes longer than a small question does.
+  static const std::size_t allowed = threads_for(own_share(system::processor_allowances(), nullptr));
+  return std::min<std::size_t>(allowed, tbb::info::default_concurrency());
+}
+
 void with_threads(const Control& control, absl::FunctionRef<void()> work) {
   obey_simd_setting();
   fit_heap_to_limit();
-  const int cores = tbb::info::default_concurrency();
-  const int threads = control.threads > 0 ? static_cast<int>(control.threads) : cores;
+  const int threads =
+      control.threads > 0 ? static_cast<int>(control.threads) : static_cast<int>(default_threads());
   // TBB starts no more threads than there are cores unless told to.
   std::optional<tbb::global_control> beyond_cores;
-  if (threads > cores) beyond_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
+  if (threads > tbb::info::default_concurrency())
+    beyond_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute([&] { work(); });
 }
 

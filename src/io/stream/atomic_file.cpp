@@ -12,6 +12,7 @@
 #include "amble/error.h"
 #include "amble/files.h"
 #include "base/shown.h"
+#include "base/system.h"
 
 namespace amble {
 namespace {
@@ -101,14 +102,9 @@ void AtomicFile::open_temporary() {
 }
 
 void AtomicFile::open_temporary_in(const fs::path& folder, mode_t permissions) {
-#ifdef O_TMPFILE
-  // Such a file can only be given a name through /proc.
-  if (std::error_code ignored; fs::exists("/proc/self/fd", ignored)) {
-    file_ = Descriptor(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, permissions));
-  }
-#endif
+  file_ = Descriptor(system::open_nameless(folder, permissions));
   if (file_.is_open()) return;
-  // NFS, for one, has no nameless files.
+  // macOS and NFS have no nameless files.
   temporary_ = spare_name_in(folder);
   file_ = Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, permissions));
 }
@@ -120,11 +116,9 @@ AtomicFile::~AtomicFile() {
 void AtomicFile::write(std::string_view bytes) {
   if (terminal_) return write_to(file_, printable_lines(bytes));
   write_to(file_, bytes);
-#ifdef SYNC_FILE_RANGE_WRITE
   // The disk then works while we do, and commit() has little left to wait for.
   const bool large = bytes.size() >= std::size_t{256} << 10U;
-  if (large && !target_.empty()) sync_file_range(file_.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
-#endif
+  if (large && !target_.empty()) system::start_flush(file_.get());
 }
 
 void AtomicFile::write_to(const Descriptor& file, std::string_view bytes) const {
@@ -142,11 +136,6 @@ void AtomicFile::rewrite(std::uint64_t offset, std::string_view bytes) {
   if (lseek(file_.get(), 0, SEEK_END) < 0) fail();
 }
 
-bool AtomicFile::link_as(const fs::path& name) const {
-  const std::string source = fmt::format("/proc/self/fd/{}", file_.get());
-  return linkat(AT_FDCWD, source.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
-}
-
 void AtomicFile::commit_together(std::initializer_list<AtomicFile*> files) {
   std::vector<AtomicFile*> pending(files);
   std::erase_if(pending, [](const AtomicFile* file) { return file->target_.empty(); });
@@ -154,7 +143,7 @@ void AtomicFile::commit_together(std::initializer_list<AtomicFile*> files) {
   // All that takes time or room comes first, while the earlier files are intact.
   std::set<fs::path> folders;
   for (const AtomicFile* file : pending) {
-    if (fsync(file->file_.get()) != 0) file->fail();
+    if (!system::flush_to_disk(file->file_.get())) file->fail();
     folders.insert(file->target_.parent_path());
   }
   FileLock lock;
@@ -163,7 +152,7 @@ void AtomicFile::commit_together(std::initializer_list<AtomicFile*> files) {
     // Only rename can replace a file, and it needs a name to start from.
     if (!file->beside_target_ || !file->temporary_.empty()) continue;
     file->temporary_ = spare_name_in(file->target_.parent_path());
-    if (!file->link_as(file->temporary_)) file->fail();
+    if (!system::give_name(file->file_.get(), file->temporary_)) file->fail();
   }
   for (AtomicFile* file : std::span(pending).subspan(1)) file->remove_earlier();
   for (AtomicFile* file : pending) file->publish();
@@ -190,23 +179,20 @@ void AtomicFile::overwrite() {
   const FileLock lock(target_, FileLock::kExclusive);
   const Descriptor target(open(target_.c_str(), O_WRONLY | O_CLOEXEC));
   if (!target.is_open()) fail();
-#ifdef FALLOC_FL_KEEP_SIZE
   // A lack of room shows before the earlier content is given up.
-  const off_t size = lseek(file_.get(), 0, SEEK_END);
-  if (fallocate(target.get(), FALLOC_FL_KEEP_SIZE, 0, size) != 0 && (errno == ENOSPC || errno == EDQUOT))
-    fail();
-#endif
+  if (!system::reserve_room(target.get(), lseek(file_.get(), 0, SEEK_END))) fail();
   // Emptied first, so that a kill leaves a file that is cut short, and not one that is half new and half old.
   if (ftruncate(target.get(), 0) != 0) fail();
   earlier_is_intact_ = false;
   std::string piece(kPieceBytes, '\0');
   off_t done = 0;
-  while (const ssize_t count = TEMP_FAILURE_RETRY(pread(file_.get(), piece.data(), piece.size(), done))) {
+  while (const ssize_t count = pread(file_.get(), piece.data(), piece.size(), done)) {
+    if (count < 0 && errno == EINTR) continue;
     if (count < 0) fail();
     write_to(target, {piece.data(), static_cast<std::size_t>(count)});
     done += count;
   }
-  if (fsync(target.get()) != 0) fail();
+  if (!system::flush_to_disk(target.get())) fail();
 }
 
 void AtomicFile::fail() const {

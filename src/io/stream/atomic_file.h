@@ -13,8 +13,8 @@
 
 namespace amble {
 
-/// A file that appears at commit(), whole, and until then leaves whatever has its name untouched. It has no
-/// name while it is written, so even a kill leaves nothing behind. A symbolic link is written through.
+/// A file that appears at commit(), whole, and until then leaves whatever has its name untouched. On Linux it
+/// has no name while it is written, so even a kill leaves nothing behind. A symbolic link is written through.
 /// A file that can be written but not replaced, such as a mount point, is overwritten at commit().
 /// "-", a pipe or a device is written as it comes.
 class AtomicFile {
@@ -46,7 +46,6 @@ class AtomicFile {
   void open_temporary();
   void open_temporary_in(const std::filesystem::path& folder, mode_t permissions);
   void write_to(const Descriptor& file, std::string_view bytes) const;
-  bool link_as(const std::filesystem::path& name) const;
   void remove_earlier();
   void publish();
   void overwrite();

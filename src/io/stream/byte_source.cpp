@@ -83,7 +83,8 @@ class FileStream : public Stream {
   std::size_t produce(std::span<char> bytes) override {
     constexpr int kPatienceMs = 100;
     for (pollfd wanted{file_, POLLIN}; poll(&wanted, 1, kPatienceMs) <= 0;) throw_if_cancelled();
-    const ssize_t count = TEMP_FAILURE_RETRY(::read(file_, bytes.data(), bytes.size()));
+    const ssize_t count = ::read(file_, bytes.data(), bytes.size());
+    if (count < 0 && errno == EINTR) return produce(bytes);
     if (count < 0) fail();
     return static_cast<std::size_t>(count);
   }
