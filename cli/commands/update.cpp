@@ -1,6 +1,7 @@
 #include "amble/update.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "command.h"
 #include "edge_input.h"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <type_traits>
+#include <utility>
 
 #include "amble/message.h"
 
@@ -30,11 +31,11 @@ template <class T>
 using Argument = std::conditional_t<std::is_same_v<std::remove_cvref_t<T>, Message>, Insertion, T>;
 
 template <class T>
-decltype(auto) argument(T& value, Output& output) {
-  if constexpr (std::is_same_v<std::remove_const_t<T>, Message>) {
+decltype(auto) argument(T&& value, Output& output) {
+  if constexpr (std::is_same_v<std::remove_cvref_t<T>, Message>) {
     return Insertion{&value, &output};
   } else {
-    return value;
+    return std::forward<T>(value);
   }
 }
 
@@ -47,10 +48,8 @@ decltype(auto) argument(T& value, Output& output) {
 template <class... Args>
 Message compose(fmt::format_string<composing::Argument<Args>...> format, Args&&... args) {
   composing::Output output;
-  const auto write = [&](auto&&... values) {
-    fmt::vformat_to(fmt::appender(output.text), format, fmt::make_format_args(values...));
-  };
-  write(composing::argument(args, output)...);
+  fmt::format_to(fmt::appender(output.text), format,
+                 composing::argument(std::forward<Args>(args), output)...);
   output.flush();
   return std::move(output.done);
 }

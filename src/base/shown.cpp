@@ -1,6 +1,7 @@
 #include "base/shown.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unicode/utf8.h>
 
 namespace amble {

@@ -3,6 +3,7 @@
 #include <absl/hash/hash.h>
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

@@ -4,6 +4,7 @@
 // of a metapath, not only its first, and uses weight decay and smoothing.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

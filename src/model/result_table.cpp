@@ -1,6 +1,7 @@
 #include "model/result_table.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "amble/error.h"
 #include "amble/files.h"

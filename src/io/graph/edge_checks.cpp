@@ -1,6 +1,7 @@
 #include "io/graph/edge_checks.h"
 
 #include <absl/hash/hash.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,7 @@
 #include "io/graph/feature_arrays.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zip.h>
 
 #include <algorithm>
