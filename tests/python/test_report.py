@@ -1,6 +1,7 @@
 """The report, as a reader meets it in Chromium."""
 
 import json
+import os
 import re
 import shlex
 import sys
@@ -29,6 +30,8 @@ ODD_TEXTS = [
 
 @pytest.fixture(scope="module")
 def browser() -> Iterator[Browser]:
+    if os.environ.get("AMBLE_NO_BROWSER"):
+        pytest.skip("./run could not install Chromium")
     browser = Browser()
     yield browser
     browser.driver.quit()
