@@ -21,7 +21,7 @@
 namespace amble {
 namespace {
 
-constexpr std::size_t kLinksInBlock = 8192;
+constexpr std::size_t kDraftedLinksInBlock = 8192;
 constexpr std::uint64_t kLinksWorthReleasing = 100'000;
 
 /// Appends to a column that stays empty for as long as it holds only the usual value.
@@ -197,7 +197,7 @@ RelationIndex add_relation(IdIndex& relation_names, std::string_view name) {
 }
 
 void Draft::add_link(NodeIndex source, NodeIndex target, double weight, std::string_view relation) {
-  if (links.empty() || links.back().size() >= kLinksInBlock) links.emplace_back();
+  if (links.empty() || links.back().size() >= kDraftedLinksInBlock) links.emplace_back();
   links.back().push_back(source, target, checked_weight(weight, rules),
                          add_relation(relation_names, relation));
 }

@@ -10,8 +10,8 @@
 namespace amble {
 namespace {
 
-constexpr std::size_t kBlock = 96;
-using RowList = std::array<float*, kBlock>;
+constexpr std::size_t kProductRows = 96;
+using RowList = std::array<float*, kProductRows>;
 
 RowList list_rows(float* first, std::size_t count, std::size_t width) {
   RowList rows = {};
@@ -58,9 +58,9 @@ Matrix gram_matrix(const TallView& tall, const Control& control) {
   Matrix sums(strands * width, width);
   parallel_for(strands, [&](std::size_t strand) {
     const std::size_t end = (strand + 1) * tall.rows / strands;
-    for (std::size_t begin = strand * tall.rows / strands; begin < end; begin += kBlock) {
+    for (std::size_t begin = strand * tall.rows / strands; begin < end; begin += kProductRows) {
       control.throw_if_cancelled();
-      const std::size_t count = std::min(kBlock, end - begin);
+      const std::size_t count = std::min(kProductRows, end - begin);
       const RowList rows = read_rows(tall, begin, count);
       kernels::add_gram({rows.data(), count}, width, sums.row(strand * width).data());
     }
@@ -76,7 +76,7 @@ Matrix gram_matrix(const TallView& tall, const Control& control) {
 
 void rotate(const TallView& tall, const Matrix& factor, Shape shape, const Control& control, RowSink take) {
   const std::vector<Matrix> panels = panels_of(factor, shape);
-  parallel_blocks(tall.rows, kBlock, [&](std::size_t begin, std::size_t end) {
+  parallel_blocks(tall.rows, kProductRows, [&](std::size_t begin, std::size_t end) {
     control.throw_if_cancelled();
     const RowList inputs = read_rows(tall, begin, end - begin);
     const std::span<float> product = thread_scratch(Scratch::kProduct, (end - begin) * factor.columns());

@@ -7,24 +7,24 @@
 namespace amble {
 namespace {
 
-TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
+TrainOptions deepwalk_defaults(const Graph& /*graph*/, const TrainOptions& given) {
   TrainOptions options = is_paper(given) ? skip_gram_defaults(given, {128, 80, 40, 10}, "hs")
                                          : skip_gram_defaults(given, {128, 10, 80, 10}, "ns");
   options.walk_by = "link";
   return options;
 }
 
-Matrix& train(Run& run) {
+Matrix& train_deepwalk(Run& run) {
   return train_deepwalk(run, run.options());
 }
 
 }  // namespace
 
 const Method kDeepWalk = {.name = "deepwalk",
-                          .defaults = defaults,
+                          .defaults = deepwalk_defaults,
                           .memory = skip_gram_memory,
                           .walker = plain_walker,
-                          .train = train,
+                          .train = train_deepwalk,
                           .slices = true};
 
 }  // namespace amble

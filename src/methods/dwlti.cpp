@@ -14,7 +14,7 @@
 namespace amble {
 namespace {
 
-TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
+TrainOptions dwlti_defaults(const Graph& /*graph*/, const TrainOptions& given) {
   const bool paper = is_paper(given);
   TrainOptions options = paper ? skip_gram_defaults(given, {200, 80, 40, 10}, "hs")
                                : skip_gram_defaults(given, {128, 10, 40, 5}, "ns");
@@ -26,7 +26,7 @@ TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
   return options;
 }
 
-std::string_view obstacle(const Graph& graph) {
+std::string_view dwlti_obstacle(const Graph& graph) {
   return graph.texts.empty() ? "no node has text; give a node table with a text column" : "";
 }
 
@@ -76,7 +76,7 @@ float deep_share(const TrainOptions& options) {
 }
 
 // As if every node had text.
-Footprint memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
+Footprint dwlti_memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
   const std::size_t length = count(options.walk_length);
   const std::size_t drawn = count(options.words);
   const std::size_t vocabulary = graph.texts.vocabulary.size();
@@ -132,7 +132,7 @@ class TextObjective {
   Window window_;
 };
 
-Matrix& train(Run& run) {
+Matrix& train_dwlti(Run& run) {
   const TrainOptions& options = run.options();
   const Graph& graph = run.graph();
   const TextObjective text(run, options, is_paper(options) ? Array<float>() : rarities(graph));
@@ -146,11 +146,11 @@ Matrix& train(Run& run) {
 }  // namespace
 
 const Method kDwlti = {.name = "dwlti",
-                       .defaults = defaults,
-                       .obstacle = obstacle,
-                       .memory = memory,
+                       .defaults = dwlti_defaults,
+                       .obstacle = dwlti_obstacle,
+                       .memory = dwlti_memory,
                        .walker = plain_walker,
-                       .train = train,
+                       .train = train_dwlti,
                        .slices = true,
                        .reads = {.text = true}};
 

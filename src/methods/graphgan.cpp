@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::uint64_t kPublishedBatch = 64;
 
-TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
+TrainOptions graphgan_defaults(const Graph& /*graph*/, const TrainOptions& given) {
   const bool paper = is_paper(given);
   return {.dimensions = 50,
           .num_walks = 10,
@@ -46,7 +46,7 @@ AdversarialSchedule schedule(const Graph& graph, const TrainOptions& options) {
           std::max<std::size_t>(1, kPublishedBatch / (6 * samples)), samples};
 }
 
-Footprint memory(const Graph& graph, const TrainOptions& options, const Collective* /*ranks*/) {
+Footprint graphgan_memory(const Graph& graph, const TrainOptions& options, const Collective* /*ranks*/) {
   // A sample's path is about so long.
   constexpr std::uint64_t kStepsPerSample = 3;
   const std::uint64_t nodes = graph.node_count();
@@ -65,7 +65,7 @@ Footprint memory(const Graph& graph, const TrainOptions& options, const Collecti
   return {kept, std::max(game, pretraining_bytes(graph, options)) - kept};
 }
 
-Matrix& train(Run& run) {
+Matrix& train_graphgan(Run& run) {
   const TrainOptions& options = run.options();
   GraphGame game(run, pretrain(run));
   run.drop(kNodeTable);
@@ -83,10 +83,10 @@ Matrix& train(Run& run) {
 }  // namespace
 
 const Method kGraphGan = {.name = "graphgan",
-                          .defaults = defaults,
-                          .memory = memory,
+                          .defaults = graphgan_defaults,
+                          .memory = graphgan_memory,
                           .walker = plain_walker,
-                          .train = train,
+                          .train = train_graphgan,
                           .reads = {.weights = false}};
 
 }  // namespace amble

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t kLongestItem = 64;
 
-TrainOptions defaults(const Graph& graph, const TrainOptions& given) {
+TrainOptions line_defaults(const Graph& graph, const TrainOptions& given) {
   const bool paper = is_paper(given);
   const auto samples =
       static_cast<std::int64_t>(200 * std::uint64_t{graph.node_count()} + 10 * graph.arc_count());
@@ -67,7 +67,7 @@ struct Schedule {
   std::uint64_t items_per_round = 0;
 };
 
-Footprint memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
+Footprint line_memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
   const Schedule schedule(graph, options);
   const auto negatives = static_cast<float>(options.negatives.value());
   const RoundSize round = {
@@ -128,7 +128,7 @@ Matrix& train_order(Run& run, const EdgeSampler& edges, const Order& order) {
   return nodes;
 }
 
-Matrix& train(Run& run) {
+Matrix& train_line(Run& run) {
   const EdgeSampler edges(run.graph());
   std::vector<Matrix*> tables;
   for (const Order& order : orders(run.options())) {
@@ -141,7 +141,11 @@ Matrix& train(Run& run) {
 
 }  // namespace
 
-const Method kLine = {
-    .name = "line", .defaults = defaults, .memory = memory, .train = train, .slices = true, .parts = parts};
+const Method kLine = {.name = "line",
+                      .defaults = line_defaults,
+                      .memory = line_memory,
+                      .train = train_line,
+                      .slices = true,
+                      .parts = parts};
 
 }  // namespace amble

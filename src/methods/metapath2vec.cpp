@@ -14,14 +14,14 @@
 namespace amble {
 namespace {
 
-TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
+TrainOptions metapath2vec_defaults(const Graph& /*graph*/, const TrainOptions& given) {
   TrainOptions options = skip_gram_defaults(given, {128, 10, is_paper(given) ? 100 : 80, 7}, "ns");
   options.metapath.emplace();
   if (options.loss == "ns") options.typed_negatives = false;
   return options;
 }
 
-std::string_view obstacle(const Graph& graph) {
+std::string_view metapath2vec_obstacle(const Graph& graph) {
   return graph.relations.empty() ? "it needs a type column for the nodes or a relation column for the edges"
                                  : "";
 }
@@ -33,11 +33,11 @@ std::unique_ptr<MetapathWalker> metapath_walker(const Graph& graph, const TrainO
   return std::make_unique<MetapathWalker>(graph, std::move(paths), !is_paper(options));
 }
 
-std::unique_ptr<Walker> walker(const Graph& graph, const TrainOptions& options) {
+std::unique_ptr<Walker> metapath2vec_walker(const Graph& graph, const TrainOptions& options) {
   return metapath_walker(graph, options);
 }
 
-Footprint memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
+Footprint metapath2vec_memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
   Footprint footprint = skip_gram_memory(graph, options, ranks);
   footprint.scratch += GroupedNeighbours::bytes(graph);
   // Given metapaths may step by both types and relations, which are grouped apart.
@@ -58,7 +58,7 @@ std::string summary(const Graph& graph, const std::vector<Metapath>& paths,
                      std::count(reached.begin(), reached.end(), false), reached.size());
 }
 
-Matrix& train(Run& run) {
+Matrix& train_metapath2vec(Run& run) {
   const auto walks = metapath_walker(run.graph(), run.options());
   std::vector<bool> reached = walks->reachable();
   run.control().note(summary(run.graph(), walks->paths(), reached));
@@ -68,11 +68,11 @@ Matrix& train(Run& run) {
 }  // namespace
 
 const Method kMetapath2vec = {.name = "metapath2vec",
-                              .defaults = defaults,
-                              .obstacle = obstacle,
-                              .memory = memory,
-                              .walker = walker,
-                              .train = train,
+                              .defaults = metapath2vec_defaults,
+                              .obstacle = metapath2vec_obstacle,
+                              .memory = metapath2vec_memory,
+                              .walker = metapath2vec_walker,
+                              .train = train_metapath2vec,
                               .smooths_by_relation = true,
                               .slices = true,
                               .reads = {.types = true}};

@@ -9,19 +9,19 @@
 namespace amble {
 namespace {
 
-TrainOptions defaults(const Graph& /*graph*/, const TrainOptions& given) {
+TrainOptions node2vec_defaults(const Graph& /*graph*/, const TrainOptions& given) {
   TrainOptions options = skip_gram_defaults(given, {128, 10, 80, 10}, "ns");
   options.p = 1;
   options.q = 1;
   return options;
 }
 
-std::unique_ptr<Walker> walker(const Graph& graph, const TrainOptions& options) {
+std::unique_ptr<Walker> node2vec_walker(const Graph& graph, const TrainOptions& options) {
   if (options.p == 1 && options.q == 1) return std::make_unique<PlainWalker>(graph);
   return std::make_unique<BiasedWalker>(graph, options.p.value(), options.q.value());
 }
 
-Footprint memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
+Footprint node2vec_memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
   Footprint footprint = skip_gram_memory(graph, options, ranks);
   // The biased walker's hash tables of neighbours, and its figures for each node.
   if (options.p != 1 || options.q != 1)
@@ -29,18 +29,18 @@ Footprint memory(const Graph& graph, const TrainOptions& options, const Collecti
   return footprint;
 }
 
-Matrix& train(Run& run) {
-  return train_skip_gram(run,
-                         {run.options(), *walker(run.graph(), run.options()), linked_nodes(run.graph())});
+Matrix& train_node2vec(Run& run) {
+  return train_skip_gram(
+      run, {run.options(), *node2vec_walker(run.graph(), run.options()), linked_nodes(run.graph())});
 }
 
 }  // namespace
 
 const Method kNode2vec = {.name = "node2vec",
-                          .defaults = defaults,
-                          .memory = memory,
-                          .walker = walker,
-                          .train = train,
+                          .defaults = node2vec_defaults,
+                          .memory = node2vec_memory,
+                          .walker = node2vec_walker,
+                          .train = train_node2vec,
                           .slices = true};
 
 }  // namespace amble

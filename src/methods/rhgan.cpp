@@ -65,7 +65,7 @@ std::uint64_t batch_bytes(const Graph& graph, const TrainOptions& options, std::
          (tasks + worker_count()) * allocated_size(rows * width * sizeof(float));
 }
 
-Footprint memory(const Graph& graph, const TrainOptions& options, const Collective* /*ranks*/) {
+Footprint rhgan_memory(const Graph& graph, const TrainOptions& options, const Collective* /*ranks*/) {
   const RowLayout layout = {count(options.dimensions)};
   const std::uint64_t table = table_bytes(graph.node_count(), layout);
   const std::uint64_t relations = graph.relations.size() + 1;
@@ -83,7 +83,7 @@ Footprint memory(const Graph& graph, const TrainOptions& options, const Collecti
   return {kept, std::max(game, pretraining_bytes(graph, options)) - kept};
 }
 
-Matrix& train(Run& run) {
+Matrix& train_rhgan(Run& run) {
   const TrainOptions& options = run.options();
   const std::size_t nodes = run.graph().node_count();
   RelationGame game(run, pretrain(run));
@@ -102,16 +102,16 @@ Matrix& train(Run& run) {
 
 const Method kHegan = {.name = "hegan",
                        .defaults = hegan_defaults,
-                       .memory = memory,
+                       .memory = rhgan_memory,
                        .walker = plain_walker,
-                       .train = train,
+                       .train = train_rhgan,
                        .smooths_by_relation = true,
                        .reads = {.types = true}};
 const Method kRhgan = {.name = "rhgan",
                        .defaults = rhgan_defaults,
-                       .memory = memory,
+                       .memory = rhgan_memory,
                        .walker = plain_walker,
-                       .train = train,
+                       .train = train_rhgan,
                        .smooths_by_relation = true,
                        .reads = {.types = true}};
 

@@ -22,7 +22,7 @@ constexpr double kSettled = 1e4;
 constexpr LogitFeatures kJoinedPrior = {0,    0,    0.3F, 0.3F, 0,    0.1F, 0.1F, 0.1F,
                                         0.1F, 0.1F, 0,    0.1F, 0.1F, 0.2F, 0.2F, 0.7F};
 
-constexpr std::size_t kCandidates = 64;
+constexpr std::size_t kFittedCandidates = 64;
 // Nodes drawn at random, which stand for all that are no candidates.
 constexpr std::size_t kDrawn = 24;
 // More of one source's hidden links tell little more, and would let hubs decide the weights.
@@ -57,7 +57,7 @@ ChoiceSet choice_among(Signals& signals, std::vector<NodeIndex> wanted, std::spa
   const auto is_either = [&](NodeIndex node) {
     return is_wrong(node) || std::ranges::binary_search(wanted, node);
   };
-  std::vector<NodeIndex> nodes = signals.candidates(kCandidates, is_either);
+  std::vector<NodeIndex> nodes = signals.candidates(kFittedCandidates, is_either);
   std::ranges::copy_if(favoured, std::back_inserter(nodes), is_either);
   sort_distinct(nodes);
   std::vector<float> counts(wanted.size());
@@ -189,7 +189,7 @@ std::uint64_t fit_filter_bytes(const Graph& graph) {
   const bool sorts = graph.directed || !graph.relations.empty();
   const std::uint64_t lists = sorts ? kBytesPerSortedArc * arcs : sizeof(float) * graph.weights.size();
   return lists + kBytesPerNode * graph.node_count() + SignalsPool::bytes(graph.node_count(), worker_count()) +
-         std::min<std::uint64_t>(kMostFilterExamples, arcs) * (2 * kCandidates + kDrawn) *
+         std::min<std::uint64_t>(kMostFilterExamples, arcs) * (2 * kFittedCandidates + kDrawn) *
              sizeof(Alternative);
 }
 
@@ -197,7 +197,7 @@ std::uint64_t fit_link_weights_bytes(const Graph& graph) {
   // A tenth of the links are hidden, and asked from both ends.
   const std::uint64_t examples =
       std::min<std::uint64_t>(kMostJoinedExamples, graph.arc_count() * (graph.directed ? 2 : 1) / 10);
-  return fit_filter_bytes(graph) + examples * (2 * kCandidates + kDrawn) * sizeof(Alternative);
+  return fit_filter_bytes(graph) + examples * (2 * kFittedCandidates + kDrawn) * sizeof(Alternative);
 }
 
 std::map<std::string, Matrix> fit_link_weights(const HiddenLinks& hidden, const LinkModel& learnt,
@@ -213,8 +213,8 @@ std::map<std::string, Matrix> fit_link_weights(const HiddenLinks& hidden, const 
       [&](std::size_t begin, std::size_t end) {
         const std::span<const LinkQuestion> questions =
             std::span(asked.questions).subspan(begin, end - begin);
-        const auto favoured =
-            scan_learnt(evidence, questions, kCandidates, std::nullopt, [&](std::size_t at, NodeIndex node) {
+        const auto favoured = scan_learnt(
+            evidence, questions, kFittedCandidates, std::nullopt, [&](std::size_t at, NodeIndex node) {
               return !evidence.links.has_link(questions[at].source, questions[at].end.channel, node);
             });
         const SignalsPool::Loan signals = pool.borrow();

@@ -17,7 +17,7 @@ constexpr double kRelationPenalty = 20;
 constexpr double kInterceptPenalty = 0.5;
 constexpr double kSlopePenalty = 20;
 
-enum Column : std::uint8_t { kIntercept = kMostLogitFeatures, kSlope, kByRelation, kColumns };
+enum WeightColumn : std::uint8_t { kIntercept = kMostLogitFeatures, kSlope, kByRelation, kColumns };
 
 float log_links(std::size_t count) {
   return std::log1p(static_cast<float>(count));

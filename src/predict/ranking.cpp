@@ -25,7 +25,7 @@ constexpr std::size_t kReasons = 3;
 // A source with fewer walks of two steps than this also gets the nodes of the nearest vectors as candidates.
 constexpr std::size_t kFewWalks = 128;
 // One pass over more numbers than this takes over 5 ms, and is only made for a source without any links.
-constexpr std::size_t kMostScannedNumbers = std::size_t{1} << 25U;
+constexpr std::size_t kMostNumbersWithoutLinks = std::size_t{1} << 25U;
 
 class Ranker {
  public:
@@ -89,7 +89,8 @@ class Ranker {
     for (const NodeIndex node : request.basket) walks += links_.arcs(node).size();
     return walks == 0 ||
            (walks < kFewWalks &&
-            options_.exact.value_or(false) + (scorer_.model().vectors.size() <= kMostScannedNumbers) > 0);
+            options_.exact.value_or(false) + (scorer_.model().vectors.size() <= kMostNumbersWithoutLinks) >
+                0);
   }
 
   std::vector<std::vector<NodeIndex>> nearest_vectors(std::span<const Request> requests,

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::size_t kSamplesPerCentre = 64;
 constexpr int kIterations = 8;
-constexpr std::size_t kRowsAtOnce = 256;
+constexpr std::size_t kRowsAssignedAtOnce = 256;
 constexpr std::size_t kSampledQueries = 256;
 /// Leaves room for the sample's error above the .95 that the documentation promises.
 constexpr double kRecall = 0.975;
@@ -41,9 +41,9 @@ void find_centres_of(std::span<const float* const> rows, const Matrix& centres, 
   const auto any = [](std::size_t /*row*/, NodeIndex /*centre*/) { return true; };
   const Search search{centres, {}, rows, k, any, &panels};
   const auto all = first_indices<std::size_t>(rows.size());
-  for (std::size_t first = 0; first < rows.size(); first += kRowsAtOnce) {
-    scan_panels(search, std::span(all).subspan(first, std::min(kRowsAtOnce, rows.size() - first)), control,
-                found);
+  for (std::size_t first = 0; first < rows.size(); first += kRowsAssignedAtOnce) {
+    scan_panels(search, std::span(all).subspan(first, std::min(kRowsAssignedAtOnce, rows.size() - first)),
+                control, found);
   }
 }
 
@@ -51,7 +51,7 @@ std::vector<std::uint32_t> nearest_centres(const Matrix& vectors, std::span<cons
                                            const Matrix& centres, const Panels& panels,
                                            const Control& control) {
   std::vector<std::uint32_t> nearest(nodes.size());
-  parallel_blocks(nodes.size(), kRowsAtOnce, [&](std::size_t begin, std::size_t end) {
+  parallel_blocks(nodes.size(), kRowsAssignedAtOnce, [&](std::size_t begin, std::size_t end) {
     std::vector<const float*> rows;
     for (const NodeIndex node : nodes.subspan(begin, end - begin)) rows.push_back(vectors.row(node).data());
     find_centres_of(

@@ -6,6 +6,7 @@
 #include "base/threads.h"
 #include "linalg/normalise.h"
 #include "linalg/solve.h"
+#include "update/row_sums.h"
 
 namespace amble {
 namespace {
@@ -25,18 +26,7 @@ double ridge_for(const Matrix& inputs) {
   return 0.002 + 0.3 * inputs_per_example * inputs_per_example;
 }
 
-/// Subtracts the mean row from each row, and returns it.
-std::vector<float> centre(Matrix& rows) {
-  std::vector<float> mean(rows.columns());
-  for (std::size_t row = 0; row < rows.rows(); ++row) {
-    kernels::add_scaled(rows.row(row).data(), 1 / static_cast<float>(rows.rows()), mean.size(), mean.data());
-  }
-  for (std::size_t row = 0; row < rows.rows(); ++row)
-    kernels::add_scaled(mean.data(), -1, mean.size(), rows.row(row).data());
-  return mean;
-}
-
-std::vector<const float*> rows_of(const Matrix& matrix) {
+std::vector<const float*> row_pointers(const Matrix& matrix) {
   std::vector<const float*> rows(matrix.rows());
   for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = matrix.row(row).data();
   return rows;
@@ -44,8 +34,8 @@ std::vector<const float*> rows_of(const Matrix& matrix) {
 
 /// left' right
 std::vector<double> cross_product(const Matrix& left, const Matrix& right) {
-  const std::vector<const float*> lefts = rows_of(left);
-  const std::vector<const float*> rights = rows_of(right);
+  const std::vector<const float*> lefts = row_pointers(left);
+  const std::vector<const float*> rights = row_pointers(right);
   Matrix product(left.columns(), right.columns());
   parallel_blocks(product.rows(), kernels::kLineFloats, [&](std::size_t begin, std::size_t end) {
     kernels::add_outer_products(lefts, rights.data(), begin, end - begin, right.columns(),
@@ -125,7 +115,7 @@ void NeighbourRegression::fit_matrix(const Matrix& means, Matrix& residuals) {
   scale(negated.values(), -1);
   std::vector<float*> outputs(means.rows());
   for (std::size_t row = 0; row < outputs.size(); ++row) outputs[row] = residuals.row(row).data();
-  kernels::multiply_rows(rows_of(means), negated.data(), size, residuals.columns(), outputs.data(),
+  kernels::multiply_rows(row_pointers(means), negated.data(), size, residuals.columns(), outputs.data(),
                          kernels::Write::kAdd);
 }
 

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "base/threads.h"
 #include "linalg/normalise.h"
+#include "update/row_sums.h"
 
 namespace amble {
 namespace {
@@ -37,10 +38,6 @@ std::vector<WordIndex> words_needed(const Texts& texts, std::span<const NodeInde
   if (words.empty()) return words;
   for (const NodeIndex node : text_nodes) std::ranges::copy(texts.of(node), std::back_inserter(words));
   return words;
-}
-
-void add_scaled(std::span<const float> from, float factor, std::span<float> to) {
-  kernels::add_scaled(from.data(), factor, std::min(from.size(), to.size()), to.data());
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "base/threads.h"
 #include "linalg/normalise.h"
+#include "update/row_sums.h"
 
 namespace amble {
 namespace {
@@ -21,19 +22,6 @@ constexpr float kMostScale = 2;
 
 float inner(const Matrix& one, const Matrix& other) {
   return kernels::dot(one.data(), other.data(), one.size());
-}
-
-void add_scaled(std::span<const float> from, float factor, std::span<float> to) {
-  kernels::add_scaled(from.data(), factor, from.size(), to.data());
-}
-
-/// Subtracts the mean row, and returns it.
-std::vector<float> centre(Matrix& matrix) {
-  std::vector<float> mean(matrix.columns());
-  for (std::size_t row = 0; row < matrix.rows(); ++row)
-    add_scaled(matrix.row(row), 1.0F / static_cast<float>(matrix.rows()), mean);
-  for (std::size_t row = 0; row < matrix.rows(); ++row) add_scaled(mean, -1, matrix.row(row));
-  return mean;
 }
 
 Matrix product(const auto& rows, const Matrix& right) {

@@ -16,7 +16,7 @@ namespace {
 
 using support::refuses_with;
 
-Model trained(Graph graph) {
+Model trained_by_auto(Graph graph) {
   return train(std::make_shared<const Graph>(std::move(graph)), {.dimensions = 16});
 }
 
@@ -48,7 +48,7 @@ std::string kinds(const Model& model, const char* id, const PredictOptions& opti
 
 TEST(Predict, FindsHeldOutLinksAndNoKnownOnesOnAnyThreads) {
   const Split parts = split(*planted({.nodes = 200, .links_each = 12, .noise = 0.02}));
-  const Model model = trained(*parts.train);
+  const Model model = trained_by_auto(*parts.train);
   const std::vector<NodeIndex> nodes = all_nodes(*model.graph);
   const auto found = predict(model, nodes, {.k = 40}, {.threads = 1});
   EXPECT_EQ(predict(model, nodes, {.k = 40}, {.threads = 3}), found);
@@ -70,18 +70,18 @@ TEST(Predict, FindsHeldOutLinksAndNoKnownOnesOnAnyThreads) {
 TEST(Predict, OffersTheRightKindOfNodeWithOrWithoutTypes) {
   for (const bool typed : {false, true}) {
     for (const bool named : {false, true}) {
-      const Model model = trained(shop(typed, named));
+      const Model model = trained_by_auto(shop(typed, named));
       EXPECT_EQ(kinds(model, "u3", {.k = 50}), std::string(50, 'i')) << typed << named;
       EXPECT_EQ(kinds(model, "i4", {.k = 50}), std::string(50, 'u')) << typed << named;
     }
-    const Model directed = trained(shop(typed, false, true));
+    const Model directed = trained_by_auto(shop(typed, false, true));
     EXPECT_EQ(kinds(directed, "u3", {.k = 50}), std::string(50, 'i')) << typed;
     EXPECT_EQ(kinds(directed, "i4", {}), "") << typed;
   }
 }
 
 TEST(Predict, FollowsTheRelationFromEitherEnd) {
-  const Model model = trained(shop(true, true));
+  const Model model = trained_by_auto(shop(true, true));
   EXPECT_EQ(kinds(model, "u3", {.relation = "lives"}), "ttt");
   EXPECT_EQ(kinds(model, "u3", {.type = "town"}), "ttt");
   EXPECT_EQ(kinds(model, "t0", {.k = 2, .relation = "Lives"}), "uu");
@@ -93,15 +93,15 @@ TEST(Predict, FollowsTheRelationFromEitherEnd) {
 }
 
 TEST(Predict, CopesWithTinyAndDirectedGraphs) {
-  const Model model = trained(graph_of({{"a", "b"}, {"b", "c"}, {"c", "c"}}, true));
+  const Model model = trained_by_auto(graph_of({{"a", "b"}, {"b", "c"}, {"c", "c"}}, true));
   EXPECT_EQ(kinds(model, "a", {}), "c");
   EXPECT_EQ(kinds(model, "b", {}), "a");
-  EXPECT_EQ(kinds(trained(graph_of({{"a", "b"}})), "a", {}), "");
+  EXPECT_EQ(kinds(trained_by_auto(graph_of({{"a", "b"}})), "a", {}), "");
   EXPECT_THAT([] { kinds(support::model_of({{"a", {1}}}), "a", {}); }, refuses_with("Only a .amble model"));
 }
 
 TEST(Predictor, ScoresAPairAloneAsItRanksIt) {
-  const Model model = trained(*planted({.nodes = 1200, .links_each = 8, .noise = 0.05}));
+  const Model model = trained_by_auto(*planted({.nodes = 1200, .links_each = 8, .noise = 0.05}));
   const Predictor predictor(model);
   const std::array<Query, 1> query = {{{.source = 5}}};
   const std::vector<LikelyLink> many = predictor.predict(query, {.k = 30, .known = true})[0];
@@ -116,7 +116,7 @@ TEST(Predictor, ScoresAPairAloneAsItRanksIt) {
 }
 
 TEST(Predictor, IsSavedInTheModelAndOtherwiseFittedAlike) {
-  Model model = trained(shop(true, true));
+  Model model = trained_by_auto(shop(true, true));
   const support::Folder folder;
   save(model, folder / "m.amble");
   const Model loaded = load(folder / "m.amble", {}, Keep::kRelations);
@@ -132,7 +132,7 @@ TEST(Predictor, FindsTheOddOneAmongItsOwnLinks) {
       builder.add_link(std::to_string(one), std::to_string(other));
   }
   builder.add_link("3", "20");
-  const Model model = trained(builder.build());
+  const Model model = trained_by_auto(builder.build());
   std::vector<Link> links;
   for (const NodeIndex target : model.graph->neighbours(3)) links.push_back({3, target});
   std::vector<float> scores = Predictor(model).score(links);
@@ -152,7 +152,7 @@ TEST(Predictor, FollowsHighRatingsAndExplainsABasket) {
     builder.add_link(user, "a1", stars);
     builder.add_link(user, "b1", 6 - stars);
   }
-  const Model model = trained(builder.build());
+  const Model model = trained_by_auto(builder.build());
   EXPECT_EQ(kinds(model, "ann", {}), "ab");
   EXPECT_EQ(kinds(model, "bo", {}), "ba");
   const NodeIndex seen = node_named(*model.graph, "b2");
@@ -171,7 +171,7 @@ TEST(Predictor, RanksByPopularityWhereNothingElseTells) {
     ends.insert(ends.end(), {link / 2, ends[random.below(ends.size())]});
     builder.add_link(std::to_string(link / 2), std::to_string(ends.back()));
   }
-  const Model model = trained(builder.build());
+  const Model model = trained_by_auto(builder.build());
   const Graph& graph = *model.graph;
   const std::vector<NodeIndex> nodes = all_nodes(graph);
   const auto hubs = std::ranges::count_if(predict(model, nodes, {.k = 1}), [&](const auto& offers) {
@@ -188,7 +188,7 @@ TEST(Predictor, TellsANewItemByItsText) {
     builder.add_node(item, "", "green tea " + item);
   }
   builder.add_node("new", "", "black tea");
-  const Model model = trained(builder.build());
+  const Model model = trained_by_auto(builder.build());
   EXPECT_EQ(kinds(model, "new", {.k = 3}), "uuu");
   EXPECT_THAT(kinds(model, "u1", {}), testing::HasSubstr("n"));
 }
@@ -199,7 +199,7 @@ TEST(Predictor, TakesAGridForOneKindOfNode) {
     if (cell % 5 < 4) builder.add_link(std::to_string(cell), std::to_string(cell + 1));
     if (cell < 20) builder.add_link(std::to_string(cell), std::to_string(cell + 5));
   }
-  EXPECT_EQ(kinds(trained(builder.build()), "12", {.k = 30}).size(), 20);
+  EXPECT_EQ(kinds(trained_by_auto(builder.build()), "12", {.k = 30}).size(), 20);
 }
 
 TEST(Predictor, LosesNothingToNeedlessTypes) {
@@ -211,7 +211,7 @@ TEST(Predictor, LosesNothingToNeedlessTypes) {
   for (NodeIndex node = 0; node < plain.node_count(); ++node) {
     for (const NodeIndex other : plain.neighbours(node)) builder.add_link(plain.ids[node], plain.ids[other]);
   }
-  const auto found = predict(trained(builder.build()), all_nodes(plain), {.k = 20});
+  const auto found = predict(trained_by_auto(builder.build()), all_nodes(plain), {.k = 20});
   std::size_t right = 0;
   for (NodeIndex node = 0; node < plain.node_count(); ++node) {
     for (const LikelyLink& link : found[node])

@@ -11,15 +11,15 @@
 namespace amble {
 namespace {
 
-constexpr std::int64_t kDimensions = 5;
+constexpr std::int64_t kGameDimensions = 5;
 
 class Games : public testing::Test {
  protected:
   // Adam's first mean is a tenth of the descent, so one step shows every table's gradient.
   template <class Game>
-  void check(Player player, const std::vector<std::string>& names, std::size_t columns = kDimensions) {
+  void check(Player player, const std::vector<std::string>& names, std::size_t columns = kGameDimensions) {
     amble::Run run(graph_, options_, control_, {}, {});
-    const Matrix start = random_matrix(graph_.node_count(), kDimensions, 1);
+    const Matrix start = random_matrix(graph_.node_count(), kGameDimensions, 1);
     Game game(run, start);
     auto& tables = run.state().parameters.tables;
     const MiniBatch minibatch = {player, 0, 0, graph_.node_count() - 2, graph_.node_count(), Random(3)};
@@ -36,7 +36,7 @@ class Games : public testing::Test {
 
   Graph graph_ = *planted({.nodes = 12, .links_each = 2, .noise = 0.5, .typed = true});
   // The rates are so small that the one step leaves the tables where they were.
-  TrainOptions options_ = {.dimensions = kDimensions,
+  TrainOptions options_ = {.dimensions = kGameDimensions,
                            .negatives = 0,
                            .learning_rate = 1e-9,
                            .path_length = 3,
@@ -113,7 +113,7 @@ TEST_F(Games, TheDiscriminatorFacesTheGeneratorAsItIsNow) {
   const MiniBatch forging = {Player::kGenerator, 0, 0, 12, 12, Random(4)};
   const auto loss_after_forging = [&](bool judged_before) {
     amble::Run run(graph_, options_, control_, {}, {});
-    RelationGame game(run, random_matrix(12, kDimensions, 1));
+    RelationGame game(run, random_matrix(12, kGameDimensions, 1));
     const double before = judged_before ? game.compute_gradients(judging).total : 0;
     game.compute_gradients(forging);
     game.step(forging);
@@ -128,8 +128,8 @@ TEST_F(Games, TheDiscriminatorFacesTheGeneratorAsItIsNow) {
 TEST_F(Games, GraphGan) {
   for (const char* sampler : {"local", "tree"}) {
     options_.sampler = sampler;
-    check<GraphGame>(Player::kDiscriminator, {"discriminator.biased"}, kDimensions + 1);
-    check<GraphGame>(Player::kGenerator, {"generator.biased"}, kDimensions + 1);
+    check<GraphGame>(Player::kDiscriminator, {"discriminator.biased"}, kGameDimensions + 1);
+    check<GraphGame>(Player::kGenerator, {"generator.biased"}, kGameDimensions + 1);
   }
 }
 

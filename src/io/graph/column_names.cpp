@@ -12,7 +12,6 @@
 namespace amble {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kLongestName = 64;
 
 // Each list holds words between blanks, the likeliest first.
@@ -67,11 +66,11 @@ constexpr std::string_view kEntities =
     "track url user vendor venue video viewer visitor word writer 用户 商品 物品 ";
 
 std::size_t position_in(std::string_view list, const std::string& word) {
-  return word.empty() ? kNone : list.find(" " + word + " ");
+  return word.empty() ? std::string_view::npos : list.find(" " + word + " ");
 }
 
 bool is_in(std::string_view list, const std::string& word) {
-  return position_in(list, word) != kNone;
+  return position_in(list, word) != std::string_view::npos;
 }
 
 /// A name as Neo4j, Neptune and RecBole write it: "name:type(id space)".
@@ -88,11 +87,11 @@ TypedName split_type(std::string_view name) {
       "date time datetime localdatetime token token_seq float_seq ";
   const std::size_t open = name.find('(');
   const std::size_t colon = name.substr(0, open).rfind(':');
-  if (colon == kNone) return {name};
+  if (colon == std::string_view::npos) return {name};
   std::string type = absl::AsciiStrToLower(std::string(name.substr(colon + 1)));
   type.erase(std::min(type.find_first_of("([{"), type.size()));
   if (!is_in(kTypes, type)) return {name};
-  const bool has_space = open != kNone && type.ends_with("id");
+  const bool has_space = open != std::string_view::npos && type.ends_with("id");
   return {name.substr(0, colon), type,
           has_space ? name.substr(open + 1, name.find(')', open) - open - 1) : std::string_view()};
 }

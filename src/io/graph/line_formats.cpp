@@ -7,8 +7,6 @@
 namespace amble {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
 /// The delimiter of rows that are too uneven for guess_dialect().
 char delimiter_in(Piece head, Format format) {
   const std::string_view text = head.text;
@@ -17,7 +15,7 @@ char delimiter_in(Piece head, Format format) {
     if (const std::string_view line = take_line(head); !is_marked(line)) rows += line;
   }
   // In a SIF file with tabs, names may hold spaces.
-  if (format == Format::kSif) return rows.find('\t') == kNone ? kBlanks : '\t';
+  if (format == Format::kSif) return rows.find('\t') == std::string_view::npos ? kBlanks : '\t';
   constexpr std::array kDelimiters = {'\t', ',', ';', kBlanks};
   const char commonest = *std::ranges::max_element(
       kDelimiters, {}, [&](char delimiter) { return std::ranges::count(rows, delimiter); });
@@ -96,8 +94,9 @@ class LineTable : public TextTable {
     const std::string_view object = literal ? "" : take_resource(rest);
     // N-Quads name a graph too.
     if (!literal) take_resource(rest);
-    const bool complete = literal ? rest.find('.', rest.rfind('"')) != kNone && rest.rfind('"') > 0
-                                  : !object.empty() && rest.starts_with('.');
+    const bool complete =
+        literal ? rest.find('.', rest.rfind('"')) != std::string_view::npos && rest.rfind('"') > 0
+                : !object.empty() && rest.starts_with('.');
     if (!subject.empty() && predicate.starts_with('<') && complete)
       return {subject, object, literal ? "" : predicate};
     throw error_at(row.line, shown(row.text) +

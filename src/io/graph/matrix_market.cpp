@@ -15,7 +15,7 @@
 namespace amble {
 namespace {
 
-std::vector<std::string> words_of(std::string_view line) {
+std::vector<std::string> lower_case_words(std::string_view line) {
   return absl::StrSplit(absl::AsciiStrToLower(std::string(line)), absl::ByAnyChar(" \t"), absl::SkipEmpty());
 }
 
@@ -65,7 +65,7 @@ MatrixMarket::MatrixMarket(RowReader& rows, const ReadOptions& options) : rows_(
 
 void MatrixMarket::read_banner(Piece& head) {
   std::vector<std::string> words;
-  while (words.empty() && !head.text.empty()) words = words_of(take_line(head));
+  while (words.empty() && !head.text.empty()) words = lower_case_words(take_line(head));
   const auto refuse = [&](const Message& problem) { throw error_at(rows_.name(), head.line - 1, problem); };
   if (words.size() < 5 || !words[0].ends_with("%matrixmarket") || words[1] != "matrix") {
     refuse(compose(
@@ -86,7 +86,7 @@ void MatrixMarket::read_banner(Piece& head) {
 void MatrixMarket::read_size(Piece& head) {
   std::string_view line;
   while ((line.empty() || is_marked(line)) && !head.text.empty()) line = take_line(head);
-  const std::vector<std::string> words = words_of(line);
+  const std::vector<std::string> words = lower_case_words(line);
   if (words.size() != 3 ||
       !std::ranges::all_of(words, [](const std::string& word) { return whole_number(word).has_value(); })) {
     throw error_at(rows_.name(), head.line - 1,

@@ -14,7 +14,7 @@ namespace amble {
 namespace {
 
 // Noise in the start reaches content that the links know nothing of.
-constexpr float kStartNoise = 0.1F;
+constexpr float kContentNoise = 0.1F;
 
 TallMatrix starting_rows(std::size_t width, const Part& links, const Workshop& workshop) {
   TallMatrix rows(links.rows.rows(), width);
@@ -22,7 +22,7 @@ TallMatrix starting_rows(std::size_t width, const Part& links, const Workshop& w
   rows.edit_rows([&](std::size_t node, std::span<float> row) {
     const std::span<float> place = thread_scratch(Scratch::kRow, links.rows.columns());
     links.rows.read(node, place);
-    normalise(row, kStartNoise);
+    normalise(row, kContentNoise);
     kernels::add_scaled(place.data(), 1, std::min(width, place.size()), row.data());
   });
   return rows;

@@ -53,7 +53,7 @@ constexpr std::size_t kMostAnswersOfRelation = 4;
 constexpr float kDropout = 0.3F;
 constexpr std::size_t kMostHiddenLinks = 20000;
 // Lets the vectors use the dimensions that their start leaves empty.
-constexpr float kStartNoise = 0.01F;
+constexpr float kTrainingNoise = 0.01F;
 
 constexpr const char* kStartTable = "links.start";
 
@@ -176,7 +176,7 @@ class Learning {
         Random random = noise.stream(node);
         const std::span<float> row = nodes().row(node).first(state_.dimensions);
         for (std::size_t at = 0; at < row.size(); ++at)
-          row[at] = start_.row(node)[at] + kStartNoise * (random.unit() - 0.5F);
+          row[at] = start_.row(node)[at] + kTrainingNoise * (random.unit() - 0.5F);
         normalise(row);
       }
     });

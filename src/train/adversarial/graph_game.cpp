@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kUsualPairs = 2048;
 constexpr std::size_t kPairWindow = 2;
-constexpr double kLambda = 1e-5;
+constexpr double kGraphGanLambda = 1e-5;
 
 AdamTable player_table(Run& run, const std::string& name, const Matrix& start, std::size_t dimensions) {
   return {run, name + ".biased", start, dimensions, kernels::padded_width(dimensions + 1)};
@@ -133,7 +133,8 @@ void GraphGame::step(const MiniBatch& minibatch) {
   const bool discriminates = minibatch.player == Player::kDiscriminator;
   const double rate = (discriminates ? options_.learning_rate : options_.g_learning_rate).value();
   (discriminates ? discriminator_ : generator_)
-      .step(std::span(logs_).first(minibatch.task_count()), AdamTable::rule(rate, kLambda, minibatch.step));
+      .step(std::span(logs_).first(minibatch.task_count()),
+            AdamTable::rule(rate, kGraphGanLambda, minibatch.step));
 }
 
 }  // namespace amble
