@@ -15,10 +15,9 @@ struct Output {
   Message done;
   fmt::memory_buffer text;
 
-  void flush() {
-    done += std::string_view(text.data(), text.size());
-    text.clear();
-  }
+  /// Not inline, since every file that called it would compile all of fmt's formatting.
+  void write(fmt::string_view format, fmt::format_args arguments);
+  void flush();
 };
 
 /// A Message among the arguments, which joins the output whole instead of as text.
@@ -48,9 +47,8 @@ decltype(auto) argument(T&& value, Output& output) {
 template <class... Args>
 Message compose(fmt::format_string<composing::Argument<Args>...> format, Args&&... args) {
   composing::Output output;
-  fmt::format_to(fmt::appender(output.text), format,
-                 composing::argument(std::forward<Args>(args), output)...);
-  output.flush();
+  const auto write = [&](auto&&... values) { output.write(format, fmt::make_format_args(values...)); };
+  write(composing::argument(args, output)...);
   return std::move(output.done);
 }
 

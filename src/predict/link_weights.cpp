@@ -17,7 +17,7 @@ constexpr double kRelationPenalty = 20;
 constexpr double kInterceptPenalty = 0.5;
 constexpr double kSlopePenalty = 20;
 
-enum WeightColumn : std::uint8_t { kIntercept = kMostLogitFeatures, kSlope, kByRelation, kColumns };
+enum WeightColumn : std::uint8_t { kIntercept = kMostLogitFeatures, kSlope, kByRelation, kWeightColumns };
 
 float log_links(std::size_t count) {
   return std::log1p(static_cast<float>(count));
@@ -74,7 +74,7 @@ float LinkWeights::usual_log_partition(LinkEnd end, std::size_t link_count) cons
 }
 
 Matrix LinkWeights::to_table() const {
-  Matrix table(rows_.size(), kColumns);
+  Matrix table(rows_.size(), kWeightColumns);
   for (std::size_t index = 0; index < rows_.size(); ++index) {
     const std::span<float> row = table.row(index);
     std::ranges::copy(rows_[index].weights, row.begin());
@@ -86,7 +86,7 @@ Matrix LinkWeights::to_table() const {
 }
 
 std::optional<LinkWeights> LinkWeights::from_table(const Matrix& table, const LinkLists& links) {
-  if (table.rows() == 0 || table.columns() != kColumns) return std::nullopt;
+  if (table.rows() == 0 || table.columns() != kWeightColumns) return std::nullopt;
   LinkWeights weights(links);
   // An update may have given two types a second relation, and so numbered the groups anew.
   const bool same_groups = (table.row(0)[kByRelation] != 0) == links.by_relation();
