@@ -44,6 +44,11 @@ target_compile_definitions(amble PRIVATE AMBLE_VERSION="${PROJECT_VERSION}")
 target_include_directories(amble PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_link_libraries(amble PRIVATE ${amble_dependencies})
 amble_precompile(amble <fmt/format.h>)
+# Of about equal size. Highway includes each file of src/kernels several times, so those stay apart.
+amble_batch(amble train "io|train/checkpoint" io/graph "base|graph|model|sampling" "linalg|spectral|methods"
+            "predict|search|serve" "update|eval|classify|cluster")
+# The tests for races link another file in its place.
+set_source_files_properties(src/base/threads.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 include(cmake/install.cmake)
 add_subdirectory(frontend)

@@ -6,7 +6,7 @@ target_include_directories(amble_cli PUBLIC .)
 # Its time is spent in the library; optimising it further would only slow the build.
 target_compile_options(amble_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(amble_cli PUBLIC amble_frontend PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-amble_precompile(amble_cli <fmt/format.h>)
+amble_batch(amble_cli)
 
 add_executable(amble_command main.cpp)
 target_link_libraries(amble_command PRIVATE amble_cli)

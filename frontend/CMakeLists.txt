@@ -6,3 +6,4 @@ target_compile_definitions(amble_frontend PUBLIC AMBLE_VERSION="${PROJECT_VERSIO
 # Its time is spent in the library; optimising it further would only slow the build.
 target_compile_options(amble_frontend PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(amble_frontend PUBLIC amble absl::strings fmt::fmt)
+amble_batch(amble_frontend)

@@ -75,7 +75,7 @@ nb::list predicted(Call& call, const Serving& serving, const Request& request, c
   return answers;
 }
 
-void saved(Call& call, const Serving& serving, const Request& request, const Path& path) {
+void saved_answers(Call& call, const Serving& serving, const Request& request, const Path& path) {
   answering(call, serving, request, [&](const auto& asked, const auto& options, const auto& control) {
     save_predicted(serving.predictor, serving.graph, asked.queries, path, options, asked.candidates, control);
   });
@@ -134,7 +134,7 @@ void bind_predict(nb::module_& module) {
   module.def("check_save_ranking",
              [](const Path& path, const std::vector<Path>& inputs) { check_save_ranking(path, inputs); });
   module.def("predict", &predicted);
-  module.def("save_predicted", &saved);
+  module.def("save_predicted", &saved_answers);
   module.def("score", &score_list);
   module.def("save_scores", [](Call& call, const Serving& serving, const nb::list& pairs, const Path& path) {
     scored(call, serving, pairs, path);

@@ -47,7 +47,12 @@ decltype(auto) argument(T&& value, Output& output) {
 template <class... Args>
 Message compose(fmt::format_string<composing::Argument<Args>...> format, Args&&... args) {
   composing::Output output;
-  const auto write = [&](auto&&... values) { output.write(format, fmt::make_format_args(values...)); };
+#if FMT_VERSION < 100000
+  const fmt::string_view text = format;
+#else
+  const fmt::string_view text = format.get();
+#endif
+  const auto write = [&](auto&&... values) { output.write(text, fmt::make_format_args(values...)); };
   write(composing::argument(args, output)...);
   return std::move(output.done);
 }

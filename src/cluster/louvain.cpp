@@ -31,7 +31,7 @@ class Tally {
   std::vector<std::uint32_t> met_;
 };
 
-Communities renumbered(Communities communities) {
+Communities numbered_from_zero(Communities communities) {
   Numbering numbering;
   numbering.reset(communities.count);
   for (std::uint32_t& community : communities.of_node) community = numbering.number(community);
@@ -96,7 +96,7 @@ Communities move_nodes(const SparseMatrix& weights, Communities start, double re
       waiting.push_back(other);
     }
   }
-  return renumbered(std::move(start));
+  return numbered_from_zero(std::move(start));
 }
 
 SparseMatrix aggregate(const SparseMatrix& weights, const Communities& communities) {

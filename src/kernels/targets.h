@@ -1,5 +1,13 @@
 #pragma once
 
-// Included before Highway in every kernel file. The kernels keep vectors in arrays, which needs a size known
-// at compile time, so Arm uses NEON rather than SVE. SSSE3 would only lengthen the build.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// Included before Highway in every kernel file. Each target compiles all the kernels again, and a better
+// target has a lower bit.
+#ifdef __x86_64__
+// The kernels use nothing of AVX-512's later extensions.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | (HWY_AVX3 - 1))
+#elif defined(__aarch64__)
+// The kernels keep vectors in arrays, which needs a size known at compile time, and so rules out SVE.
+#define HWY_DISABLED_TARGETS (HWY_NEON - 1)
+#else
+#define HWY_DISABLED_TARGETS HWY_RVV
+#endif

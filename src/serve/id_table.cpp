@@ -15,7 +15,7 @@ namespace amble {
 namespace {
 
 constexpr std::size_t kMostTitleRows = 12;
-constexpr std::size_t kRowsAtOnce = 4096;
+constexpr std::size_t kIdsAtOnce = 4096;
 
 bool names_a_column(const std::string& cell) {
   return is_column_name(cell, TableKind::kEdges) || is_column_name(cell, TableKind::kNodes);
@@ -58,7 +58,7 @@ void IdTable::read_file(const std::filesystem::path& path, const ReadOptions& op
                                                                                 : guessed);
   std::vector<SampleRow> sample;
   for (Row row; reader.next(row);) {
-    if (rows() % kRowsAtOnce == 0) control.throw_if_cancelled();
+    if (rows() % kIdsAtOnce == 0) control.throw_if_cancelled();
     const bool comment = is_marked(row.text) || (rows() == 0 && row.text.starts_with("sep="));
     if (comment && !is_node(row.cells[0])) continue;
     if (sample.size() < kSampleRows)
@@ -75,8 +75,8 @@ void IdTable::read_memory(const Table& table) {
   has_header_ = !std::ranges::all_of(header_, &std::string::empty);
   std::vector<std::vector<Cell>> columns(table.columns.size());
   NumberText buffer;
-  for (std::uint64_t first = 0; first < table.rows; first += kRowsAtOnce) {
-    const std::size_t count = std::min<std::uint64_t>(kRowsAtOnce, table.rows - first);
+  for (std::uint64_t first = 0; first < table.rows; first += kIdsAtOnce) {
+    const std::size_t count = std::min<std::uint64_t>(kIdsAtOnce, table.rows - first);
     for (std::size_t column = 0; column < columns.size(); ++column) {
       columns[column].resize(count);
       table.columns[column].fill(first, columns[column]);

@@ -22,7 +22,7 @@ char delimiter_in(Piece head, Format format) {
   return commonest == '\t' && guess_dialect(text).delimiter != '\t' ? kBlanks : commonest;
 }
 
-Layout layout_of(Format format, Piece head, const TableOptions& options) {
+Layout layout_of_lines(Format format, Piece head, const TableOptions& options) {
   Layout layout{.dialect = {kNoDelimiter, false}, .names = {"source", "target", "relation"}, .width = 3};
   if (format != Format::kNTriples)
     layout.dialect = {options.delimiter ? *options.delimiter : delimiter_in(head, format)};
@@ -109,7 +109,7 @@ class LineTable : public TextTable {
 }  // namespace
 
 std::unique_ptr<TableSource> line_table(Format format, TextParts text, TableOptions options) {
-  Layout layout = layout_of(format, text.rows.head(), options);
+  Layout layout = layout_of_lines(format, text.rows.head(), options);
   return std::make_unique<LineTable>(format, std::move(text), std::move(layout), std::move(options));
 }
 

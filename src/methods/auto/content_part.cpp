@@ -16,7 +16,7 @@ namespace {
 // Noise in the start reaches content that the links know nothing of.
 constexpr float kContentNoise = 0.1F;
 
-TallMatrix starting_rows(std::size_t width, const Part& links, const Workshop& workshop) {
+TallMatrix starting_content(std::size_t width, const Part& links, const Workshop& workshop) {
   TallMatrix rows(links.rows.rows(), width);
   rows.fill_gaussian(workshop.random.stream("content"), std::bind_front(&Sources::key_of, &workshop.sources));
   rows.edit_rows([&](std::size_t node, std::span<float> row) {
@@ -46,7 +46,7 @@ std::vector<Part> content_parts(const ContentPlan& plan, const Content& content,
                                 const Workshop& workshop) {
   const Control& control = workshop.control;
   std::vector<Part> parts(1);
-  TallMatrix rows = starting_rows(plan.width, links, workshop);
+  TallMatrix rows = starting_content(plan.width, links, workshop);
   Filters filters = workshop.filters(plan.width);
   for (const Diffusion& diffusion : plan.rounds) {
     whiten_rows_of([&](std::size_t node) { return content.is_held_by(node); }, rows, control);

@@ -33,8 +33,8 @@ enum Statistic : std::uint8_t {
   kStatistics
 };
 
-constexpr std::size_t kBumps = 4;
-static_assert(kStatistics * kBumps == kRoleDimensions);
+constexpr std::size_t kRoleBumps = 4;
+static_assert(kStatistics * kRoleBumps == kRoleDimensions);
 // The number of links says more of a role than any one other statistic.
 constexpr float kDegreeWeight = 2;
 // A node with more pairs of neighbours has its clustering estimated from this many.
@@ -138,8 +138,9 @@ Part role_part(PartShape shape, const Sources& sources) {
   part.rows.edit_rows([&](std::size_t node, std::span<float> row) {
     if (sources.transitions.degree(node) == 0) return;
     for (std::size_t statistic = 0; statistic < kStatistics; ++statistic)
-      ranks[statistic].encode(statistics.of(node, statistic), row.subspan(statistic * kBumps, kBumps));
-    scale(row.subspan(kLogDegree * kBumps, kBumps), kDegreeWeight);
+      ranks[statistic].encode(statistics.of(node, statistic),
+                              row.subspan(statistic * kRoleBumps, kRoleBumps));
+    scale(row.subspan(kLogDegree * kRoleBumps, kRoleBumps), kDegreeWeight);
   });
   standardise(part.rows);
   return part;
