@@ -45,8 +45,8 @@ target_include_directories(amble PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/
 target_link_libraries(amble PRIVATE ${amble_dependencies})
 amble_precompile(amble <fmt/format.h>)
 # Of about equal size. Highway includes each file of src/kernels several times, so those stay apart.
-amble_batch(amble train "io|train/checkpoint" io/graph "base|graph|model|sampling" "linalg|spectral|methods"
-            "predict|search|serve" "update|eval|classify|cluster")
+amble_batch(amble train "io|train/checkpoint" io/graph "base|graph|model|sampling" "linalg|spectral|methods|classify"
+            "predict|search|serve" "update|eval|cluster")
 # The tests for races link another file in its place.
 set_source_files_properties(src/base/threads.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -18,6 +18,8 @@ function(amble_batch target)
     return()
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # One file's local name may hide another file's constant.
+  target_compile_options(${target} PRIVATE -Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local>)
   if(ARGN)
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   endif()

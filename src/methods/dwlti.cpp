@@ -103,7 +103,7 @@ class TextObjective {
             make_predictor(run, options_, "words", word_counts(run.graph(), weights), deep_share(options))),
         window_(text_window(options_)) {}
 
-  void add(TileBatch& batch, Inputs inputs, Matrix& nodes, std::span<const NodeIndex> walk,
+  void add(TileBatch& batch, TileInputs inputs, Matrix& nodes, std::span<const NodeIndex> walk,
            Random& random) const {
     thread_local std::vector<NodeIndex> stay;
     thread_local std::vector<WordIndex> drawn;
@@ -128,7 +128,7 @@ class TextObjective {
  private:
   const TrainOptions& options_;
   WeightedLists words_;
-  std::unique_ptr<Predictor> predictor_;
+  std::unique_ptr<TargetPredictor> predictor_;
   Window window_;
 };
 

@@ -40,7 +40,7 @@ Array<float> noise_counts(std::span<const std::uint32_t> counts, const std::vect
   return weights;
 }
 
-std::unique_ptr<Predictor> node_predictor(Run& run, const SkipGram& job, const WalkPlan& plan) {
+std::unique_ptr<TargetPredictor> node_predictor(Run& run, const SkipGram& job, const WalkPlan& plan) {
   const TrainOptions& options = job.options;
   const auto classes =
       options.typed_negatives.value_or(false) ? run.graph().node_types : std::span<const TypeIndex>();
@@ -134,9 +134,10 @@ WalkPlan plan_walks(const Walker& walker, const Graph& graph, const TrainOptions
           Random(count(options.seed)).stream("walks")};
 }
 
-std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options, const std::string& name,
-                                          std::span<const std::uint32_t> counts, float deep_share,
-                                          std::span<const TypeIndex> classes) {
+std::unique_ptr<TargetPredictor> make_predictor(Run& run, const TrainOptions& options,
+                                                const std::string& name,
+                                                std::span<const std::uint32_t> counts, float deep_share,
+                                                std::span<const TypeIndex> classes) {
   const RowLayout layout = run.layout(count(options.dimensions));
   if (options.loss == "hs") return hierarchical_softmax(run, name, layout, counts, deep_share);
   run.state().parameters.arrays[name + ".counts"].assign(counts.begin(), counts.end());
@@ -192,7 +193,7 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
       Random random = streams.stream(begin + index);
       TileBatch& batch = queue.next();
       batch.set_offset(offset);
-      Inputs inputs;
+      TileInputs inputs;
       if (walk.size() > 1) {
         inputs = batch.add_inputs(nodes, walk);
         contexts->predict(batch, inputs, {walk, std::span(positions).first(walk.size())}, window, random);

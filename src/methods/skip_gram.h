@@ -44,9 +44,10 @@ WalkPlan plan_walks(const Walker& walker, const Graph& graph, const TrainOptions
 
 /// The run's table `name` and the predictor on it that the options ask for. `deep_share` is for
 /// hierarchical_softmax(), and `classes` for negative_sampling().
-std::unique_ptr<Predictor> make_predictor(Run& run, const TrainOptions& options, const std::string& name,
-                                          std::span<const std::uint32_t> counts, float deep_share,
-                                          std::span<const TypeIndex> classes = {});
+std::unique_ptr<TargetPredictor> make_predictor(Run& run, const TrainOptions& options,
+                                                const std::string& name,
+                                                std::span<const std::uint32_t> counts, float deep_share,
+                                                std::span<const TypeIndex> classes = {});
 
 /// About one for each node: with more, a round's gradients grow stale. In larger graphs it is
 /// fewer, to keep the gradients small beside the tables, yet enough for 64 cores.
@@ -61,7 +62,7 @@ struct SkipGram {
   /// For each node, whether training will reach it.
   std::vector<bool> trained;
   /// A further objective for a walk, whose nodes are the inputs. A walk of one node has none.
-  std::function<void(TileBatch&, Inputs, Matrix& nodes, std::span<const NodeIndex> walk, Random&)> also;
+  std::function<void(TileBatch&, TileInputs, Matrix& nodes, std::span<const NodeIndex> walk, Random&)> also;
 };
 
 /// Trains the table kNodeTable so that each node of a walk predicts those within the window.

@@ -7,7 +7,7 @@
 namespace amble {
 namespace {
 
-enum Column : std::uint8_t {
+enum RuleColumn : std::uint8_t {
   kAsked,
   kLength,
   kConfidence,

@@ -33,7 +33,7 @@ struct Holders {
   NodeIndex last = kNoNode;
 };
 
-struct Evidence {
+struct RepeatEvidence {
   double holders = 0;
   /// The nearby pairs whose first text holds the phrase, and those of them whose second does too.
   double pairs = 0;
@@ -48,23 +48,23 @@ struct Evidence {
 
 // Counts the sample's pairs into the evidence of whatever `find` lists for a node.
 void count_pairs(const NearbyPairs& sample,
-                 absl::FunctionRef<void(NodeIndex, std::vector<Evidence*>&)> find) {
+                 absl::FunctionRef<void(NodeIndex, std::vector<RepeatEvidence*>&)> find) {
   // A node is in many pairs, so its list is made once, and kept in order.
-  std::unordered_map<NodeIndex, std::vector<Evidence*>> known;
-  const auto list_of = [&](NodeIndex node) -> const std::vector<Evidence*>& {
+  std::unordered_map<NodeIndex, std::vector<RepeatEvidence*>> known;
+  const auto list_of = [&](NodeIndex node) -> const std::vector<RepeatEvidence*>& {
     const auto [entry, is_new] = known.try_emplace(node);
-    std::vector<Evidence*>& held = entry->second;
+    std::vector<RepeatEvidence*>& held = entry->second;
     if (!is_new) return held;
     find(node, held);
     sort_distinct(held);
     return held;
   };
   for (const auto& [first, second] : sample.pairs) {
-    const std::vector<Evidence*>& own = list_of(first);
+    const std::vector<RepeatEvidence*>& own = list_of(first);
     if (own.empty()) continue;
-    const std::vector<Evidence*>& theirs = list_of(second);
+    const std::vector<RepeatEvidence*>& theirs = list_of(second);
     auto other = theirs.begin();
-    for (Evidence* evidence : own) {
+    for (RepeatEvidence* evidence : own) {
       while (other != theirs.end() && *other < evidence) ++other;
       ++evidence->pairs;
       evidence->shared += other != theirs.end() && *other == evidence ? 1 : 0;
@@ -115,15 +115,15 @@ void Boilerplate::judge_phrases(const Texts& texts, const NearbyPairs& sample) {
       if (std::exchange(seen.last, node) != node) ++seen.count;
     });
   }
-  absl::flat_hash_map<std::uint64_t, Evidence> phrases;
+  absl::flat_hash_map<std::uint64_t, RepeatEvidence> phrases;
   for (const auto& [key, seen] : holders) {
     if (common(seen.count) > 0) phrases[key].holders = seen.count;
   }
   if (phrases.empty()) return;
 
   // A word is judged alone where it stands in a common phrase, so its other uses do not speak for it.
-  std::unordered_map<WordIndex, Evidence> words;
-  const auto find = [&](NodeIndex node, std::vector<Evidence*>& held) {
+  std::unordered_map<WordIndex, RepeatEvidence> words;
+  const auto find = [&](NodeIndex node, std::vector<RepeatEvidence*>& held) {
     const std::span<const WordIndex> text = texts.of(node);
     for_each_phrase(text, [&](std::uint64_t key, std::size_t middle) {
       const auto found = phrases.find(key);

@@ -31,7 +31,7 @@ class Predictors : public testing::Test {
     weights_.assign(counts_.begin(), counts_.end());
   }
 
-  LossSum weigh(const Predictor& predictor, const Window& window, std::uint64_t seed = 1) {
+  LossSum weigh(const TargetPredictor& predictor, const Window& window, std::uint64_t seed = 1) {
     Random random(seed);
     batch_.clear();
     batch_.set_offset(offset_);
@@ -60,7 +60,7 @@ class Predictors : public testing::Test {
     return descent;
   }
 
-  void check_gradients(const Predictor& predictor, const Window& window, Matrix& outputs) {
+  void check_gradients(const TargetPredictor& predictor, const Window& window, Matrix& outputs) {
     const auto loss = [&] { return weigh(predictor, window).total; };
     loss();
     EXPECT_TRUE(descends(descent_of(inputs_, outputs), inputs_, kDimensions, loss));
@@ -81,7 +81,7 @@ class Predictors : public testing::Test {
     return sum;
   }
 
-  std::unique_ptr<Predictor> tree_predictor() {
+  std::unique_ptr<TargetPredictor> tree_predictor() {
     run_.state().parameters.tables["forks"] = random_matrix(kRows - 1, kDimensions, 3);
     return hierarchical_softmax(run_, "forks", {kDimensions}, counts_, 1);
   }
@@ -149,7 +149,7 @@ TEST_F(Predictors, MutualSamplingHasEachPairOnce) {
 }
 
 TEST_F(Predictors, ThinningKeepsTheExpectedLoss) {
-  const auto check = [&](const Predictor& whole, const Predictor& thinned, float thinning) {
+  const auto check = [&](const TargetPredictor& whole, const TargetPredictor& thinned, float thinning) {
     const double exact = weigh(whole, Window::skip_gram(10, 0)).total;
     const std::size_t all_cells = used_cells();
     const Window window = Window::skip_gram(10, thinning);

@@ -8,7 +8,7 @@
 namespace amble {
 namespace {
 
-struct End {
+struct AskedEnd {
   TurnIndex turn;
   Answer answer;
 };
@@ -82,7 +82,7 @@ Questions::Questions(const Graph& graph, const LinkLayout& layout)
     : starts_(graph.node_count() + std::size_t{2}, 0) {
   for_each_end(graph, [&](NodeIndex node, ArcIndex, NodeIndex, bool) { ++starts_[node + std::size_t{2}]; });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  std::vector<End> ends(starts_.back());
+  std::vector<AskedEnd> ends(starts_.back());
   const RelativeWeights weights(graph, layout);
   for_each_end(graph, [&](NodeIndex node, ArcIndex arc, NodeIndex other, bool incoming) {
     ends[starts_[node + 1]++] = {layout.turn(graph.relation(arc), incoming),
@@ -91,10 +91,10 @@ Questions::Questions(const Graph& graph, const LinkLayout& layout)
   answers_.reserve(ends.size());
   for (NodeIndex node = 0; node < graph.node_count(); ++node) {
     const std::span own = std::span(ends).subspan(starts_[node], degree(node));
-    std::ranges::sort(own, {}, [&](const End& end) {
+    std::ranges::sort(own, {}, [&](const AskedEnd& end) {
       return std::tuple(end.turn, layout.pool(end.answer.node), end.answer.node);
     });
-    for (const End& end : own) {
+    for (const AskedEnd& end : own) {
       const Question question = {
           node, end.turn, layout.pool(end.answer.node), {&answers_.emplace_back(end.answer), 0}};
       if (questions_.empty() || key_of(questions_.back()) != key_of(question)) questions_.push_back(question);
@@ -109,7 +109,7 @@ std::uint64_t Questions::bytes(const Graph& graph, const LinkLayout& layout) {
   const std::uint64_t nodes = graph.node_count();
   const std::uint64_t questions = std::min(ends, nodes * layout.turn_count() * layout.pool_count);
   // The list of questions has room to grow.
-  return ends * (sizeof(End) + sizeof(Answer)) + 2 * questions * sizeof(Question) +
+  return ends * (sizeof(AskedEnd) + sizeof(Answer)) + 2 * questions * sizeof(Question) +
          nodes * (sizeof(std::uint64_t) + sizeof(Mean));
 }
 

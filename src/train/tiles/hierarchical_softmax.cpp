@@ -31,12 +31,12 @@ std::uint32_t deep_groups(float turns, float deep_share) {
 
 // Nearly every input meets the inner nodes near the root, so each of those is a row only once in a batch,
 // with the summed weights of all the paths through it. Deeper inner nodes are rows of their own paths.
-class HierarchicalSoftmax : public Predictor {
+class HierarchicalSoftmax : public TargetPredictor {
  public:
   HierarchicalSoftmax(HuffmanTree tree, Matrix& inner_nodes, float deep_share)
       : tree_(std::move(tree)), inner_nodes_(inner_nodes), deep_share_(deep_share) {}
 
-  void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
+  void predict(TileBatch& batch, const TileInputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
     if (targets.indices.empty() || tree_.inner_node_count() == 0) return;
     const std::uint32_t levels = shared_levels(inputs.groups, targets.indices.size(), window, deep_share_);
@@ -52,8 +52,8 @@ class HierarchicalSoftmax : public Predictor {
  private:
   using Turn = HuffmanTree::Turn;
 
-  void add_shared_forks(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
-                        std::uint32_t levels) const {
+  void add_shared_forks(TileBatch& batch, const TileInputs& inputs, const Targets& targets,
+                        const Window& window, std::uint32_t levels) const {
     const std::size_t shared = tree_.inner_nodes_above(levels);
     const std::size_t padded = (shared + kGroup - 1) / kGroup * kGroup;
     // For each group of inputs and each turn, the weight of the paths that take it.
@@ -71,7 +71,7 @@ class HierarchicalSoftmax : public Predictor {
     thread_local std::vector<std::uint32_t> inner_nodes;
     inner_nodes.resize(shared);
     std::iota(inner_nodes.begin(), inner_nodes.end(), 0);
-    const Inputs top = batch.add_inputs(inner_nodes_, inner_nodes);
+    const TileInputs top = batch.add_inputs(inner_nodes_, inner_nodes);
     for (std::uint32_t left = 0; left < inputs.groups; ++left) {
       Quad* turns = &passing[left * 2 * padded];
       tree_.add_up(levels, turns);
@@ -110,7 +110,7 @@ class HierarchicalSoftmax : public Predictor {
     return {turns, static_cast<float>(total) / static_cast<float>(wanted)};
   }
 
-  void add_deep_forks(TileBatch& batch, const Inputs& inputs, std::uint32_t position, Sample sample,
+  void add_deep_forks(TileBatch& batch, const TileInputs& inputs, std::uint32_t position, Sample sample,
                       const Window& window, Random& random) const {
     for (std::size_t first = 0; first < sample.turns.size(); first += kGroup) {
       const std::size_t count = std::min(kGroup, sample.turns.size() - first);
@@ -140,8 +140,10 @@ class HierarchicalSoftmax : public Predictor {
 
 }  // namespace
 
-std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& name, const RowLayout& layout,
-                                                std::span<const std::uint32_t> counts, float deep_share) {
+std::unique_ptr<TargetPredictor> hierarchical_softmax(Run& run, const std::string& name,
+                                                      const RowLayout& layout,
+                                                      std::span<const std::uint32_t> counts,
+                                                      float deep_share) {
   HuffmanTree tree(counts);
   run.state().parameters.arrays[name + ".tree"] = tree.codes();
   Matrix& inner_nodes = run.table(name, tree.inner_node_count(), layout);

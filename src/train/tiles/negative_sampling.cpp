@@ -84,7 +84,7 @@ class NegativeSampler {
       : classes_(classes), noise_(noise), sampler_(raised(counts, noise.power), classes) {}
 
   /// This thread's, with nothing in it.
-  PositiveWeights& empty_positives(const Inputs& inputs) const {
+  PositiveWeights& empty_positives(const TileInputs& inputs) const {
     thread_local PositiveWeights positives;
     positives.reset(sampler_.class_count(), inputs.groups);
     return positives;
@@ -102,7 +102,7 @@ class NegativeSampler {
     }
   }
 
-  void add(TileBatch& batch, const Inputs& inputs, PositiveWeights& positives, const Window& window,
+  void add(TileBatch& batch, const TileInputs& inputs, PositiveWeights& positives, const Window& window,
            Matrix& table, Random& random) const {
     if (noise_.weight <= 0) return;
     const std::size_t groups = groups_within(window, noise_);
@@ -121,8 +121,8 @@ class NegativeSampler {
   static bool is_wanted(Quad weight) { return weight[0] + weight[1] + weight[2] + weight[3] > 0; }
 
   // The pool is dealt out in a cycle, so that inputs which share negatives lie far apart in a walk.
-  void add_tiles(TileBatch& batch, const Inputs& inputs, std::span<const Quad> positives, const Inputs& pool,
-                 std::size_t groups) const {
+  void add_tiles(TileBatch& batch, const TileInputs& inputs, std::span<const Quad> positives,
+                 const TileInputs& pool, std::size_t groups) const {
     const float share = noise_.weight / static_cast<float>(groups * kGroup);
     std::uint32_t next = 0;
     for (std::uint32_t left = 0; left < positives.size(); ++left) {
@@ -141,13 +141,13 @@ class NegativeSampler {
   IndexSampler sampler_;
 };
 
-class NegativeSampling : public Predictor {
+class NegativeSampling : public TargetPredictor {
  public:
   NegativeSampling(Matrix& table, std::span<const float> counts, float negatives,
                    std::span<const std::uint16_t> classes)
       : table_(table), negatives_(counts, plain_noise(negatives), classes) {}
 
-  void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
+  void predict(TileBatch& batch, const TileInputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
     PositiveWeights& positives = negatives_.empty_positives(inputs);
     std::uint32_t right = batch.add_inputs(table_, targets.indices).first_group;
@@ -168,12 +168,12 @@ class NegativeSampling : public Predictor {
   NegativeSampler negatives_;
 };
 
-class MutualSampling : public Predictor {
+class MutualSampling : public TargetPredictor {
  public:
   MutualSampling(std::span<const float> counts, float negatives, std::span<const std::uint16_t> classes)
       : negatives_(counts, mutual_noise(negatives), classes) {}
 
-  void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
+  void predict(TileBatch& batch, const TileInputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
     PositiveWeights& positives = negatives_.empty_positives(inputs);
     window.for_each_mutual_tile(
@@ -191,13 +191,13 @@ class MutualSampling : public Predictor {
 
 }  // namespace
 
-std::unique_ptr<Predictor> negative_sampling(Matrix& table, std::span<const float> counts, float negatives,
-                                             std::span<const std::uint16_t> classes) {
+std::unique_ptr<TargetPredictor> negative_sampling(Matrix& table, std::span<const float> counts,
+                                                   float negatives, std::span<const std::uint16_t> classes) {
   return std::make_unique<NegativeSampling>(table, counts, negatives, classes);
 }
 
-std::unique_ptr<Predictor> mutual_sampling(std::span<const float> counts, float negatives,
-                                           std::span<const std::uint16_t> classes) {
+std::unique_ptr<TargetPredictor> mutual_sampling(std::span<const float> counts, float negatives,
+                                                 std::span<const std::uint16_t> classes) {
   return std::make_unique<MutualSampling>(counts, negatives, classes);
 }
 

@@ -21,30 +21,33 @@ struct Targets {
 
 /// An approximation of skip-gram's softmax over all targets, as a sum of logistic losses on pairs of rows. It
 /// borrows its table, and is safe to share between threads.
-class Predictor {
+class TargetPredictor {
  public:
-  virtual ~Predictor() = default;
+  virtual ~TargetPredictor() = default;
   /// Adds the tiles in which each input predicts each target within its window.
-  virtual void predict(TileBatch& batch, const Inputs& inputs, const Targets& targets, const Window& window,
-                       Random& random) const = 0;
+  virtual void predict(TileBatch& batch, const TileInputs& inputs, const Targets& targets,
+                       const Window& window, Random& random) const = 0;
 };
 
 /// Negative sampling against the rows of `table`. Negatives are drawn by counts^0.75, from the target's class
 /// if there are `classes`, which it borrows. Several groups of inputs share them, and for each input they
 /// weigh `negatives` times as much as its targets.
-std::unique_ptr<Predictor> negative_sampling(Matrix& table, std::span<const float> counts, float negatives,
-                                             std::span<const std::uint16_t> classes = {});
+std::unique_ptr<TargetPredictor> negative_sampling(Matrix& table, std::span<const float> counts,
+                                                   float negatives,
+                                                   std::span<const std::uint16_t> classes = {});
 
 /// The same against the inputs' own table, where they are themselves the targets, one at each position.
 /// A pair is then worked out once for both its ends, which halves the work and the memory.
-std::unique_ptr<Predictor> mutual_sampling(std::span<const float> counts, float negatives,
-                                           std::span<const std::uint16_t> classes = {});
+std::unique_ptr<TargetPredictor> mutual_sampling(std::span<const float> counts, float negatives,
+                                                 std::span<const std::uint16_t> classes = {});
 
 /// Hierarchical softmax over a Huffman tree of `counts`, whose inner nodes are the run's table `name`. Of the
 /// inner nodes far from the root, about `deep_share` are trained each time and weigh more, so the expected
 /// loss is exact.
-std::unique_ptr<Predictor> hierarchical_softmax(Run& run, const std::string& name, const RowLayout& layout,
-                                                std::span<const std::uint32_t> counts, float deep_share);
+std::unique_ptr<TargetPredictor> hierarchical_softmax(Run& run, const std::string& name,
+                                                      const RowLayout& layout,
+                                                      std::span<const std::uint32_t> counts,
+                                                      float deep_share);
 
 /// About the most rows that one predict() of each adds to a batch of so many `inputs`, for estimates of
 /// memory. With negative sampling, the targets are rows too.

@@ -12,8 +12,8 @@ void TileBatch::clear() {
   tiles_.clear();
 }
 
-Inputs TileBatch::add_inputs(Matrix& table, std::span<const std::uint32_t> rows) {
-  Inputs inputs = {
+TileInputs TileBatch::add_inputs(Matrix& table, std::span<const std::uint32_t> rows) {
+  TileInputs inputs = {
       &table, groups(), static_cast<std::uint32_t>((rows.size() + kGroup - 1) / kGroup), {1, 1, 1, 1}};
   const std::size_t first = rows_.size();
   rows_.resize(first + inputs.groups * kGroup, padding_);

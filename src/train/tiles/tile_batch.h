@@ -12,7 +12,7 @@
 namespace amble {
 
 /// Consecutive groups of a batch that hold the rows of one sequence, such as a walk.
-struct Inputs {
+struct TileInputs {
   Matrix* table = nullptr;
   std::uint32_t first_group = 0;
   std::uint32_t groups = 0;
@@ -39,7 +39,7 @@ class TileBatch {
   /// What is taken off every score, until the next clear().
   void set_offset(float offset) { offset_ = offset; }
   /// A row's index in `rows` is its position, by which targets refer to it.
-  Inputs add_inputs(Matrix& table, std::span<const std::uint32_t> rows);
+  TileInputs add_inputs(Matrix& table, std::span<const std::uint32_t> rows);
   /// Adds a group of up to four rows, and returns its number.
   std::uint32_t add_group(std::span<float* const> rows) {
     for (std::size_t at = 0; at < kernels::kGroup; ++at)

@@ -32,17 +32,18 @@ class Window {
   /// Calls `visit(left_group, weights)` for the tiles between the inputs and the first `count` targets.
   /// Groups are counted from the inputs' first.
   template <class Visit>
-  void for_each_tile(const Inputs& inputs, Positions positions, std::size_t count, Random& random,
+  void for_each_tile(const TileInputs& inputs, Positions positions, std::size_t count, Random& random,
                      const Visit& visit) const;
 
   /// The same for targets that are all at one position: `visit(left_group, weights)` has one row of weights.
   template <class Visit>
-  void for_each_group(const Inputs& inputs, std::uint32_t position, Random& random, const Visit& visit) const;
+  void for_each_group(const TileInputs& inputs, std::uint32_t position, Random& random,
+                      const Visit& visit) const;
 
   /// Calls `visit(left_group, right_group, weights)` for the tiles among the inputs themselves, in which each
   /// pair's weights add up to its weight in the window.
   template <class Visit>
-  void for_each_mutual_tile(const Inputs& inputs, Random& random, const Visit& visit) const;
+  void for_each_mutual_tile(const TileInputs& inputs, Random& random, const Visit& visit) const;
 
   /// The weights of a target for one group of inputs.
   kernels::Quad weights(std::int64_t left_group, std::int64_t position) const {
@@ -53,7 +54,7 @@ class Window {
   std::uint32_t first_group(std::int64_t position) const {
     return static_cast<std::uint32_t>(std::max<std::int64_t>(position - reach_, 0) / kGroup);
   }
-  std::uint32_t end_group(const Inputs& inputs, std::int64_t position) const {
+  std::uint32_t end_group(const TileInputs& inputs, std::int64_t position) const {
     return std::min(static_cast<std::uint32_t>((position + reach_) / kGroup + 1), inputs.groups);
   }
 
@@ -83,7 +84,7 @@ class Window {
 };
 
 template <class Visit>
-void Window::for_each_tile(const Inputs& inputs, Positions positions, std::size_t count, Random& random,
+void Window::for_each_tile(const TileInputs& inputs, Positions positions, std::size_t count, Random& random,
                            const Visit& visit) const {
   const float sure = sure_weight_ * static_cast<float>(count);
   const float threshold = random.unit() * sure;
@@ -101,7 +102,7 @@ void Window::for_each_tile(const Inputs& inputs, Positions positions, std::size_
 }
 
 template <class Visit>
-void Window::for_each_group(const Inputs& inputs, std::uint32_t position, Random& random,
+void Window::for_each_group(const TileInputs& inputs, std::uint32_t position, Random& random,
                             const Visit& visit) const {
   // Systematic sampling by weight, which has less variance than a draw for each.
   float accumulated = random.unit() * sure_weight_;
@@ -116,7 +117,7 @@ void Window::for_each_group(const Inputs& inputs, std::uint32_t position, Random
 }
 
 template <class Visit>
-void Window::for_each_mutual_tile(const Inputs& inputs, Random& random, const Visit& visit) const {
+void Window::for_each_mutual_tile(const TileInputs& inputs, Random& random, const Visit& visit) const {
   for (std::uint32_t apart = 0; apart < std::min<std::size_t>(mutual_tiles_.size(), inputs.groups); ++apart) {
     const auto& [weights, chance] = mutual_tiles_[apart];
     // Systematic sampling, which has less variance than a draw for each.
