@@ -198,12 +198,12 @@ void Evidence::spread(const std::optional<RandomWalk>& walk, std::span<const Lab
   if (!walk) return;
   write_known(chances, known, std::vector<float>(shares_.size()),
               [](const LabelledNode& one) { return 1 / static_cast<float>(one.labels.size()); });
-  chances = walk->spread(chances, kSpreadOnward, kSpreadSteps, control);
+  walk->spread(chances, kSpreadOnward, kSpreadSteps, control);
 
   std::vector<float> expected = shares_;
   scale(expected, -kNeighboursScale);
   write_known(tables_[kNeighbours], known, expected, [](const LabelledNode&) { return kNeighboursScale; });
-  tables_[kNeighbours] = walk->spread(tables_[kNeighbours], kNeighboursOnward, 2, control);
+  walk->spread(tables_[kNeighbours], kNeighboursOnward, 2, control);
 }
 
 std::vector<LogitFeatures> Evidence::of(NodeIndex node) const {

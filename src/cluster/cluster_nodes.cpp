@@ -36,7 +36,8 @@ constexpr double kCostOfClusters = 0.07;
 void smooth(Matrix& points, const RandomWalk& walk, const Control& control) {
   TallMatrix start(points.rows(), points.columns());
   start.write(0, points.values());
-  walk.spread(start, kSmoothingOnward, kSmoothingSteps, control).read(0, points.values());
+  walk.spread(start, kSmoothingOnward, kSmoothingSteps, control);
+  start.read(0, points.values());
 }
 
 Communities by_silhouette(const SparseMatrix& weights, Matrix points, Random random, const Control& control) {

@@ -106,8 +106,8 @@ void Alignment::take_sample(const RowSource& source) {
 
 std::vector<float> Alignment::misfits(const Control& control) const {
   std::vector<float> misfits(sampled_.size());
-  rotate(padded_view(pairs_.data(), sampled_.size(), 2 * width_, width_, width_), rotation_, Shape::kFull,
-         control, [&](std::size_t first, std::span<float> rows) {
+  rotate(padded_view(pairs_.data(), sampled_.size(), 2 * width_, width_, width_), rotation_,
+         FactorShape::kFull, control, [&](std::size_t first, std::span<float> rows) {
            for (std::size_t row = 0; row < rows.size() / width_; ++row)
              misfits[first + row] =
                  1 - kernels::dot(&rows[row * width_], &pairs_.row(first + row)[width_], width_);
@@ -149,7 +149,7 @@ RowSource Alignment::turned(RowSource source, const Control& control) const {
             if (block->size() < size) block->resize(size);
             const float* values = source.read(begin, end).data();
             rotate(padded_view(values, end - begin, source.columns, source.columns, width_), rotation_,
-                   Shape::kFull, control, [&](std::size_t first, std::span<float> turned) {
+                   FactorShape::kFull, control, [&](std::size_t first, std::span<float> turned) {
                      for (std::size_t row = 0; row < turned.size() / width_; ++row)
                        std::copy_n(&turned[row * width_], dimensions_,
                                    &(*block)[(first + row) * dimensions_]);

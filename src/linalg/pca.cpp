@@ -50,6 +50,7 @@ Matrix axes_with_bounded_lead(const TallView& tall, std::size_t dimensions, doub
     transposed(axes).row(axis) =
         direction * static_cast<float>(std::sqrt(shrinkage * wanted * largest / variance));
   }
+  take_from_rank_zero(tall.ranks, axes.values());
   return axes;
 }
 
@@ -59,20 +60,25 @@ Matrix principal_axes(const TallView& tall, std::size_t dimensions, double power
   return axes_with_bounded_lead(tall, dimensions, power, kAnyLead, control);
 }
 
-void to_unit_principal_components(TallMatrix& matrix, std::span<const float> weights, std::size_t dimensions,
-                                  double power, double most_lead, const Control& control) {
+void to_unit_principal_components(TallMatrix& matrix, const std::function<float(std::size_t)>& weight_of,
+                                  std::size_t dimensions, double power, double most_lead,
+                                  const Control& control) {
   const std::size_t width = matrix.columns();
-  const TallView weighted = {matrix.rows(), width, [&](std::size_t first, std::span<float> rows) {
+  const TallView weighted = {matrix.rows(), width,
+                             [&](std::size_t first, std::span<float> rows) {
                                matrix.read(first, rows);
-                               for (std::size_t row = 0; row < rows.size() / width && !weights.empty(); ++row)
-                                 scale(rows.subspan(row * width, width), weights[first + row]);
-                             }};
+                               for (std::size_t row = 0; row < rows.size() / width && weight_of; ++row)
+                                 scale(rows.subspan(row * width, width), weight_of(first + row));
+                             },
+                             matrix.ranks()};
   Matrix axes = axes_with_bounded_lead(weighted, width, power, most_lead, control);
   transposed(axes).bottomRows(signed_size(width - dimensions)).setZero();
-  rotate(TallView::of(matrix), axes, Shape::kFull, control, [&](std::size_t first, std::span<float> rows) {
-    for (std::size_t row = 0; row < rows.size() / width; ++row) normalise(rows.subspan(row * width, width));
-    matrix.write(first, rows);
-  });
+  rotate(TallView::of(matrix), axes, FactorShape::kFull, control,
+         [&](std::size_t first, std::span<float> rows) {
+           for (std::size_t row = 0; row < rows.size() / width; ++row)
+             normalise(rows.subspan(row * width, width));
+           matrix.write(first, rows);
+         });
 }
 
 void orthonormalise(TallMatrix& matrix, const Control& control) {
@@ -89,7 +95,7 @@ void orthonormalise(TallMatrix& matrix, const Control& control) {
     transposed(inverse).block(signed_size(begin), signed_size(begin), size, strip.cols()) =
         strip.cast<float>();
   });
-  rotate(TallView::of(matrix), inverse, Shape::kUpperTriangle, control,
+  rotate(TallView::of(matrix), inverse, FactorShape::kUpperTriangle, control,
          std::bind_front(&TallMatrix::write, &matrix));
 }
 

@@ -15,10 +15,11 @@ Matrix principal_axes(const TallView& tall, std::size_t dimensions, double power
 inline constexpr double kAnyLead = std::numeric_limits<double>::infinity();
 
 /// Replaces the matrix by its first `dimensions` columns of U S^power and then zeros, with rows of unit
-/// length. The axes are those of its rows times their `weights`, if there are any. No axis keeps more than
+/// length. The axes are those of its rows times their weights, if they have any. No axis keeps more than
 /// `most_lead` times the variance of all later ones together.
-void to_unit_principal_components(TallMatrix& matrix, std::span<const float> weights, std::size_t dimensions,
-                                  double power, double most_lead, const Control& control);
+void to_unit_principal_components(TallMatrix& matrix, const std::function<float(std::size_t row)>& weight_of,
+                                  std::size_t dimensions, double power, double most_lead,
+                                  const Control& control);
 
 /// Makes the columns orthonormal, by a Cholesky factor of the Gram matrix: quicker than principal_axes(). A
 /// column that adds nothing to the earlier ones shrinks to zero.

@@ -1,5 +1,6 @@
 #include "linalg/random_walk.h"
 
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -12,24 +13,26 @@ RandomWalk::RandomWalk(SparseMatrix weights) : weights_(std::move(weights)), sca
   });
 }
 
-TallMatrix RandomWalk::spread(const TallMatrix& start, float onward, int steps,
-                              const Control& control) const {
-  const std::size_t width = start.columns();
+void RandomWalk::spread(TallMatrix& matrix, float onward, int steps, const Control& control) const {
   kernels::SparseRows transitions = weights_.view();
   transitions.row_scales = scales_.data();
-  TallMatrix result(start.rows(), width);
-  TallMatrix previous(start.rows(), width);
-  for (int step = 0; step < steps; ++step) {
-    std::swap(result, previous);
-    const TallMatrix& from = step == 0 ? start : previous;
-    for_each_row_range(transitions.offsets, control, [&](std::size_t begin, std::size_t end) {
-      const std::span<float> means = thread_scratch(Scratch::kProduct, (end - begin) * width);
-      kernels::multiply_sparse(some_rows(transitions, begin, end), from.row(0), width, means.data());
-      kernels::sum_to_bfloat16({onward, means.data()}, {1 - onward, start.row(begin)}, {0, start.row(begin)},
-                               (end - begin) * width, result.row(begin));
-    });
-  }
-  return result;
+  const std::vector<kernels::Blend::Factors> factors(kRangeRows, {onward, 1 - onward});
+  std::array<Panel, 2> results;
+  matrix.edit_panels([&](Panel& start, std::size_t /*first_column*/) {
+    Panel* from = &start;
+    for (int step = 0; step < steps; ++step) {
+      Panel& result = results.at(step % 2);
+      result.reshape(start.rows(), start.columns());
+      for_each_row_range(transitions.offsets, control, [&](std::size_t begin, std::size_t end) {
+        const kernels::Blend blend = {factors.data(), start.row(begin), 0, start.row(begin),
+                                      result.row(begin)};
+        kernels::multiply_sparse(some_rows(transitions, begin, end), from->row(0), start.columns(), nullptr,
+                                 &blend);
+      });
+      from = &result;
+    }
+    if (from != &start) std::swap(start, *from);
+  });
 }
 
 }  // namespace amble

@@ -13,9 +13,9 @@ class RandomWalk {
 
   const SparseMatrix& weights() const { return weights_; }
 
-  /// Personalised PageRank by `steps` rounds of R = onward P R + (1 - onward) start, from R = start. It holds
-  /// two matrices of that size.
-  TallMatrix spread(const TallMatrix& start, float onward, int steps, const Control& control) const;
+  /// Personalised PageRank: `steps` rounds of R = onward P R + (1 - onward) X, from R = X, and then X = R. It
+  /// holds two more of the matrix's panels.
+  void spread(TallMatrix& matrix, float onward, int steps, const Control& control) const;
 
  private:
   SparseMatrix weights_;

@@ -11,8 +11,8 @@ namespace {
 
 // The entries and rows of one thread's task.
 constexpr std::size_t kTaskWork = 4096;
-// So many rows of a product stay in the second-level cache.
-constexpr std::size_t kRangeRows = 128;
+// Enough for any machine's threads. Each task has to search for its rows.
+constexpr std::size_t kMostTasks = 2048;
 
 // A row counts as one entry more than it has.
 std::uint64_t work_in(std::span<const std::uint64_t> offsets) {
@@ -32,7 +32,7 @@ std::size_t start_of_part(std::span<const std::uint64_t> offsets, std::size_t pa
 
 void for_each_row_range(std::span<const std::uint64_t> offsets, const Control& control,
                         absl::FunctionRef<void(std::size_t, std::size_t)> body) {
-  const std::size_t parts = work_in(offsets) / kTaskWork + 1;
+  const std::size_t parts = std::min<std::size_t>(work_in(offsets) / kTaskWork + 1, kMostTasks);
   parallel_for(parts, [&](std::size_t part) {
     control.throw_if_cancelled();
     const std::size_t end = start_of_part(offsets, part + 1, parts);
@@ -91,7 +91,7 @@ void SparseMatrix::for_each_row(absl::FunctionRef<void(std::size_t)> body) const
   });
 }
 
-void SparseMatrix::multiply(const TallMatrix& dense, const Control& control, TallMatrix& result) const {
+void SparseMatrix::multiply(const Panel& dense, const Control& control, Panel& result) const {
   for_each_row_range(view().offsets, control, [&](std::size_t begin, std::size_t end) {
     const std::span<float> product = thread_scratch(Scratch::kProduct, (end - begin) * dense.columns());
     kernels::multiply_sparse(some_rows(view(), begin, end), dense.row(0), dense.columns(), product.data());

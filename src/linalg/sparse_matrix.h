@@ -10,6 +10,9 @@
 
 namespace amble {
 
+/// So many rows of a product stay in the second-level cache.
+inline constexpr std::size_t kRangeRows = 128;
+
 /// Calls `body` in parallel for short ranges that cover the rows of a sparse matrix with these offsets. Each
 /// thread's share has about equal work, since hubs and common words tend to lie together.
 void for_each_row_range(std::span<const std::uint64_t> offsets, const Control& control,
@@ -42,7 +45,7 @@ class SparseMatrix {
 
   void for_each_row(absl::FunctionRef<void(std::size_t)> body) const;
   /// result = this * dense
-  void multiply(const TallMatrix& dense, const Control& control, TallMatrix& result) const;
+  void multiply(const Panel& dense, const Control& control, Panel& result) const;
 
  private:
   std::size_t row_count_ = 0;
@@ -54,6 +57,7 @@ class SparseMatrix {
 
 /// Rows [begin, end) of a sparse matrix.
 inline kernels::SparseRows some_rows(kernels::SparseRows matrix, std::size_t begin, std::size_t end) {
+  matrix.entry_count = matrix.offsets.back();
   matrix.offsets = matrix.offsets.subspan(begin, end - begin + 1);
   if (matrix.row_scales != nullptr) matrix.row_scales += begin;
   return matrix;

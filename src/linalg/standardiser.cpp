@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "base/threads.h"
-#include "kernels/dense.h"
+#include "kernels/sparse.h"
 
 namespace amble {
 namespace {
@@ -23,20 +23,25 @@ std::size_t partial_sum_count(std::size_t groups, std::size_t items) {
   return std::clamp<std::size_t>(items / (256 * groups), 1, 256);
 }
 
+Standardiser::Sums total_of(std::vector<Standardiser::Sums> parts) {
+  for (const Standardiser::Sums& part : std::span(parts).subspan(1)) {
+    for (std::size_t group = 0; group < part.size(); ++group) parts.front()[group].add(part[group]);
+  }
+  return std::move(parts.front());
+}
+
 }  // namespace
 
 std::size_t RowGroups::count() const {
-  std::size_t groups = 1;
-  for (const std::uint16_t group : of_row) {
-    if (group != kNone) groups = std::max<std::size_t>(groups, group + 1U);
-  }
+  // kNone + 1 is 0, which lets the loop be vectorised.
+  std::uint16_t groups = 1;
+  for (const std::uint16_t group : of_row) groups = std::max(groups, static_cast<std::uint16_t>(group + 1));
   return groups;
 }
 
 void Standardiser::Moments::add(std::span<const float> row) {
   if (is_zero(row)) return;
-  std::ranges::transform(sum, row, sum.begin(), std::plus());
-  squares += kernels::dot(row.data(), row.data(), row.size());
+  squares += kernels::add_to_sums(row, sum.data());
   ++count;
 }
 
@@ -64,16 +69,33 @@ Standardiser::Standardiser(const RowSource& table, RowGroups groups, const Contr
       }
     });
   });
-  fit(sums, kFloatSpread);
+  fit(total_of(std::move(sums)), kFloatSpread);
 }
 
-Standardiser::Standardiser(std::size_t groups, std::size_t width, std::size_t items,
-                           absl::FunctionRef<void(std::size_t, std::span<Moments>)> show) {
+Standardiser::Sums Standardiser::sums_of(std::size_t groups, std::size_t width, std::size_t items,
+                                         absl::FunctionRef<void(std::size_t, std::size_t, Sums&)> show) {
   std::vector<Sums> sums(partial_sum_count(groups, items), no_rows(groups, width));
   parallel_for(sums.size(), [&](std::size_t part) {
-    const std::size_t end = (part + 1) * items / sums.size();
-    for (std::size_t item = part * items / sums.size(); item < end; ++item) show(item, sums[part]);
+    show(part * items / sums.size(), (part + 1) * items / sums.size(), sums[part]);
   });
+  return total_of(std::move(sums));
+}
+
+Standardiser::Standardiser(Sums sums, Collective* ranks) {
+  if (ranks != nullptr) {
+    std::vector<double> numbers;
+    for (const Moments& own : sums) {
+      numbers.insert(numbers.end(), {own.squares, own.count});
+      numbers.insert(numbers.end(), own.sum.begin(), own.sum.end());
+    }
+    add_up(ranks, std::span(numbers));
+    const double* next = numbers.data();
+    for (Moments& total : sums) {
+      total.squares = *next++;
+      total.count = *next++;
+      for (double& sum : total.sum) sum = *next++;
+    }
+  }
   fit(sums, kBfloat16Spread);
 }
 
@@ -81,13 +103,11 @@ std::uint64_t Standardiser::bytes(std::size_t groups, std::size_t width, std::si
   return (partial_sum_count(groups, items) + 1) * groups * (width * sizeof(double) + sizeof(Moments));
 }
 
-void Standardiser::fit(std::span<Sums> partial_sums, double least_spread) {
-  Sums& totals = partial_sums.front();
+void Standardiser::fit(const Sums& totals, double least_spread) {
   means_ = Matrix(totals.size(), totals.front().sum.size());
   scales_.resize(totals.size());
   for (std::size_t group = 0; group < totals.size(); ++group) {
-    Moments& total = totals[group];
-    for (const Sums& part : partial_sums.subspan(1)) total.add(part[group]);
+    const Moments& total = totals[group];
     if (total.count == 0) continue;
     const double square = total.squares / total.count;
     const double variance =
@@ -102,22 +122,26 @@ void Standardiser::fit(std::span<Sums> partial_sums, double least_spread) {
   }
 }
 
-void Standardiser::apply(std::span<float> row, std::size_t group) const {
+void Standardiser::apply(std::span<float> row, std::size_t group, std::size_t first_column) const {
   if (group == RowGroups::kNone || is_zero(row)) return;
-  const float scale = scales_[group];
-  std::ranges::transform(row, means_.row(group), row.begin(),
-                         [scale](float value, float mean) { return (value - mean) * scale; });
+  kernels::centre_and_scale(row, &means_.row(group)[first_column], scales_[group]);
 }
 
 void standardise(TallMatrix& matrix, RowGroups groups) {
-  const Standardiser standardiser(groups.count(), matrix.columns(), matrix.rows(),
-                                  [&](std::size_t index, std::span<Standardiser::Moments> moments) {
-                                    if (groups[index] == RowGroups::kNone) return;
-                                    const std::span<float> row =
-                                        thread_scratch(Scratch::kRow, matrix.columns());
-                                    matrix.read(index, row);
-                                    moments[groups[index]].add(row);
-                                  });
+  const std::size_t width = matrix.columns();
+  const auto show = [&](std::size_t own_begin, std::size_t own_end, Standardiser::Sums& sums) {
+    matrix.share().for_own(
+        own_begin, own_end, TallMatrix::kCachedRows, [&](std::size_t begin, std::size_t end) {
+          const std::span<float> rows = thread_scratch(Scratch::kOperand, (end - begin) * width);
+          matrix.read(begin, rows);
+          for (std::size_t index = begin; index < end; ++index) {
+            if (groups[index] != RowGroups::kNone)
+              sums[groups[index]].add(rows.subspan((index - begin) * width, width));
+          }
+        });
+  };
+  const Standardiser standardiser(
+      Standardiser::sums_of(groups.count(), width, matrix.share().own_count(), show), matrix.ranks());
   matrix.edit_rows([&](std::size_t index, std::span<float> row) { standardiser.apply(row, groups[index]); });
 }
 

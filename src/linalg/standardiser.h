@@ -40,21 +40,25 @@ class Standardiser {
     void add(const Moments& other);
   };
 
-  Standardiser(const RowSource& table, RowGroups groups, const Control& control);
-  /// For rows that are worked out from so many items. `show` adds an item's rows to their groups' moments, on
-  /// any thread.
-  Standardiser(std::size_t groups, std::size_t width, std::size_t items,
-               absl::FunctionRef<void(std::size_t item, std::span<Moments>)> show);
+  /// One for each group.
+  using Sums = std::vector<Moments>;
 
-  /// The most that the second constructor holds.
+  /// The sums of rows that are worked out from so many items. `show` adds those of some items, on any thread.
+  static Sums sums_of(std::size_t groups, std::size_t width, std::size_t items,
+                      absl::FunctionRef<void(std::size_t begin, std::size_t end, Sums&)> show);
+  /// The most that this holds.
   static std::uint64_t bytes(std::size_t groups, std::size_t width, std::size_t items);
 
-  void apply(std::span<float> row, std::size_t group) const;
+  Standardiser(const RowSource& table, RowGroups groups, const Control& control);
+  /// For rows that were rounded to bfloat16. Each rank gives its part of the sums.
+  Standardiser(Sums sums, Collective* ranks);
+
+  /// The row may be a piece of one, from this column on.
+  void apply(std::span<float> row, std::size_t group, std::size_t first_column = 0) const;
 
  private:
-  using Sums = std::vector<Moments>;
   /// `least_spread` is the share of their mean square by which rows must differ to count as different.
-  void fit(std::span<Sums> partial_sums, double least_spread);
+  void fit(const Sums& totals, double least_spread);
 
   Matrix means_;
   std::vector<float> scales_;

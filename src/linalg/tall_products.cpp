@@ -10,7 +10,7 @@
 namespace amble {
 namespace {
 
-constexpr std::size_t kProductRows = 96;
+constexpr std::size_t kProductRows = Rotation::kMostRows;
 using RowList = std::array<float*, kProductRows>;
 
 RowList list_rows(float* first, std::size_t count, std::size_t width) {
@@ -23,21 +23,6 @@ RowList read_rows(const TallView& tall, std::size_t begin, std::size_t count) {
   const std::span<float> block = thread_scratch(Scratch::kOperand, count * tall.columns);
   tall.read(begin, block);
   return list_rows(block.data(), count, tall.columns);
-}
-
-// Cuts the factor into strips of columns, each contiguous so that it stays in cache. A triangle's strips end
-// at the diagonal.
-std::vector<Matrix> panels_of(const Matrix& factor, Shape shape) {
-  constexpr std::size_t kWidest = 64;
-  std::vector<Matrix> panels;
-  for (std::size_t column = 0; column < factor.columns(); column += panels.back().columns()) {
-    const std::size_t width = (factor.columns() - column - 1) % kWidest + 1;
-    Matrix& panel = panels.emplace_back(shape == Shape::kFull ? factor.rows() : column + width, width);
-    for (std::size_t row = 0; row < panel.rows(); ++row) {
-      std::ranges::copy(factor.row(row).subspan(column, width), panel.row(row).begin());
-    }
-  }
-  return panels;
 }
 
 // A strand is a stretch of rows with a sum of its own. Their number does not depend on the threads, and the
@@ -54,16 +39,17 @@ std::uint64_t gram_matrix_bytes(std::size_t rows, std::size_t columns) {
 
 Matrix gram_matrix(const TallView& tall, const Control& control) {
   const std::size_t width = tall.columns;
-  const std::size_t strands = strand_count(tall.rows, width);
+  const RowShare share = tall.share();
+  const std::size_t own = share.own_count();
+  const std::size_t strands = strand_count(own, width);
   Matrix sums(strands * width, width);
   parallel_for(strands, [&](std::size_t strand) {
-    const std::size_t end = (strand + 1) * tall.rows / strands;
-    for (std::size_t begin = strand * tall.rows / strands; begin < end; begin += kProductRows) {
-      control.throw_if_cancelled();
-      const std::size_t count = std::min(kProductRows, end - begin);
-      const RowList rows = read_rows(tall, begin, count);
-      kernels::add_gram({rows.data(), count}, width, sums.row(strand * width).data());
-    }
+    share.for_own(strand * own / strands, (strand + 1) * own / strands, kProductRows,
+                  [&](std::size_t begin, std::size_t end) {
+                    control.throw_if_cancelled();
+                    const RowList rows = read_rows(tall, begin, end - begin);
+                    kernels::add_gram({rows.data(), end - begin}, width, sums.row(strand * width).data());
+                  });
   });
   Matrix gram(width, width);
   parallel_for(width, [&](std::size_t row) {
@@ -71,22 +57,39 @@ Matrix gram_matrix(const TallView& tall, const Control& control) {
       kernels::add_scaled(sums.row(strand * width + row).data(), 1, width, gram.row(row).data());
     }
   });
+  add_up(tall.ranks, gram.values());
   return gram;
 }
 
-void rotate(const TallView& tall, const Matrix& factor, Shape shape, const Control& control, RowSink take) {
-  const std::vector<Matrix> panels = panels_of(factor, shape);
-  parallel_blocks(tall.rows, kProductRows, [&](std::size_t begin, std::size_t end) {
+// A triangle's strips end at the diagonal.
+Rotation::Rotation(const Matrix& factor, FactorShape shape) : columns_(factor.columns()) {
+  constexpr std::size_t kWidest = 64;
+  for (std::size_t column = 0; column < columns_; column += strips_.back().columns()) {
+    const std::size_t width = (columns_ - column - 1) % kWidest + 1;
+    Matrix& strip = strips_.emplace_back(shape == FactorShape::kFull ? factor.rows() : column + width, width);
+    for (std::size_t row = 0; row < strip.rows(); ++row)
+      std::ranges::copy(factor.row(row).subspan(column, width), strip.row(row).begin());
+  }
+}
+
+void Rotation::apply(const TallView& tall, std::size_t first, std::span<float> product) const {
+  const std::size_t count = product.size() / columns_;
+  const RowList inputs = read_rows(tall, first, count);
+  std::size_t column = 0;
+  for (const Matrix& strip : strips_) {
+    kernels::multiply_rows({inputs.data(), count}, strip.data(), strip.rows(), strip.columns(),
+                           list_rows(&product[column], count, columns_).data(), kernels::Write::kReplace);
+    column += strip.columns();
+  }
+}
+
+void rotate(const TallView& tall, const Matrix& factor, FactorShape shape, const Control& control,
+            RowSink take) {
+  const Rotation rotation(factor, shape);
+  tall.share().for_all_own(kProductRows, [&](std::size_t begin, std::size_t end) {
     control.throw_if_cancelled();
-    const RowList inputs = read_rows(tall, begin, end - begin);
     const std::span<float> product = thread_scratch(Scratch::kProduct, (end - begin) * factor.columns());
-    std::size_t column = 0;
-    for (const Matrix& panel : panels) {
-      kernels::multiply_rows({inputs.data(), end - begin}, panel.data(), panel.rows(), panel.columns(),
-                             list_rows(&product[column], end - begin, factor.columns()).data(),
-                             kernels::Write::kReplace);
-      column += panel.columns();
-    }
+    rotation.apply(tall, begin, product);
     take(begin, product);
   });
 }

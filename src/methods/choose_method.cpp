@@ -33,7 +33,7 @@ Fit fit(const Method& method, const Graph& graph, TrainOptions given) {
   // These are what the methods without a choice do anyway.
   if (given.precision == "full") given.precision.reset();
   if (given.task == "similarity") given.task.reset();
-  if (method.slices) result.options.precision = "full";
+  if (method.slices && given.task != "links") result.options.precision = "full";
   const std::vector<Option> wanted = options_of(given);
   const std::vector<Option> used = options_of(result.options);
   for (std::size_t index = 0; index < wanted.size(); ++index) {
@@ -53,7 +53,7 @@ std::string_view obstacle(const Method& method, const Graph& graph) {
 }
 
 std::string slicing_methods() {
-  std::vector<std::string_view> names;
+  std::vector<std::string_view> names = {kAuto.name};
   for (const Method* method : kMethods) {
     if (method->slices) names.push_back(method->name);
   }
@@ -105,8 +105,8 @@ std::string unused_data(const Graph& graph, const Choice& choice) {
 Choice choose_automatically(const Graph& graph, const TrainOptions& given, const Control& control,
                             std::size_t ranks) {
   Fit own = fit(kAuto, graph, given);
+  if (own.unused.empty() && (ranks == 1 || given.task != "links")) return {kAuto, std::move(own.options)};
   if (ranks > 1) own.unused.emplace_back(fmt::format("{} ranks", ranks));
-  if (own.unused.empty()) return {kAuto, std::move(own.options)};
   const Message reason = joined(own.unused, " and ");
   if (given.task == "links")
     throw InputError(compose("{} does not work with {}; leave one out", mention("task", "links"), reason));
@@ -168,9 +168,9 @@ Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_sta
 }
 
 Job prepare(const Graph& graph, Choice& choice, const TrainOptions& given, const Control& control,
-            const Collective* ranks) {
+            Collective* ranks) {
   const Method& method = choice.method;
-  if (method.plan != nullptr) return method.plan(graph, given, choice.options, control);
+  if (method.plan != nullptr) return method.plan(graph, given, choice.options, control, ranks);
   const auto [tables, scratch] = method.memory(graph, choice.options, ranks);
   return {.bytes = tables + scratch, .train = method.train, .kept = tables};
 }

@@ -26,6 +26,10 @@ struct Job {
   std::function<Matrix&(Run&)> train;
   /// The part of `bytes` that it leaves in the run's tables; 0 if that is only the vectors' table.
   std::uint64_t kept = 0;
+  /// Tells the user what it will do. May be empty.
+  std::function<void(const Run&)> announce;
+  /// In place of `train`, for vectors that are worked out as they are read, from the `kept` bytes.
+  std::function<TallView(Run&)> rows;
 };
 
 /// The bytes that a method holds on this process.
@@ -58,16 +62,16 @@ struct Method {
   Matrix& (*train)(Run& run);
   /// Whether smoothing gives each of a node's relations the same weight, as the method's own samples do.
   bool smooths_by_relation = false;
-  /// Whether it makes all its tables through Run::layout(), and so trains on several ranks and in half
-  /// precision.
+  /// Whether it trains on several ranks and in half precision, for which it makes its tables through
+  /// Run::layout().
   bool slices = false;
   /// The names and dimensions of the tables that hold the vectors side by side. Null for one table, which
   /// starts as kNodeTable.
   std::vector<std::pair<std::string, std::size_t>> (*parts)(const TrainOptions& options) = nullptr;
   /// In place of `memory` and `train`, for a method that measures the network first. It may change those of
   /// the complete `options` that were not `given`.
-  Job (*plan)(const Graph& graph, const TrainOptions& given, TrainOptions& options,
-              const Control& control) = nullptr;
+  Job (*plan)(const Graph& graph, const TrainOptions& given, TrainOptions& options, const Control& control,
+              Collective* ranks) = nullptr;
   Reads reads;
 };
 
@@ -95,15 +99,14 @@ struct Choice {
   TrainOptions options;
 };
 
-/// The method that was asked for. `auto` gives way only to an option that belongs to another method, or to
-/// several ranks, and then notes what of the network goes unused. Throws InputError if it cannot run, or does
-/// not use one of them.
+/// The method that was asked for. `auto` gives way only to an option that belongs to another method, and then
+/// notes what of the network goes unused. Throws InputError if it cannot run, or does not use one of them.
 Choice choose_method(const Graph& graph, const TrainOptions& given, bool has_start, const Control& control,
                      std::size_t ranks = 1);
 
 /// To be called inside with_threads(). It settles the options that depend on measurements.
 Job prepare(const Graph& graph, Choice& choice, const TrainOptions& given, const Control& control,
-            const Collective* ranks);
+            Collective* ranks);
 
 std::vector<VectorPart> vector_parts(const Choice& choice, const Collective* ranks);
 

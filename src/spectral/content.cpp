@@ -80,9 +80,12 @@ Content::Content(WeightedTerms terms)
       effective_holders_(terms.effective_holders) {}
 
 void Content::gather_alike(TallMatrix& rows, const Control& control) const {
-  TallMatrix terms(by_term_.row_count(), rows.columns());
-  by_term_.multiply(rows, control, terms);
-  by_node_.multiply(terms, control, rows);
+  Panel terms;
+  rows.edit_panels([&](Panel& panel, std::size_t /*first_column*/) {
+    terms.reshape(by_term_.row_count(), panel.columns());
+    by_term_.multiply(panel, control, terms);
+    by_node_.multiply(terms, control, panel);
+  });
 }
 
 void whiten_rows_of(absl::FunctionRef<bool(std::size_t)> counts, TallMatrix& rows, const Control& control) {

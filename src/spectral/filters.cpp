@@ -14,53 +14,52 @@ double LowPass::log_gain_of_step(double cutoff) {
 }
 
 // T₁ = M T₀ and Tₖ₊₁ = 2 M Tₖ - Tₖ₋₁, where M = slope * L + shift takes [-1, cutoff] to [-1, 1].
-void Filters::apply(LowPass filter, TallMatrix& matrix) {
+void Filters::apply(LowPass filter, Panel& panel) {
   const auto slope = static_cast<float>(2 / (1 + filter.cutoff));
   const float shift = slope - 1;
   for (int taken = 0; taken < filter.steps; ++taken) {
-    TallMatrix& before = spare(0, matrix);
+    Panel& before = spare(0, panel);
     if (taken == 0) {
-      step(matrix, {slope, shift}, matrix, before);
+      step(panel, {slope, shift}, panel, before);
     } else {
-      step(matrix, {2 * slope, 2 * shift, -1}, before, before);
+      step(panel, {2 * slope, 2 * shift, -1}, before, before);
     }
-    std::swap(matrix, before);
+    std::swap(panel, before);
   }
 }
 
-void Filters::apply(Diffusion diffusion, TallMatrix& matrix) {
+void Filters::apply(Diffusion diffusion, Panel& panel) {
   const auto restart = static_cast<float>(diffusion.restart);
-  TallMatrix* now = &matrix;
+  Panel* now = &panel;
   for (int taken = 0; taken < diffusion.steps; ++taken) {
-    TallMatrix& next = spare(taken % 2, matrix);
-    step(*now, {.walked = 1 - restart, .other = restart}, matrix, next);
+    Panel& next = spare(taken % 2, panel);
+    step(*now, {.walked = 1 - restart, .other = restart}, panel, next);
     now = &next;
   }
-  if (now != &matrix) std::swap(matrix, *now);
+  if (now != &panel) std::swap(panel, *now);
 }
 
-void Filters::walk(int steps, TallMatrix& matrix, float rest) {
+void Filters::walk(int steps, Panel& panel, float rest) {
   for (int taken = 0; taken < steps; ++taken) {
-    step(matrix, {1 - rest, rest}, matrix, spare(0, matrix));
-    std::swap(matrix, spares_[0]);
+    step(panel, {1 - rest, rest}, panel, spare(0, panel));
+    std::swap(panel, spares_[0]);
   }
 }
 
-void Filters::average_neighbours(TallMatrix& matrix) {
-  transitions_.neighbour_means(matrix, spare(0, matrix), control_);
-  std::swap(matrix, spares_[0]);
-  after_product_();
+void Filters::average_neighbours(Panel& panel, float power) {
+  transitions_.neighbour_means(panel, power, spare(0, panel), control_);
+  std::swap(panel, spares_[0]);
+  after_product_(panel.columns());
 }
 
-TallMatrix& Filters::spare(std::size_t index, const TallMatrix& like) {
-  if (spares_[index].rows() == 0) spares_[index] = TallMatrix(like.rows(), like.columns());
+Panel& Filters::spare(std::size_t index, const Panel& like) {
+  spares_[index].reshape(like.rows(), like.columns());
   return spares_[index];
 }
 
-void Filters::step(const TallMatrix& rows, Transitions::Step factors, const TallMatrix& others,
-                   TallMatrix& result) {
+void Filters::step(const Panel& rows, Transitions::Step factors, const Panel& others, Panel& result) {
   transitions_.step(rows, factors, others, result, control_);
-  after_product_();
+  after_product_(rows.columns());
 }
 
 }  // namespace amble

@@ -26,29 +26,30 @@ struct Diffusion {
   int steps = 0;
 };
 
-/// Applies filters to matrices of one shape. It keeps the one or two more that it needs until it is
-/// destroyed.
+/// Applies filters to panels. It keeps the one or two more that it needs until it is destroyed.
 class Filters {
  public:
-  /// `after_product` is called on the calling thread. The first two arguments are borrowed.
-  Filters(const Transitions& transitions, const Control& control, std::function<void()> after_product)
+  /// `after_product` is told the columns, on the calling thread. The first two arguments are borrowed.
+  Filters(const Transitions& transitions, const Control& control,
+          std::function<void(std::size_t)> after_product)
       : transitions_(transitions), control_(control), after_product_(std::move(after_product)) {}
 
-  void apply(LowPass filter, TallMatrix& matrix);
-  void apply(Diffusion diffusion, TallMatrix& matrix);
-  /// matrix <- (rest I + (1 - rest) L)^steps matrix
-  void walk(int steps, TallMatrix& matrix, float rest = 0);
-  /// matrix <- P matrix. Nodes with the same neighbours get the same row, and keep it under every filter.
-  void average_neighbours(TallMatrix& matrix);
+  void apply(LowPass filter, Panel& panel);
+  void apply(Diffusion diffusion, Panel& panel);
+  /// panel <- (rest I + (1 - rest) L)^steps panel
+  void walk(int steps, Panel& panel, float rest = 0);
+  /// panel <- D^power P panel. Nodes with the same neighbours get the same row, and keep it under every
+  /// filter.
+  void average_neighbours(Panel& panel, float power = 0);
 
  private:
-  TallMatrix& spare(std::size_t index, const TallMatrix& like);
-  void step(const TallMatrix& rows, Transitions::Step factors, const TallMatrix& others, TallMatrix& result);
+  Panel& spare(std::size_t index, const Panel& like);
+  void step(const Panel& rows, Transitions::Step factors, const Panel& others, Panel& result);
 
   const Transitions& transitions_;
   const Control& control_;
-  std::function<void()> after_product_;
-  std::array<TallMatrix, 2> spares_;
+  std::function<void(std::size_t)> after_product_;
+  std::array<Panel, 2> spares_;
 };
 
 }  // namespace amble

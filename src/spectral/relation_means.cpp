@@ -5,6 +5,7 @@
 
 #include "base/threads.h"
 #include "linalg/normalise.h"
+#include "linalg/sparse_matrix.h"
 #include "linalg/standardiser.h"
 
 namespace amble {
@@ -13,7 +14,7 @@ namespace {
 // One node's relations, each with the weighted mean of the neighbours' rows.
 class alignas(64) NodeMeans {
  public:
-  NodeMeans(const Graph& graph, const TallMatrix& rows) : graph_(graph), rows_(rows) {}
+  NodeMeans(const Graph& graph, const Panel& rows) : graph_(graph), rows_(rows) {}
 
   // Calls visit(relation, mean) for each, and returns their number.
   template <class Visit>
@@ -51,7 +52,7 @@ class alignas(64) NodeMeans {
   }
 
   const Graph& graph_;
-  const TallMatrix& rows_;
+  const Panel& rows_;
   std::vector<std::pair<RelationIndex, ArcIndex>> arcs_;
   std::vector<RelationIndex> relations_;
   std::vector<std::uint64_t> offsets_;
@@ -60,26 +61,52 @@ class alignas(64) NodeMeans {
   std::vector<float> means_;
 };
 
+// Each relation's sums, over the columns of all panels.
+Standardiser::Sums relation_sums(const Graph& graph, TallMatrix& rows) {
+  // The last rank's panels may reach past the last column.
+  const std::size_t width = rows.columns() + rows.share().rank_count() * kernels::kLineFloats;
+  Standardiser::Sums sums(graph.relations.size(), {std::vector<double>(width)});
+  rows.edit_panels([&](Panel& panel, std::size_t first_column) {
+    std::vector<NodeMeans> by_worker(worker_count(), {graph, panel});
+    const auto show = [&](std::size_t begin, std::size_t end, Standardiser::Sums& own) {
+      for (std::size_t node = begin; node < end; ++node) {
+        by_worker[worker_index()].for_each(
+            node, [&](RelationIndex relation, std::span<float> mean) { own[relation].add(mean); });
+      }
+    };
+    const auto found = Standardiser::sums_of(sums.size(), panel.columns(), graph.node_count(), show);
+    for (std::size_t relation = 0; relation < sums.size(); ++relation) {
+      std::ranges::copy(found[relation].sum, &sums[relation].sum[first_column]);
+      sums[relation].squares += found[relation].squares;
+      if (first_column == 0) sums[relation].count = found[relation].count;
+    }
+  });
+  return sums;
+}
+
 }  // namespace
 
-TallMatrix relation_means(const Graph& graph, const TallMatrix& rows) {
-  std::vector<NodeMeans> by_worker(worker_count(), {graph, rows});
-  const auto show = [&](std::size_t node, std::span<Standardiser::Moments> moments) {
-    by_worker[worker_index()].for_each(
-        node, [&](RelationIndex relation, std::span<float> mean) { moments[relation].add(mean); });
-  };
-  const Standardiser standardiser(graph.relations.size(), rows.columns(), graph.node_count(), show);
-
-  TallMatrix result(rows.rows(), rows.columns());
-  result.edit_rows([&](std::size_t node, std::span<float> sum) {
-    const std::size_t relations =
-        by_worker[worker_index()].for_each(node, [&](RelationIndex relation, std::span<float> mean) {
-          standardiser.apply(mean, relation);
-          kernels::add_scaled(mean.data(), 1, mean.size(), sum.data());
-        });
-    if (relations > 1) scale(sum, 1 / std::sqrt(static_cast<float>(relations)));
+void to_relation_means(const Graph& graph, TallMatrix& rows) {
+  const Standardiser standardiser(relation_sums(graph, rows), rows.ranks());
+  Panel result;
+  rows.edit_panels([&](Panel& panel, std::size_t first_column) {
+    result.reshape(panel.rows(), panel.columns());
+    std::vector<NodeMeans> by_worker(worker_count(), {graph, panel});
+    for_each_row_range(graph.offsets, {}, [&](std::size_t begin, std::size_t end) {
+      const std::span<float> sum = thread_scratch(Scratch::kRow, panel.columns());
+      for (std::size_t node = begin; node < end; ++node) {
+        std::ranges::fill(sum, 0.0F);
+        const std::size_t relations =
+            by_worker[worker_index()].for_each(node, [&](RelationIndex relation, std::span<float> mean) {
+              standardiser.apply(mean, relation, first_column);
+              kernels::add_scaled(mean.data(), 1, mean.size(), sum.data());
+            });
+        if (relations > 1) scale(sum, 1 / std::sqrt(static_cast<float>(relations)));
+        result.write(node, sum);
+      }
+    });
+    std::swap(panel, result);
   });
-  return result;
 }
 
 }  // namespace amble

@@ -42,12 +42,6 @@ Transitions::Transitions(const Graph& graph, std::span<const float> weights, boo
   });
 }
 
-std::size_t Transitions::degree(std::size_t node) const {
-  std::size_t links = 0;
-  for (const kernels::SparseRows& arcs : directions()) links += arcs.offsets[node + 1] - arcs.offsets[node];
-  return links;
-}
-
 double Transitions::effective_degree(std::size_t node) const {
   if (directions_[0].values == nullptr || degree(node) == 0) return static_cast<double>(degree(node));
   double squares = 0;
@@ -98,30 +92,41 @@ void Transitions::neighbour_means(std::size_t begin, std::size_t end, const floa
     kernels::multiply_sparse(some_rows(arcs, begin, end), table, precision, width, means);
 }
 
-std::span<float> Transitions::product(const TallMatrix& rows, std::size_t begin, std::size_t end) const {
-  const std::span<float> means = thread_scratch(Scratch::kProduct, (end - begin) * rows.columns());
-  for (const kernels::SparseRows& arcs : directions())
-    kernels::multiply_sparse(some_rows(arcs, begin, end), rows.row(0), rows.columns(), means.data());
-  return means;
-}
-
-void Transitions::neighbour_means(const TallMatrix& rows, TallMatrix& means, const Control& control) const {
-  for_each_row_range(directions_[0].offsets, control, [&](std::size_t begin, std::size_t end) {
-    means.write(begin, product(rows, begin, end));
-  });
-}
-
-void Transitions::step(const TallMatrix& rows, Step factors, const TallMatrix& others, TallMatrix& result,
-                       const Control& control) const {
+template <class FactorsOf>
+void Transitions::blend(const Panel& rows, FactorsOf factors_of, float other, const Panel& others,
+                        Panel& result, const Control& control) const {
   const std::size_t width = rows.columns();
   for_each_row_range(directions_[0].offsets, control, [&](std::size_t begin, std::size_t end) {
-    const float* mean = product(rows, begin, end).data();
-    for (std::size_t node = begin; node < end; ++node, mean += width) {
-      const float stay = factors.walked / static_cast<float>(degree(node) + 1);
-      kernels::sum_to_bfloat16({factors.walked - stay, mean}, {factors.own + stay, rows.row(node)},
-                               {factors.other, others.row(node)}, width, result.row(node));
+    std::array<kernels::Blend::Factors, kRangeRows>
+        factors;  // NOLINT(*-member-init): the loop sets those in use
+    for (std::size_t node = begin; node < end; ++node)
+      factors[node - begin] = factors_of(static_cast<float>(degree(node)));
+    const kernels::Blend last = {factors.data(), rows.row(begin), other, others.row(begin),
+                                 result.row(begin)};
+    float* partial = thread_scratch(Scratch::kProduct, kRangeRows * width).data();
+    for (const kernels::SparseRows& arcs : directions()) {
+      kernels::multiply_sparse(some_rows(arcs, begin, end), rows.row(0), width, partial,
+                               &arcs == &directions().back() ? &last : nullptr);
     }
   });
+}
+
+void Transitions::neighbour_means(const Panel& rows, float power, Panel& means,
+                                  const Control& control) const {
+  const auto factors_of = [power](float links) {
+    // A root would take longer than the node's links do.
+    return kernels::Blend::Factors{power == 0 ? 1 : power == 1 ? links : std::pow(links, power), 0};
+  };
+  blend(rows, factors_of, 0, rows, means, control);
+}
+
+void Transitions::step(const Panel& rows, Step factors, const Panel& others, Panel& result,
+                       const Control& control) const {
+  const auto factors_of = [factors](float links) {
+    const float stay = factors.walked / (links + 1);
+    return kernels::Blend::Factors{factors.walked - stay, factors.own + stay};
+  };
+  blend(rows, factors_of, factors.other, others, result, control);
 }
 
 }  // namespace amble

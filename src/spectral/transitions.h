@@ -20,7 +20,11 @@ class Transitions {
   static Transitions undirected(const Graph& graph) { return {graph, graph.weights, true}; }
 
   std::size_t node_count() const { return row_scales_.size(); }
-  std::size_t degree(std::size_t node) const;
+  std::size_t degree(std::size_t node) const {
+    std::size_t links = 0;
+    for (const kernels::SparseRows& arcs : directions()) links += arcs.offsets[node + 1] - arcs.offsets[node];
+    return links;
+  }
   /// 1 / Σ P[node, v]²: the degree if the node's links weigh alike, and less if a few outweigh the rest.
   double effective_degree(std::size_t node) const;
   double total_weight(std::size_t node) const { return 1 / double{row_scales_[node]}; }
@@ -33,8 +37,8 @@ class Transitions {
   /// Rows [begin, end) of P X, for a table X of floats or halves. A node without links gets zeros.
   void neighbour_means(std::size_t begin, std::size_t end, const float* table, kernels::Precision precision,
                        std::size_t width, float* means) const;
-  /// means = P rows
-  void neighbour_means(const TallMatrix& rows, TallMatrix& means, const Control& control) const;
+  /// means = D^power P rows, where D has the degrees: sums if the power is 1.
+  void neighbour_means(const Panel& rows, float power, Panel& means, const Control& control) const;
 
   /// The factors of one step of a recurrence.
   struct Step {
@@ -44,7 +48,7 @@ class Transitions {
   };
   /// result = walked * L rows + own * rows + other * others. L is the lazy walk, in which a node counts as
   /// one more of its own neighbours: it stays put with the chance 1 / (degree + 1). `result` may be `others`.
-  void step(const TallMatrix& rows, Step factors, const TallMatrix& others, TallMatrix& result,
+  void step(const Panel& rows, Step factors, const Panel& others, Panel& result,
             const Control& control) const;
 
  private:
@@ -56,8 +60,10 @@ class Transitions {
   /// Calls visit(neighbour, weight) for each link of the node.
   template <class Visit>
   void for_each_link(std::size_t node, Visit visit) const;
-  /// Rows [begin, end) of P rows, in this thread's scratch space.
-  std::span<float> product(const TallMatrix& rows, std::size_t begin, std::size_t end) const;
+  /// result = product * P rows + own * rows + other * others, with the first two from factors_of(degree).
+  template <class FactorsOf>
+  void blend(const Panel& rows, FactorsOf factors_of, float other, const Panel& others, Panel& result,
+             const Control& control) const;
 
   SparseMatrix backwards_;
   /// One over each node's total weight.

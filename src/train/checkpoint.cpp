@@ -83,16 +83,15 @@ void Checkpoint::save(Run& run) const {
   });
 }
 
-// Most options follow from the method, and auto's choice of one follows from the number of ranks too.
+// Most options follow from the method, so it alone is named.
 void Checkpoint::check_method(const Identity& saved) const {
   const auto found = saved.find(kMethod);
   if (found == saved.end() || found->second == identity_.at(kMethod)) return;
   const std::string& method = found->second;
   throw InputError(compose(
-      "{} is the checkpoint of a run of {}, not of {}; repeat that run's options {}, or give a "
+      "{} is the checkpoint of a run of {}, not of {}; repeat that run's options with {}, or give a "
       "new {}",
-      path_.string(), method, identity_.at(kMethod),
-      method == "auto" ? "as one process" : "with " + mention(kMethod, method), mention("checkpoint")));
+      path_.string(), method, identity_.at(kMethod), mention(kMethod, method), mention("checkpoint")));
 }
 
 void Checkpoint::check_identity(const Identity& saved) const {

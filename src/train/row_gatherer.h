@@ -3,17 +3,15 @@
 #include <absl/functional/function_ref.h>
 
 #include <functional>
+#include <variant>
 #include <vector>
 
 #include "amble/array.h"
 #include "base/collective.h"
 #include "base/row_source.h"
-#include "train/row_layout.h"
+#include "train/slices.h"
 
 namespace amble {
-
-/// One rank's share of the columns. The shares differ by one column at most, and rank 0 has a widest.
-RowLayout slice_of(std::size_t dimensions, std::size_t rank, std::size_t ranks, Precision precision);
 
 /// This process's columns of a table, which may be stored or worked out.
 struct Slice {
@@ -25,29 +23,33 @@ struct Slice {
   static Slice of(const Matrix& table, const RowLayout& layout);
 };
 
-/// Makes whole rows of the ranks' slices, on rank 0, which asks for them as it needs them. All ranks make the
-/// same calls; a process that is alone is rank 0.
+/// Brings the ranks' slices or rows together on rank 0, which asks for them as it needs them. All ranks make
+/// the same calls; a process that is alone is rank 0.
 class RowGatherer {
  public:
   explicit RowGatherer(Collective* ranks) : ranks_(ranks) {}
 
   /// The tables side by side, and then zeros up to `columns`. To be read within on_rank_zero() only.
   RowSource whole(std::size_t rows, std::size_t columns, std::vector<Slice> tables);
+  /// The same for rows that are dealt to the ranks.
+  RowSource dealt(TallView rows);
   /// Rank 0 does the work, and the others send it rows until it is done.
   void on_rank_zero(absl::FunctionRef<void()> work);
 
  private:
   struct Request {
-    std::size_t slice;
+    std::size_t table;
     std::size_t begin;
     std::size_t end;
   };
   Request announced(const Request& request);
   std::span<const float> answer(const Request& request);
+  std::span<const float> own_slices(const Slice& slice, std::size_t begin, std::size_t end);
+  std::span<const float> own_rows(const TallView& rows, std::size_t begin, std::size_t end);
   void fetch(const Request& request, float* into, std::size_t columns);
 
   Collective* ranks_;
-  std::vector<Slice> slices_;
+  std::vector<std::variant<Slice, TallView>> tables_;
   Array<float> own_;
 };
 

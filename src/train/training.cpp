@@ -42,6 +42,22 @@ void take_dimensions(TrainOptions& options, std::size_t columns, const std::stri
   options.dimensions = dimensions;
 }
 
+// The values that a table would hold, so that a checkpoint changes no byte of the result.
+TallView in_precision(TallView rows, const TrainOptions& options) {
+  if (options.precision != "half") return rows;
+  rows.read = [read = std::move(rows.read)](std::size_t first, std::span<float> values) {
+    read(first, values);
+    const RowLayout layout = {.dimensions = values.size(), .precision = Precision::kHalf};
+    const std::span<float> padded = thread_scratch(Scratch::kOperand, layout.width());
+    const std::span<float> stored = thread_scratch(Scratch::kRow, layout.stored_width());
+    std::ranges::copy(values, padded.begin());
+    layout.write(padded, stored);
+    layout.read(stored, padded);
+    std::copy_n(padded.begin(), values.size(), values.begin());
+  };
+  return rows;
+}
+
 // The `spent` tables give their memory back as they go, so each row must come from the same rows of them.
 Matrix in_memory(const RowSource& source, const std::vector<Matrix*>& spent) {
   Matrix matrix(source.rows, source.columns);
@@ -114,6 +130,23 @@ void Training::read_start(TrainOptions given) {
   };
   start_ = read_starting_vectors(graph_, files_, tables_for, control_);
   require_agreement(ranks_, {{"init", fmt::to_string(start_->fingerprint)}}, entry_name);
+  if (choice_->method.plan != nullptr && !alignment_) align_with_start();
+}
+
+// A plan only sets out from the starting vectors, and ends in axes of its own.
+void Training::align_with_start() {
+  const VectorPart part = vector_parts(*choice_, ranks_).front();
+  const std::size_t dimensions = part.layout.dimensions;
+  alignment_.emplace(graph_.node_count(), dimensions);
+  RowGatherer gatherer(ranks_);
+  const RowSource start = gatherer.whole(graph_.node_count(), dimensions,
+                                         {Slice::of(start_->tables.at(part.table), part.layout)});
+  gatherer.on_rank_zero([&] {
+    start.for_each_block([&](std::size_t first, std::span<const float> values) {
+      for (std::size_t row = 0; row < values.size() / dimensions; ++row)
+        alignment_->add_target(first + row, values.subspan(row * dimensions, dimensions));
+    });
+  });
 }
 
 void Training::open_checkpoint(Identity identity) {
@@ -137,7 +170,18 @@ void Training::open_checkpoint(Identity identity) {
 }
 
 void Training::train_tables() {
-  const Matrix& trained = std::exchange(job_, {}).train(*run_);
+  Job job = std::exchange(job_, {});
+  if (job.announce) job.announce(*run_);
+  if (job.rows && !needs_table(options(), files_)) {
+    rows_ = job.rows(*run_);
+    job = {};
+    return release_free_memory();
+  }
+  const auto table_of_rows = [&] {
+    return slices_of_rows(job.rows(*run_), run_->layout(count(options().dimensions)));
+  };
+  const Matrix& trained = job.rows ? run_->finished(kFinishedTable, table_of_rows) : job.train(*run_);
+  job = {};
   release_free_memory();
   // From here on, not even a failure to write the vectors loses the training.
   run_->save();
@@ -153,7 +197,7 @@ void Training::train_tables() {
   run_->state().parameters.arrays.clear();
 }
 
-RowSource Training::finished_rows(RowGatherer& gatherer) {
+RowSource Training::table_rows(RowGatherer& gatherer) {
   const std::size_t dimensions = count(options().dimensions);
   std::vector<HeldTable> held;
   std::vector<Slice> slices;
@@ -165,9 +209,13 @@ RowSource Training::finished_rows(RowGatherer& gatherer) {
   const auto steps = static_cast<std::size_t>(options().smooth.value_or(0));
   const bool balanced = choice_->method.smooths_by_relation || options().walk_by == "relation";
   if (balanced && steps > 0) balanced_weights_ = GroupedNeighbours::balanced_weights(graph_);
-  RowSource source = steps == 0 ? gatherer.whole(graph_.node_count(), dimensions, std::move(slices))
-                                : smoothed(graph_, balanced ? balanced_weights_ : graph_.weights, held, steps,
-                                           gatherer, control_);
+  if (steps == 0) return gatherer.whole(graph_.node_count(), dimensions, std::move(slices));
+  return smoothed(graph_, balanced ? balanced_weights_ : graph_.weights, held, steps, gatherer, control_);
+}
+
+RowSource Training::finished_rows(RowGatherer& gatherer) {
+  RowSource source =
+      rows_ ? gatherer.dealt(in_precision(*std::exchange(rows_, {}), options())) : table_rows(gatherer);
   source.read = [read = std::move(source.read), this](std::size_t begin, std::size_t end) {
     control_.throw_if_cancelled();
     return finite(read(begin, end));
@@ -179,6 +227,7 @@ RowSource Training::aligned(RowSource source, RowGatherer& gatherer) {
   if (!alignment_) return source;
   gatherer.on_rank_zero([&] {
     const float cosine = alignment_->fit(source, control_);
+    if (!has_earlier(files_)) return;
     // Learnt scores are dot products, which other lengths would change.
     if (options().task != "links") alignment_->match_lengths();
     control_.note(fmt::format("Aligned with {} on {} shared nodes. Their median cosine with it is {:.3f}.",

@@ -38,8 +38,10 @@ class Training {
   void choose(const TrainOptions& given);
   void read_earlier(TrainOptions& given);
   void read_start(TrainOptions given);
+  void align_with_start();
   void open_checkpoint(Identity identity);
   void train_tables();
+  RowSource table_rows(RowGatherer& gatherer);
   RowSource finished_rows(RowGatherer& gatherer);
   RowSource aligned(RowSource source, RowGatherer& gatherer);
   Matrix vectors_in_memory();
@@ -57,6 +59,8 @@ class Training {
   std::optional<Run> run_;
   /// The names of the tables that hold the vectors, side by side.
   std::vector<std::string> parts_;
+  /// In their place, the vectors that need no table.
+  std::optional<TallView> rows_;
   Array<float> balanced_weights_;
 };
 

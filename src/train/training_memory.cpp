@@ -53,11 +53,11 @@ struct Finishing {
   std::uint64_t released;
 };
 
-Finishing finishing_bytes(const Graph& graph, const Choice& choice, const Job& job, std::uint64_t table,
+// `table` is the part of the `kept` bytes that is the vectors' own table.
+Finishing finishing_bytes(const Graph& graph, const Choice& choice, std::uint64_t kept, std::uint64_t table,
                           Destination destination) {
   const TrainOptions& options = choice.options;
   const bool everything = destination.keep == Keep::kEverything;
-  const std::uint64_t kept = everything ? std::max(job.kept, table) : table;
   const std::uint64_t bytes = kept + smoothing_bytes(graph, choice, table) +
                               output_bytes(graph, options, destination) +
                               (everything ? fit_filter_bytes(graph) : 0);
@@ -72,12 +72,16 @@ Finishing finishing_bytes(const Graph& graph, const Choice& choice, const Job& j
 
 Message remedies(const Choice& choice, const Collective* ranks) {
   const Message half = mention("precision", "half");
+  if (choice.options.task == "links")
+    return compose("try fewer {}, or leave out {}", mention("dimensions"), mention("task", "links"));
   if (!choice.method.slices) {
     return compose("try fewer {}, or {}, which can use {} and several machines through MPI",
                    mention("dimensions"), mention("method", "deepwalk"), half);
   }
-  return compose("try {}fewer {}, or {}", choice.options.precision == "half" ? Message() : half + ", ",
-                 mention("dimensions"), ranks == nullptr ? "several machines through MPI" : "more machines");
+  // A plan works in 16 bits anyway.
+  const bool halved = choice.options.precision == "half" || choice.method.plan != nullptr;
+  return compose("try {}fewer {}, or {}", halved ? Message() : half + ", ", mention("dimensions"),
+                 ranks == nullptr ? "several machines through MPI" : "more machines");
 }
 
 }  // namespace
@@ -87,14 +91,18 @@ void require_training_memory(const Graph& graph, const Choice& choice, const Job
   const std::size_t dimensions = count(choice.options.dimensions);
   const std::uint64_t table = vector_table_bytes(graph, choice, ranks);
   std::uint64_t training = job.bytes;
-  Finishing finishing = finishing_bytes(graph, choice, job, table, destination);
+  const bool streams = job.rows && !needs_table(choice.options, files);
+  if (job.rows && !streams) training = std::max(training, job.kept + table);
+  const std::uint64_t kept = streams                                             ? job.kept
+                             : job.rows || destination.keep != Keep::kEverything ? table
+                                                                                 : std::max(job.kept, table);
+  Finishing finishing = finishing_bytes(graph, choice, kept, streams ? 0 : table, destination);
   // Starting vectors become the method's table, unless a checkpoint has that, or they guide a plan, whose
   // result is then turned towards them.
   const std::uint64_t aligning = Alignment::bytes(graph.node_count(), dimensions);
-  if (has_start(files) && choice.method.plan != nullptr) training = std::max(training, table + aligning);
   if (has_start(files) && (choice.method.plan != nullptr || files.resume)) training += table;
   if (has_start(files) && files.resume) finishing.mapped += table;
-  if (has_earlier(files)) {
+  if (has_earlier(files) || (has_start(files) && choice.method.plan != nullptr)) {
     training += aligning;
     finishing.mapped += aligning;
   }

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "base/threads.h"
 #include "graph/components.h"
 #include "graph/kinds.h"
 #include "support/networks.h"
@@ -12,6 +13,27 @@ TEST(ConnectedComponents, IgnoreDirection) {
       connected_components(graph_of({{"a", "b"}, {"c", "d"}, {"e", "e"}, {"f", "d"}, {"f", "g"}}, true));
   EXPECT_THAT(found.of_node, testing::ElementsAre(0, 0, 1, 1, 2, 1, 1));
   EXPECT_THAT(found.sizes, testing::ElementsAre(2, 4, 1));
+}
+
+TEST(ConnectedComponents, AreThoseOfASearchOnAnyThreads) {
+  Random random(1);
+  GraphBuilder builder;
+  for (int link = 0; link < 9000; ++link)
+    builder.add_link(std::to_string(random.below(12000)), std::to_string(random.below(12000)));
+  const Graph graph = builder.build();
+  std::vector<NodeIndex> expected(graph.node_count(), kNoNode);
+  for (NodeIndex first = 0, count = 0; first < graph.node_count(); ++first) {
+    if (expected[first] != kNoNode) continue;
+    for (std::vector<NodeIndex> reached = {first}; !reached.empty();) {
+      const NodeIndex node = reached.back();
+      reached.pop_back();
+      if (std::exchange(expected[node], count) == kNoNode)
+        reached.insert(reached.end(), graph.neighbours(node).begin(), graph.neighbours(node).end());
+    }
+    ++count;
+  }
+  for (const std::int64_t threads : {1, 3})
+    with_threads({.threads = threads}, [&] { EXPECT_EQ(connected_components(graph).of_node, expected); });
 }
 
 TEST(NodeKinds, FollowFromRelationsThatKeepClassesApart) {

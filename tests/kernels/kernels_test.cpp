@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "kernels/dense.h"
 #include "kernels/half.h"
@@ -253,9 +254,10 @@ TEST_P(Kernels, Bfloat16RowsAndSparseProducts) {
   const std::array values = {0.5F, -2.0F, 3.0F};
   on_every_target([&] {
     std::vector<Bfloat16> rounded(exact.size());
-    to_bfloat16(exact.values(), rounded.data());
+    const Strip strip = {exact.rows(), exact.columns(), exact.columns(), exact.columns()};
+    to_bfloat16(exact.data(), strip, rounded.data());
     Matrix dense = exact.copy();
-    from_bfloat16(rounded.data(), dense.values());
+    from_bfloat16(rounded.data(), strip, dense.data());
     expect_cells(dense, 0x1p-9, [&](std::size_t row, std::size_t at) { return exact.row(row)[at]; });
     Matrix result = exact.copy();
     multiply_sparse({offsets, columns.data(), values.data()}, rounded.data(), dense.columns(), result.data());
@@ -264,9 +266,12 @@ TEST_P(Kernels, Bfloat16RowsAndSparseProducts) {
     };
     expect_cells(result, 1e-5, product);
     std::vector<Bfloat16> sum = rounded;
-    sum_to_bfloat16({2, result.data()}, {-1, rounded.data()}, {0.25F, sum.data()}, sum.size(), sum.data());
+    const std::vector<Blend::Factors> factors(exact.rows(), {2, -1});
+    const Blend blend = {factors.data(), rounded.data(), 0.25F, sum.data(), sum.data()};
+    multiply_sparse({offsets, columns.data(), values.data()}, rounded.data(), dense.columns(), nullptr,
+                    &blend);
     Matrix widened = exact.copy();
-    from_bfloat16(sum.data(), widened.values());
+    from_bfloat16(sum.data(), strip, widened.data());
     expect_cells(widened, 0x1p-5, [&](std::size_t row, std::size_t at) {
       return 2 * product(row, at) - 0.75 * dense.row(row)[at];
     });
@@ -286,6 +291,21 @@ TEST_P(Kernels, Bfloat16RowsAndSparseProducts) {
       multiply_sparse({offsets, columns.data(), values.data()}, stored, precision, dense.columns(),
                       result.data());
       expect_cells(result, 1e-5, product);
+    }
+  });
+}
+
+TEST_P(Kernels, SumsAndCentring) {
+  const Matrix given = random(2, 1);
+  on_every_target([&] {
+    std::vector<float> row(given.data(), given.data() + GetParam());
+    std::vector<double> sums(row.size(), 3);
+    const float square = add_to_sums(row, sums.data());
+    EXPECT_NEAR(square, std::inner_product(row.begin(), row.end(), row.begin(), 0.0), 1e-4 * square);
+    centre_and_scale(row, given.row(1).data(), 2);
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      EXPECT_EQ(sums[at], 3 + double{given.row(0)[at]});
+      EXPECT_FLOAT_EQ(row[at], 2 * (given.row(0)[at] - given.row(1)[at]));
     }
   });
 }

@@ -214,7 +214,8 @@ TEST(Checkpoint, OfAnotherMethodSaysHowToGoOn) {
   };
   refuses({.method = "deepwalk"}, {},
           "deepwalk, not of auto; repeat that run's options with method = \"deepwalk\"");
-  refuses({}, {.method = "deepwalk"}, "auto, not of deepwalk; repeat that run's options as one process");
+  refuses({}, {.method = "deepwalk"},
+          "auto, not of deepwalk; repeat that run's options with method = \"auto\"");
 }
 
 TEST(Checkpoint, AnIntervalNeedsAFile) {

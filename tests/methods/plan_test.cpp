@@ -4,7 +4,8 @@
 
 #include <gmock/gmock.h>
 
-#include "support/networks.h"
+#include "methods/auto/parts.h"
+#include "methods/recipes.h"
 
 namespace amble {
 namespace {
@@ -66,7 +67,47 @@ void expect_alike(const Plan& before, const Plan& after) {
   EXPECT_NEAR(static_cast<double>(after.dimensions), static_cast<double>(before.dimensions), 16);
   EXPECT_NEAR(after.links.rounds.back().power * after.links.rounds.back().walk_steps,
               before.links.rounds.back().power * before.links.rounds.back().walk_steps, 0.05);
-  EXPECT_NEAR(static_cast<double>(after.work()) / static_cast<double>(before.work()), 1, 0.2);
+  EXPECT_NEAR(after.work() / before.work(), 1, 0.2);
+}
+
+TEST(Plan, PassesSmoothlyFromSmallNetworksToLargeOnes) {
+  for (const double degree : {2.5, 10.0, 30.0, 200.0}) {
+    for (const double closure : {0.0, 0.1}) {
+      double before = 0;
+      for (std::size_t nodes = 30000; nodes < 500000; nodes += nodes / 50) {
+        const Profile profile = {.nodes = nodes,
+                                 .arcs = nodes * static_cast<std::size_t>(degree),
+                                 .mean_degree = degree,
+                                 .closure = closure};
+        const double work = make_plan(profile, {.method = "auto"}, std::nullopt).work();
+        EXPECT_NEAR(before == 0 ? 1 : work / before, 1, 0.25) << nodes << " nodes of degree " << degree;
+        before = work;
+      }
+    }
+  }
+}
+
+// The start of a large network gathers on its hubs, which here all lie in another country.
+TEST(Plan, ForALargeNetworkReachesCommunitiesFarFromTheHubs) {
+  const auto country = planted({.nodes = 2000, .links_each = 4});
+  GraphBuilder builder;
+  for (NodeIndex node = 0; node < country->node_count(); ++node) builder.add_node(country->ids[node]);
+  add_links(builder, *country);
+  Random random(3);
+  for (int link = 0; link < 20000; ++link)
+    builder.add_link("hub" + std::to_string(link % 200), "fan" + std::to_string(random.below(3000)));
+  builder.add_link("0", "hub0");
+  const Graph graph = builder.build();
+  const Sources sources(graph, {});
+  const Control control;
+  const Workshop workshop = {sources, control, Random(1), nullptr, [](double /*work*/) {}};
+  for (const double closure : {0.0, 0.1}) {
+    const Profile large = {.nodes = 1000000, .arcs = 10000000, .mean_degree = 10, .closure = closure};
+    const Part part = link_part(make_plan(large, {.method = "auto"}, 32).links, workshop, nullptr);
+    Matrix rows(country->node_count(), part.rows.columns());
+    part.rows.read(0, rows.values());
+    EXPECT_GT(community_accuracy(rows), 0.95) << closure;
+  }
 }
 
 TEST(Plan, HasNoCliffs) {

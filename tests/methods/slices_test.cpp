@@ -21,11 +21,11 @@ using testing::FloatNear;
 using testing::Pointwise;
 
 Model on_ranks(std::size_t size, const TrainOptions& options, const TrainFiles& files = {},
-               Control control = {}) {
+               Control control = {}, const std::shared_ptr<const Graph>& graph = rich_network()) {
   const Folder folder;
   control.threads = std::max<std::int64_t>(control.threads, 1);
   ThreadRanks::run(size, [&](Collective& ranks) {
-    train_to_file(rich_network(), folder / "m.amble", options, control, files, &ranks);
+    train_to_file(graph, folder / "m.amble", options, control, files, &ranks);
   });
   return load(folder / "m.amble");
 }
@@ -95,6 +95,83 @@ TEST(Ranks, StartJoinAndSmoothAsOneProcessDoes) {
   }
 }
 
+// Rounding may turn the axes, but leaves the angles between nodes.
+double mean_change_of_cosines(const Matrix& first, const Matrix& second) {
+  double total = 0;
+  for (std::size_t node = 0; node < first.rows(); ++node) {
+    const std::size_t other = (node * 7 + 1) % first.rows();
+    total +=
+        std::abs(cosine(first.row(node), first.row(other)) - cosine(second.row(node), second.row(other)));
+  }
+  return total / static_cast<double>(first.rows());
+}
+
+// With text, a feature that neighbours do not share, and categories, so that the plan has every part.
+std::shared_ptr<const Graph> network_with_everything() {
+  const auto links = planted({.nodes = 640, .text = true});
+  GraphBuilder builder;
+  for (NodeIndex node = 0; node < links->node_count(); ++node) {
+    std::string text;
+    for (const WordIndex word : links->texts.of(node))
+      text += " " + std::string(links->texts.vocabulary[word]);
+    builder.add_node(links->ids[node], "", text);
+  }
+  add_links(builder, *links, "", "knows");
+  for (NodeIndex node = 0; node < links->node_count(); ++node)
+    builder.add_link(links->ids[node], "town" + std::to_string(node % 5), 1, "lives in");
+  Graph graph = builder.build();
+  Features& features = graph.features.emplace_back();
+  for (const char* colour : {"red", "green", "blue"}) features.columns.push_back(colour);
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    features.held.push_back(1);
+    features.indices.push_back(static_cast<std::uint32_t>(Random(node).below(3)));
+    features.values.push_back(1);
+    features.offsets.push_back(node + 1);
+  }
+  return std::make_shared<const Graph>(std::move(graph));
+}
+
+TEST(Ranks, RunEveryPartOfAPlanAsOneProcessDoes) {
+  const auto graph = network_with_everything();
+  const TrainOptions options = {.dimensions = 70};
+  PlanSummary plan;
+  const Model alone = train(graph, options, {.on_plan = [&](const PlanSummary& told) { plan = told; }});
+  for (const char* part : {"text", "own_features", "neighbours_features", "roles", "relations"})
+    EXPECT_THAT(plan.figures, testing::Contains(testing::Key(std::string(part) + ".dimensions")));
+  const Model shared = on_ranks(3, options, {}, {}, graph);
+  EXPECT_EQ(shared.options, alone.options);
+  EXPECT_LT(mean_change_of_cosines(shared.vectors, alone.vectors), 0.005);
+  EXPECT_TRUE(to_bytes(on_ranks(3, options, {}, {.threads = 2}, graph)) == to_bytes(shared));
+}
+
+TEST(Ranks, DealManyRowsAndBringThemBackInOrder) {
+  const Folder folder;
+  const auto graph = planted({.nodes = 13000, .links_each = 3});
+  const TrainOptions options = {.method = "spectral", .dimensions = 9, .precision = "half"};
+  const Matrix shared = on_ranks(2, options, {}, {}, graph).vectors;
+  EXPECT_LT(mean_change_of_cosines(shared, train(graph, options, {}, {}, Keep::kVectorsOnly).vectors), 0.01);
+  // With a checkpoint the rows become a table, sliced by columns.
+  EXPECT_EQ(on_ranks(2, options, {.checkpoint = folder / "checkpoint"}, {}, graph).vectors, shared);
+}
+
+TEST(Ranks, GuideAPlanByStartingVectorsAndRefineIt) {
+  const Folder folder;
+  const TrainFiles files = {.init = write_start(folder, "v.npy", 21)};
+  const Matrix alone = train(rich_network(), {}, {}, files).vectors;
+  const Matrix shared = on_ranks(3, {}, files).vectors;
+  double cosines = 0;
+  for (std::size_t node = 0; node < alone.rows(); ++node)
+    cosines += cosine(shared.row(node), alone.row(node));
+  EXPECT_GT(cosines / static_cast<double>(alone.rows()), 0.95);
+  EXPECT_GE(community_accuracy(on_ranks(2, {.dimensions = 21, .walk_length = 20, .smooth = 1}).vectors), 0.9);
+}
+
+TEST(Ranks, MayOutnumberTheNodesOfAPlan) {
+  const auto pair = std::make_shared<const Graph>(graph_of({{"a", "b"}}));
+  const Matrix vectors = on_ranks(4, {}, {}, {}, pair).vectors;
+  EXPECT_GT(cosine(vectors.row(0), vectors.row(1)), 0.9);
+}
+
 TEST(Ranks, KeepStartingVectorsInEitherPrecision) {
   const Folder folder;
   const TrainFiles files = {.init = write_start(folder, "v.emb", 21)};
@@ -158,7 +235,8 @@ TEST(Choice, OnlySomeMethodsSlice) {
   EXPECT_THAT([] { on_ranks(2, {.d_passes = 1}); }, refuses_with("no method uses d_passes and 2 ranks"));
   EXPECT_THAT([] { train(rich_network(), {.method = "graphgan", .precision = "half"}); },
               refuses_with("graphgan does not use precision"));
-  EXPECT_EQ(on_ranks(2, {.dimensions = 4, .num_walks = 1}).options.method, "dwlti");
+  EXPECT_THAT([] { on_ranks(2, {.task = "links"}); }, refuses_with("does not work with 2 ranks"));
+  EXPECT_EQ(on_ranks(2, {.dimensions = 4, .num_walks = 1}).options.method, "auto");
 
   const TrainOptions options = {.dimensions = 4, .num_walks = 1, .loss = "hs", .precision = "half"};
   EXPECT_EQ(train(planted({}), options).options.method, "deepwalk");

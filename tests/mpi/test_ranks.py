@@ -18,8 +18,8 @@ from networks import write_table
 MPI_AMBLE = ROOT / "build/mpi/amble"
 # --quiet leaves out mpirun's own account of a failure.
 MPIRUN = ["mpirun", "--quiet", "--allow-run-as-root", "--oversubscribe"]
-QUICK = ("--dimensions", 20, "--num-walks", 20, "--walk-length", 20)
-ENDLESS = ("--num-walks", 1_000_000)
+QUICK = ("--method", "deepwalk", "--dimensions", 20, "--num-walks", 20, "--walk-length", 20)
+ENDLESS = ("--method", "deepwalk", "--num-walks", 1_000_000)
 
 Words = Sequence[object]
 
@@ -51,19 +51,21 @@ def micro_f1(vectors: Path, nodes: Path) -> float:
     )
 
 
-@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize(
+    ("count", "options", "method"),
+    [(2, QUICK, "deepwalk"), (3, QUICK, "deepwalk"), (2, (), "auto"), (3, (), "auto")],
+)
 def test_ranks_learn_with_the_same_bytes_over_any_link_and_one_speaks(
-    count: int, edges: Path, nodes: Path, tmp_path: Path
+    count: int, options: Words, method: str, edges: Path, nodes: Path, tmp_path: Path
 ) -> None:
     first, second = tmp_path / "a.amble", tmp_path / "b.amble"
-    done = mpirun(*ranks(count, "train", edges, "-o", first, *QUICK, "--json"))
-    assert json.loads(done.stdout)["options"]["method"] == "deepwalk"
-    assert done.stderr.count(f"auto chose deepwalk, since it suits the network and uses {count} ranks") == 1
+    done = mpirun(*ranks(count, "train", edges, "-o", first, *options, "--json"))
+    assert json.loads(done.stdout)["options"]["method"] == method
     assert done.stderr.count("Wrote 60 vectors") == 1
     assert micro_f1(first, nodes) > 0.9
 
     unequal = [
-        (MPI_AMBLE, "train", edges, "-o", second, *QUICK, "--threads", 1 + rank) for rank in range(count)
+        (MPI_AMBLE, "train", edges, "-o", second, *options, "--threads", 1 + rank) for rank in range(count)
     ]
     mpirun(*unequal, options=("--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"))
     assert first.read_bytes() == second.read_bytes()
@@ -178,7 +180,7 @@ def test_a_checkpoint_resumes_on_other_ranks(edges: Path, nodes: Path, tmp_path:
         os.kill(rank, signal.SIGTERM)
         assert job.wait(timeout=60) == 128 + signal.SIGTERM
     shutil.copy(tmp_path / "c", tmp_path / "copy")
-    resuming = ("train", edges, "--method", "deepwalk", *QUICK, "--epochs", 10, "--resume", "--checkpoint")
+    resuming = ("train", edges, *QUICK, "--epochs", 10, "--resume", "--checkpoint")
     assert "resuming" in mpirun(*ranks(3, *resuming, tmp_path / "c", "-o", tmp_path / "a.npy")).stderr
     assert "resuming" in run(*resuming, tmp_path / "copy", "-o", tmp_path / "b.npy").stderr
     assert min(micro_f1(tmp_path / name, nodes) for name in ("a.npy", "b.npy")) > 0.9

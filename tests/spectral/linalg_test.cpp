@@ -17,7 +17,7 @@ using testing::FloatNear;
 
 Matrix rotated(const TallMatrix& tall, const Matrix& factor) {
   Matrix result(tall.rows(), factor.columns());
-  rotate(TallView::of(tall), factor, Shape::kFull, {}, [&](std::size_t first, std::span<float> rows) {
+  rotate(TallView::of(tall), factor, FactorShape::kFull, {}, [&](std::size_t first, std::span<float> rows) {
     std::ranges::copy(rows, result.row(first).data());
   });
   return result;

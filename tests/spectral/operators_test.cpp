@@ -24,12 +24,12 @@ TEST(Transitions, FollowLinksEitherWayByTheRootsOfTheirWeights) {
   const Transitions transitions = Transitions::undirected(graph);
   EXPECT_NEAR(transitions.effective_degree(1), 1.6, 1e-5);
   const Control control;
-  Filters filters(transitions, control, [] {});
+  Filters filters(transitions, control, [](std::size_t /*columns*/) {});
   TallMatrix plain = identity(3);
-  filters.average_neighbours(plain);
+  filters.average_neighbours(plain.panel());
   EXPECT_THAT(floats_of(plain).row(1).first(3), Pointwise(FloatNear(0.003F), {0.25, 0.0, 0.75}));
   TallMatrix lazy = identity(3);
-  filters.walk(1, lazy);
+  filters.walk(1, lazy.panel());
   EXPECT_THAT(floats_of(lazy).row(1).first(3), Pointwise(FloatNear(0.003F), {1 / 6.0, 1 / 3.0, 0.5}));
 
   Random random(1);
@@ -48,7 +48,7 @@ TEST(Filters, ScaleEachEigenvectorByTheirPolynomial) {
     rows.row(0)[0] = rows.row(1)[0] = rows.row(0)[1] = 1;
     rows.row(1)[1] = -1;
     TallMatrix tall = tall_of(rows);
-    Filters(transitions, control, [] {}).apply(filter, tall);
+    Filters(transitions, control, [](std::size_t /*columns*/) {}).apply(filter, tall.panel());
     const Matrix filtered = floats_of(tall);
     return std::pair(filtered.row(0)[0], filtered.row(0)[1]);
   };

@@ -17,6 +17,7 @@
 #include "methods/auto/parts.h"
 #include "methods/skip_gram.h"
 #include "spectral/relation_means.h"
+#include "train/slices.h"
 
 namespace amble {
 namespace {
@@ -54,13 +55,13 @@ std::vector<std::pair<std::string, std::size_t>> tables(const TrainOptions& opti
 // Tells how much of a plan's work is done, as often as Control::on_progress wants.
 class WorkMeter {
  public:
-  WorkMeter(const Control& control, std::uint64_t total)
-      : control_(control), progress_{"embedding", "columns", 0, total} {
+  WorkMeter(const Control& control, double total)
+      : control_(control), progress_{"embedding", "", 0, static_cast<std::uint64_t>(total) + 1} {
     report();
   }
 
-  void add(std::uint64_t work) {
-    progress_.done = std::min(progress_.done + work, progress_.total - 1);
+  void add(double work) {
+    progress_.done = std::min(progress_.done + static_cast<std::uint64_t>(work), progress_.total - 1);
     if (Clock::now() - reported_at_ > std::chrono::milliseconds(100)) report();
   }
   void finish() {
@@ -87,13 +88,11 @@ class Execution {
   Execution(Run& run, const Sources& sources, const Plan& plan)
       : run_(run),
         plan_(plan),
-        layout_(run.layout(plan.dimensions)),
         meter_(run.control(), plan.work()),
-        workshop_{sources, run.control(), run.random("auto"), std::bind_front(&WorkMeter::add, &meter_)} {
-    if (run.start() != nullptr) start_ = view_of(run.start()->tables.at(kFinishedTable), layout_);
-  }
+        workshop_{sources, run.control(), run.random("auto"), run.collective(),
+                  std::bind_front(&WorkMeter::add, &meter_)} {}
 
-  Matrix vectors() {
+  TallView vectors() {
     std::vector<Part> parts;
     if (plan_.links.shape.dimensions > 0) parts.push_back(plan_.refined ? refined_links() : links());
     const auto add_content = [&](const ContentPlan& plan, const std::optional<Content>& content) {
@@ -103,23 +102,26 @@ class Execution {
     };
     add_content(plan_.words, workshop_.sources.words);
     add_content(plan_.features, workshop_.sources.features);
-    if (plan_.roles.dimensions > 0) parts.push_back(role_part(plan_.roles, workshop_.sources));
-    if (plan_.relations.dimensions > 0)
-      parts.push_back({relation_means(workshop_.sources.graph, parts.front().rows), plan_.relations});
-    if (plan_.popularity.dimensions > 0)
-      parts.push_back(popularity_part(plan_.popularity, workshop_.sources));
-    Matrix table = join(parts, layout_, run_.control());
-    parts.clear();
-    if (start_) {
-      align(table, *start_, layout_, run_.control());
-      run_.start()->tables.clear();
+    if (plan_.roles.dimensions > 0)
+      parts.push_back(role_part(plan_.roles, workshop_.sources, workshop_.ranks));
+    if (plan_.relations.dimensions > 0) {
+      parts.push_back({parts.front().rows.copy(), plan_.relations});
+      to_relation_means(workshop_.sources.graph, parts.back().rows);
     }
+    if (plan_.popularity.dimensions > 0) parts.push_back(popularity_part(plan_.popularity, workshop_));
+    TallView vectors = join(std::move(parts), plan_.dimensions, run_.control());
     meter_.finish();
-    return table;
+    return vectors;
   }
 
  private:
-  Part links() const { return link_part(plan_.links, workshop_, start_ ? &*start_ : nullptr); }
+  Part links() const {
+    if (run_.start() == nullptr) return link_part(plan_.links, workshop_, nullptr);
+    const TallMatrix start = rows_of_slices(run_.start()->tables.at(kFinishedTable),
+                                            run_.layout(plan_.dimensions), run_.collective());
+    run_.start()->tables.clear();
+    return link_part(plan_.links, workshop_, &start);
+  }
 
   // DeepWalk goes on from the link part, or from its own table in a checkpoint.
   Part refined_links() {
@@ -127,60 +129,68 @@ class Execution {
     options.dimensions = static_cast<std::int64_t>(plan_.links.shape.dimensions);
     options.loss = "ns";
     const RowLayout layout = run_.layout(plan_.links.shape.dimensions);
-    const std::size_t nodes = run_.graph().node_count();
     if (!run_.state().parameters.tables.contains(kNodeTable)) {
       std::vector<Part> start;
       start.push_back(links());
-      run_.state().parameters.tables[kNodeTable] = join(start, layout, run_.control());
+      run_.state().parameters.tables[kNodeTable] =
+          slices_of_rows(join(std::move(start), layout.dimensions, run_.control()), layout);
     }
-    const TallView trained = view_of(train_deepwalk(run_, options), layout);
+    const Matrix& trained = train_deepwalk(run_, options);
     // The table is about to go, and no later checkpoint could resume without it.
     run_.save();
-    Part part = {TallMatrix(nodes, layout.width()), plan_.links.shape};
-    part.rows.edit_rows(trained.read);
+    Part part = {rows_of_slices(trained, layout, run_.collective()), plan_.links.shape};
     run_.state().parameters = {};
     run_.state().dimensions.clear();
-    workshop_.filters(layout.width()).walk(1, part.rows);
+    Filters filters = workshop_.filters();
+    part.rows.edit_panels([&](Panel& panel, std::size_t /*first_column*/) { filters.walk(1, panel); });
     standardise(part.rows, {workshop_.sources.kinds});
     return part;
   }
 
   Run& run_;
   const Plan& plan_;
-  RowLayout layout_;
   WorkMeter meter_;
   Workshop workshop_;
-  std::optional<TallView> start_;
 };
 
-Job plan_job(const Graph& graph, const TrainOptions& given, TrainOptions& options, const Control& control) {
+Job plan_job(const Graph& graph, const TrainOptions& given, TrainOptions& options, const Control& control,
+             Collective* ranks) {
   require_memory(Sources::bytes(graph), "measuring the network");
   auto sources = std::make_shared<const Sources>(graph, control);
-  const Profile profile = measure(*sources, control);
+  Profile profile = measure(*sources, control);
+  take_from_rank_zero(ranks, std::span(&profile, 1));
   const bool for_links = options.task == "links";
   const Plan plan = make_plan(profile, options, for_links ? options.dimensions : given.dimensions);
   options.dimensions = static_cast<std::int64_t>(plan.dimensions);
-  const auto train = [sources, profile, plan, for_links](Run& run) -> Matrix& {
+  const auto tell = [profile, plan](const Run& run) {
     const PlanSummary summary = describe(profile, plan, run.options());
     if (run.control().on_plan) run.control().on_plan(summary);
     run.control().note(absl::StrJoin(summary.steps, " "));
-    if (for_links) {
-      return learn_links(run, [&](const Graph& visible) {
-        return Execution(run, Sources(visible, run.control()), plan).vectors();
-      });
-    }
-    return run.finished(kFinishedTable, [&] { return Execution(run, *sources, plan).vectors(); });
   };
-  if (for_links)
-    return {.bytes = link_learning_bytes(graph, options, peak_bytes(plan, *sources, options)),
-            .train = train};
-  return {.bytes = peak_bytes(plan, *sources, options), .train = train};
+  const Footprint bytes = footprint(plan, *sources, options, ranks);
+  if (!for_links) {
+    return {.bytes = bytes.tables + bytes.scratch,
+            .kept = bytes.tables,
+            .announce = tell,
+            .rows = [sources, plan](Run& run) { return Execution(run, *sources, plan).vectors(); }};
+  }
+  const auto train = [plan](Run& run) -> Matrix& {
+    return learn_links(run, [&](const Graph& visible) {
+      return slices_of_rows(Execution(run, Sources(visible, run.control()), plan).vectors(),
+                            run.layout(plan.dimensions));
+    });
+  };
+  const std::uint64_t start = table_bytes(graph.node_count(), {plan.dimensions});
+  return {.bytes = link_learning_bytes(graph, options, bytes.tables + std::max(bytes.scratch, start)),
+          .train = train,
+          .announce = tell};
 }
 
 }  // namespace
 
-const Method kAuto = {.name = "auto", .defaults = auto_defaults, .parts = tables, .plan = plan_job};
+const Method kAuto = {
+    .name = "auto", .defaults = auto_defaults, .slices = true, .parts = tables, .plan = plan_job};
 const Method kSpectral = {
-    .name = "spectral", .defaults = spectral_defaults, .parts = tables, .plan = plan_job};
+    .name = "spectral", .defaults = spectral_defaults, .slices = true, .parts = tables, .plan = plan_job};
 
 }  // namespace amble

@@ -1,8 +1,7 @@
 #include <algorithm>
+#include <memory>
+#include <optional>
 
-#include "base/row_source.h"
-#include "base/threads.h"
-#include "linalg/alignment.h"
 #include "linalg/normalise.h"
 #include "linalg/pca.h"
 #include "methods/auto/parts.h"
@@ -10,87 +9,70 @@
 namespace amble {
 namespace {
 
-// One node's weighted rows side by side, and then zeros.
-void read_joined(const std::vector<Part>& parts, std::size_t node, std::span<float> joined) {
-  auto to = joined.begin();
-  for (const Part& part : parts) {
-    const std::span<float> row = thread_scratch(Scratch::kRow, part.rows.columns());
-    part.rows.read(node, row);
-    const auto weight = static_cast<float>(part.shape.weight);
-    to = std::ranges::transform(row.first(part.shape.dimensions), to, [weight](float value) {
-           return weight * value;
-         }).out;
+class Joined {
+ public:
+  Joined(std::vector<Part> parts, std::size_t dimensions, const Control& control)
+      : parts_(std::move(parts)), dimensions_(dimensions) {
+    std::size_t together = 0;
+    for (const Part& part : parts_) together += part.shape.dimensions;
+    if (together <= dimensions) return;
+    const std::size_t width = kernels::padded_width(together);
+    const TallMatrix& any = parts_.front().rows;
+    wide_ = {any.rows(), width, std::bind_front(&Joined::side_by_side, this, width), any.ranks()};
+    rotation_.emplace(principal_axes(wide_, dimensions, 1, control), FactorShape::kFull);
   }
-  std::fill(to, joined.end(), 0.0F);
-}
+  Joined(const Joined&) = delete;
+  Joined& operator=(const Joined&) = delete;
+  ~Joined() = default;
+
+  void read(std::size_t first, std::span<float> rows) const {
+    while (!rows.empty()) {
+      const std::size_t count = std::min(rows.size() / dimensions_, Rotation::kMostRows);
+      const std::span<float> some = rows.first(count * dimensions_);
+      rotation_ ? rotated(*rotation_, first, some) : side_by_side(dimensions_, first, some);
+      for (std::size_t row = 0; row < count; ++row) normalise(some.subspan(row * dimensions_, dimensions_));
+      first += count;
+      rows = rows.subspan(some.size());
+    }
+  }
+
+ private:
+  // Each row has the parts' weighted rows, and then zeros up to `width`.
+  void side_by_side(std::size_t width, std::size_t first, std::span<float> rows) const {
+    const std::size_t count = rows.size() / width;
+    std::ranges::fill(rows, 0.0F);
+    std::size_t column = 0;
+    for (const Part& part : parts_) {
+      const std::span<float> own = thread_scratch(Scratch::kRow, count * part.rows.columns());
+      part.rows.read(first, own);
+      for (std::size_t row = 0; row < count; ++row) {
+        kernels::add_scaled(&own[row * part.rows.columns()], static_cast<float>(part.shape.weight),
+                            part.shape.dimensions, &rows[row * width + column]);
+      }
+      column += part.shape.dimensions;
+    }
+  }
+
+  void rotated(const Rotation& rotation, std::size_t first, std::span<float> rows) const {
+    const std::size_t count = rows.size() / dimensions_;
+    const std::span<float> padded = thread_scratch(Scratch::kProduct, count * rotation.columns());
+    rotation.apply(wide_, first, padded);
+    for (std::size_t row = 0; row < count; ++row)
+      std::copy_n(&padded[row * rotation.columns()], dimensions_, &rows[row * dimensions_]);
+  }
+
+  std::vector<Part> parts_;
+  std::size_t dimensions_;
+  TallView wide_ = {};
+  std::optional<Rotation> rotation_;
+};
 
 }  // namespace
 
-Matrix join(const std::vector<Part>& parts, const RowLayout& layout, const Control& control) {
-  const std::size_t nodes = parts.front().rows.rows();
-  std::size_t dimensions = 0;
-  for (const Part& part : parts) dimensions += part.shape.dimensions;
-  Matrix table(nodes, layout.stored_width());
-  const auto store = [&](std::size_t node, std::span<float> row) {
-    normalise(row);
-    layout.write(row, table.row(node));
-  };
-  if (dimensions <= layout.dimensions) {
-    parallel_blocks(nodes, rows_in_task(layout.width()), [&](std::size_t begin, std::size_t end) {
-      const std::span<float> row = thread_scratch(Scratch::kOperand, layout.width());
-      for (std::size_t node = begin; node < end; ++node) {
-        read_joined(parts, node, row);
-        store(node, row);
-      }
-    });
-    return table;
-  }
-  const std::size_t width = kernels::padded_width(dimensions);
-  const TallView joined = {nodes, width, [&](std::size_t first, std::span<float> rows) {
-                             for (std::size_t row = 0; row < rows.size() / width; ++row)
-                               read_joined(parts, first + row, rows.subspan(row * width, width));
-                           }};
-  rotate(joined, principal_axes(joined, layout.dimensions, 1, control), Shape::kFull, control,
-         [&](std::size_t first, std::span<float> rows) {
-           for (std::size_t row = 0; row < rows.size() / layout.width(); ++row)
-             store(first + row, rows.subspan(row * layout.width(), layout.width()));
-         });
-  return table;
-}
-
-TallView view_of(const Matrix& table, const RowLayout& layout) {
-  const std::size_t width = layout.width();
-  return {table.rows(), width, [&table, layout, width](std::size_t first, std::span<float> rows) {
-            for (std::size_t row = 0; row < rows.size() / width; ++row)
-              layout.read(table.row(first + row), rows.subspan(row * width, width));
-          }};
-}
-
-void align(Matrix& table, const TallView& given, const RowLayout& layout, const Control& control) {
-  const TallView own = view_of(table, layout);
-  const std::size_t columns = layout.dimensions;
-  std::vector<float> row(own.columns);
-  Alignment alignment(own.rows, columns);
-  for (std::size_t node = 0; node < own.rows; ++node) {
-    given.read(node, row);
-    alignment.add_target(node, std::span(row).first(columns));
-  }
-  std::vector<float> block;
-  const RowSource source = {own.rows, columns, [&](std::size_t begin, std::size_t end) {
-                              block.resize((end - begin) * columns);
-                              for (std::size_t node = begin; node < end; ++node) {
-                                own.read(node, row);
-                                std::copy_n(row.begin(), columns, &block[(node - begin) * columns]);
-                              }
-                              return std::span<const float>(block);
-                            }};
-  alignment.fit(source, control);
-  alignment.turned(source, control).for_each_block([&](std::size_t first, std::span<const float> turned) {
-    for (std::size_t at = 0; at < turned.size() / columns; ++at) {
-      std::ranges::copy(turned.subspan(at * columns, columns), row.begin());
-      layout.write(row, table.row(first + at));
-    }
-  });
+TallView join(std::vector<Part> parts, std::size_t dimensions, const Control& control) {
+  const RowShare share = parts.front().rows.share();
+  const auto joined = std::make_shared<const Joined>(std::move(parts), dimensions, control);
+  return {share.rows(), dimensions, std::bind_front(&Joined::read, joined), share.ranks()};
 }
 
 }  // namespace amble

@@ -200,14 +200,26 @@ void place_unlinked(const Run& run, Matrix& start, Matrix& nodes) {
     }
   }
   if (std::ranges::count(linked, false) == 0) return;
+  const std::size_t dimensions = count(run.options().dimensions);
+  const auto unpadded = [&, block = std::vector<float>()](std::size_t begin, std::size_t end) mutable {
+    block.resize((end - begin) * dimensions);
+    for (std::size_t node = begin; node < end; ++node)
+      std::copy_n(start.row(node).data(), dimensions, &block[(node - begin) * dimensions]);
+    return std::span<const float>(block);
+  };
+  const RowSource source = {start.rows(), dimensions, unpadded};
+  Alignment alignment(start.rows(), dimensions);
   for (NodeIndex node = 0; node < graph.node_count(); ++node) {
-    if (!linked[node]) std::ranges::fill(nodes.row(node), 0.0F);
+    if (linked[node]) alignment.add_target(node, nodes.row(node).first(dimensions));
   }
-  const RowLayout layout = run.layout(count(run.options().dimensions));
-  align(start, view_of(nodes, layout), layout, run.control());
-  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
-    if (!linked[node]) std::ranges::copy(start.row(node), nodes.row(node).begin());
-  }
+  alignment.fit(source, run.control());
+  alignment.turned(source, run.control())
+      .for_each_block([&](std::size_t first, std::span<const float> turned) {
+        for (std::size_t row = 0; row < turned.size() / dimensions; ++row) {
+          if (!linked[first + row])
+            std::ranges::copy(turned.subspan(row * dimensions, dimensions), nodes.row(first + row).begin());
+        }
+      });
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ namespace {
 constexpr double kMostLead = 4;
 // Given vectors get this much noise, so that they need not span all the columns.
 constexpr float kStartNoise = 0.1F;
+constexpr std::size_t kNodesInTask = 16384;
 
 // Filtering draws each component to one point, and would in time hide the communities within. So each large
 // one is centred on its own, which lets all of them use all the columns, and they are moved apart at the end.
@@ -38,9 +39,11 @@ class LargeComponents {
       sizes_.push_back(size);
     }
     // Without any, the whole network is centred as one.
-    if (sizes_.empty()) return;
+    if (sizes_.empty() || numbers.size() == 1) return;
     groups_.resize(components.of_node.size());
-    std::ranges::transform(components.of_node, groups_.begin(), [&](NodeIndex own) { return numbers[own]; });
+    parallel_blocks(groups_.size(), kNodesInTask, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t node = begin; node < end; ++node) groups_[node] = numbers[components.of_node[node]];
+    });
   }
 
   void centre(TallMatrix& rows) const { standardise(rows, {groups_}); }
@@ -73,30 +76,47 @@ class LargeComponents {
   std::vector<NodeIndex> sizes_;
 };
 
-// The random columns are spent on the well-linked nodes, around which the large communities lie, rather than
-// on the many small ones. Four nodes a column share the greatest weight, so that no few hubs take all.
-void weigh_by_degree(TallMatrix& rows, const Transitions& transitions) {
-  std::vector<float> degrees(rows.rows());
-  for (std::size_t node = 0; node < degrees.size(); ++node)
-    degrees[node] = static_cast<float>(transitions.degree(node) + 1);
-  const auto last =
-      degrees.begin() + static_cast<std::ptrdiff_t>(std::min(4 * rows.columns(), degrees.size() - 1));
-  std::ranges::nth_element(degrees, last, std::greater());
-  rows.edit_rows([&, most = *last](std::size_t node, std::span<float> row) {
-    scale(row, std::min(static_cast<float>(transitions.degree(node) + 1), most));
+// The degree that so many nodes exceed, or the least.
+std::size_t degree_at_rank(const Transitions& transitions, std::size_t rank) {
+  const auto keep_highest = [rank](std::vector<std::size_t>& degrees) {
+    const auto last = degrees.begin() + static_cast<std::ptrdiff_t>(std::min(rank, degrees.size() - 1));
+    std::ranges::nth_element(degrees, last, std::greater());
+    degrees = {degrees.begin(), last + 1};
+  };
+  std::vector<std::vector<std::size_t>> blocks(transitions.node_count() / kNodesInTask + 1);
+  parallel_blocks(transitions.node_count(), kNodesInTask, [&](std::size_t begin, std::size_t end) {
+    std::vector<std::size_t> degrees;
+    for (std::size_t node = begin; node < end; ++node) degrees.push_back(transitions.degree(node));
+    keep_highest(degrees);
+    blocks[begin / kNodesInTask].assign(degrees.begin(), degrees.end());
   });
+  std::vector<std::size_t> highest;
+  for (const std::vector<std::size_t>& block : blocks)
+    highest.insert(highest.end(), block.begin(), block.end());
+  keep_highest(highest);
+  return highest.back();
 }
 
-TallMatrix starting_rows(const LinkPlan& plan, const Workshop& workshop, const TallView* start) {
-  TallMatrix rows(workshop.sources.graph.node_count(), plan.width);
-  rows.fill_gaussian(workshop.random.stream("links"), std::bind_front(&Sources::key_of, &workshop.sources));
-  if (start == nullptr) {
-    weigh_by_degree(rows, workshop.sources.transitions);
-    return rows;
-  }
-  rows.edit_rows([&](std::size_t node, std::span<float> row) {
-    const std::span<float> given = thread_scratch(Scratch::kRow, start->columns);
-    start->read(node, given);
+// The random columns are spent on the well-linked nodes, around which the large communities lie, rather than
+// on the many small ones. Four nodes a column share the greatest weight, so that no few hubs take all.
+TallMatrix random_rows(const LinkPlan& plan, const Workshop& workshop) {
+  const Transitions& transitions = workshop.sources.transitions;
+  const auto most = static_cast<float>(degree_at_rank(transitions, 4 * plan.width) + 1);
+  TallMatrix rows = workshop.matrix(plan.width);
+  rows.fill_rows([&, stream = workshop.random.stream("links")](std::size_t node, std::span<float> row) {
+    workshop.draw(stream, node, row);
+    const float share = std::min(static_cast<float>(transitions.degree(node) + 1) / most, 1.0F);
+    scale(row, std::pow(share, static_cast<float>(1 + plan.hub_focus)));
+  });
+  return rows;
+}
+
+TallMatrix given_rows(const LinkPlan& plan, const Workshop& workshop, const TallMatrix& start) {
+  TallMatrix rows = workshop.matrix(plan.width);
+  rows.fill_rows([&, stream = workshop.random.stream("links")](std::size_t node, std::span<float> row) {
+    workshop.draw(stream, node, row);
+    const std::span<float> given = thread_scratch(Scratch::kRow, start.columns());
+    start.read(node, given);
     normalise(row, kStartNoise);
     normalise(given);
     for (std::size_t column = 0; column < given.size(); ++column) row[column % row.size()] += given[column];
@@ -104,16 +124,23 @@ TallMatrix starting_rows(const LinkPlan& plan, const Workshop& workshop, const T
   return rows;
 }
 
-// How much each row counts in the principal axes: those of well-linked nodes more, since they are less noisy.
-std::vector<float> row_weights(const Sources& sources, double degree_power) {
-  std::vector<float> weights(sources.graph.node_count());
-  parallel_blocks(weights.size(), 4096, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t node = begin; node < end; ++node) {
-      const auto links = static_cast<double>(sources.transitions.degree(node));
-      weights[node] = static_cast<float>(std::sqrt(sources.say_of(node)) * std::pow(links + 1, degree_power));
-    }
-  });
-  return weights;
+// How much a row counts in the principal axes: that of a well-linked node more, since it is less noisy.
+float weight_of(const Sources& sources, double degree_power, std::size_t node) {
+  return std::sqrt(static_cast<float>(sources.say_of(node))) *
+         std::pow(static_cast<float>(sources.transitions.degree(node) + 1), static_cast<float>(degree_power));
+}
+
+// Averages rows of unit length, so that each neighbour has one vote however sure it is of its place.
+void smooth(TallMatrix& rows, const LinkPlan& plan, const Transitions& transitions, Filters& filters) {
+  if (plan.hub_damping > 0) {
+    rows.edit_rows([&](std::size_t node, std::span<float> row) {
+      scale(row, std::pow(static_cast<float>(transitions.degree(node) + 1),
+                          static_cast<float>(-plan.hub_damping)));
+    });
+  }
+  rows.edit_panels(
+      [&](Panel& panel, std::size_t /*first_column*/) { filters.walk(plan.smoothing_steps, panel); });
+  rows.normalise_rows();
 }
 
 // Centring and scaling blow up any difference between nodes, however faint: of ten customers who bought the
@@ -125,12 +152,14 @@ void restore_common_direction(Part& part, double smallness, const Workshop& work
   // This keeps the cosines under about .99, so that faint differences still order the nodes.
   constexpr double kLeastEigenvalue = 0.28;
   const Transitions& transitions = workshop.sources.transitions;
-  TallMatrix means(part.rows.rows(), part.rows.columns());
-  transitions.neighbour_means(part.rows, means, workshop.control);
-  const auto energy = [](const TallMatrix& rows) {
-    std::vector<float> values(rows.rows() * rows.columns());
-    rows.read(0, values);
-    return double{kernels::dot(values.data(), values.data(), values.size())};
+  TallMatrix means = part.rows.copy();
+  Filters filters(transitions, workshop.control, [](std::size_t /*columns*/) {});
+  means.edit_panels([&](Panel& panel, std::size_t /*first_column*/) { filters.average_neighbours(panel); });
+  const auto energy = [&](const TallMatrix& rows) {
+    const Matrix gram = gram_matrix(TallView::of(rows), workshop.control);
+    double trace = 0;
+    for (std::size_t column = 0; column < gram.rows(); ++column) trace += gram.row(column)[column];
+    return trace;
   };
   const double eigenvalue = std::max(std::sqrt(energy(means) / energy(part.rows)), kLeastEigenvalue);
   const double length = smallness * std::max(std::pow(kCommunityEigenvalue / eigenvalue, 2) - 1, 0.0);
@@ -143,43 +172,55 @@ void restore_common_direction(Part& part, double smallness, const Workshop& work
 
 }  // namespace
 
-Part link_part(const LinkPlan& plan, const Workshop& workshop, const TallView* start) {
+Part link_part(const LinkPlan& plan, const Workshop& workshop, const TallMatrix* start) {
   const Sources& sources = workshop.sources;
   const LargeComponents components(sources.components);
-  const std::vector<float> weights = row_weights(sources, plan.degree_power);
-  Part part = {starting_rows(plan, workshop, start), plan.shape};
+  Part part = {start == nullptr ? random_rows(plan, workshop) : given_rows(plan, workshop, *start),
+               plan.shape};
   TallMatrix& rows = part.rows;
-  Filters filters = workshop.filters(plan.width);
-  filters.average_neighbours(rows);
+  Filters filters = workshop.filters();
+  const auto first_steps = [&](Panel& panel, std::size_t /*first_column*/) {
+    if (plan.hub_focus > 0) filters.average_neighbours(panel, static_cast<float>(plan.hub_focus));
+    filters.average_neighbours(panel);
+  };
   for (const Round& round : plan.rounds) {
-    components.centre(rows);
-    filters.apply(round.filter, rows);
-    filters.walk(round.half_steps, rows, 0.5F);
-    filters.walk(round.walk_steps, rows);
+    const bool is_first = &round == &plan.rounds.front();
+    if (is_first && round.centres) rows.edit_panels(first_steps);
+    if (round.centres) components.centre(rows);
+    rows.edit_panels([&](Panel& panel, std::size_t first_column) {
+      if (is_first && !round.centres) first_steps(panel, first_column);
+      filters.apply(round.filter, panel);
+      filters.walk(round.half_steps, panel, 0.5F);
+      filters.walk(round.walk_steps, panel);
+    });
     const std::size_t kept = &round == &plan.rounds.back() ? plan.shape.dimensions : plan.width;
-    to_unit_principal_components(rows, weights, kept, round.power, kMostLead, workshop.control);
+    to_unit_principal_components(rows, std::bind_front(weight_of, std::cref(sources), plan.degree_power),
+                                 kept, round.power, kMostLead, workshop.control);
+    workshop.count_work(plan.round_work);
   }
+  if (plan.smoothing_steps > 0) smooth(rows, plan, sources.transitions, filters);
   components.set_apart(part, workshop);
   standardise(rows, {sources.kinds});
   if (plan.smallness > 0) restore_common_direction(part, plan.smallness, workshop);
   return part;
 }
 
-Part popularity_part(PartShape shape, const Sources& sources) {
+Part popularity_part(PartShape shape, const Workshop& workshop) {
+  const Sources& sources = workshop.sources;
   const auto log_degree = [&](std::size_t node) {
-    return std::log1p(static_cast<float>(sources.transitions.degree(node)));
+    return std::log(static_cast<float>(sources.transitions.degree(node) + 1));
   };
   const RowGroups kinds = {sources.kinds};
-  std::vector<double> totals(kinds.count());
-  std::vector<double> linked(kinds.count());
-  for (std::size_t node = 0; node < sources.graph.node_count(); ++node) {
-    totals[kinds[node]] += log_degree(node);
-    linked[kinds[node]] += sources.transitions.degree(node) > 0 ? 1 : 0;
-  }
-  Part part = {TallMatrix(sources.graph.node_count(), kernels::kLineFloats), shape};
-  part.rows.edit_rows([&](std::size_t node, std::span<float> row) {
+  const auto show = [&](std::size_t begin, std::size_t end, Standardiser::Sums& sums) {
+    for (std::size_t node = begin; node < end; ++node) sums[kinds[node]].add(std::array{log_degree(node)});
+  };
+  const Standardiser::Sums sums = Standardiser::sums_of(kinds.count(), 1, sources.graph.node_count(), show);
+  Part part = {workshop.matrix(kernels::kLineFloats), shape};
+  part.rows.fill_rows([&](std::size_t node, std::span<float> row) {
+    std::ranges::fill(row, 0.0F);
+    const Standardiser::Moments& linked = sums[kinds[node]];
     if (sources.transitions.degree(node) > 0)
-      row[0] = log_degree(node) - static_cast<float>(totals[kinds[node]] / linked[kinds[node]]);
+      row[0] = log_degree(node) - static_cast<float>(linked.sum[0] / linked.count);
   });
   return part;
 }

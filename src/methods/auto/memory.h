@@ -1,10 +1,11 @@
 #pragma once
 
 #include "methods/auto/plan.h"
+#include "methods/method.h"
 
 namespace amble {
 
-/// The most that carrying out the plan holds at one time, besides the sources, with the vectors' table.
-std::uint64_t peak_bytes(const Plan& plan, const Sources& sources, const TrainOptions& options);
+/// What running the plan holds on each process, beside its sources. The tables are the finished parts.
+Footprint footprint(const Plan& plan, const Sources& sources, const TrainOptions& options, Collective* ranks);
 
 }  // namespace amble

@@ -12,6 +12,16 @@
 namespace amble {
 namespace {
 
+// What a round takes besides its steps, in products of the network's matrix with one column. `entries` are
+// those of any other sparse matrix that it multiplies by. Measured against an arc, a node costs a product
+// about 3, and centring and turning its row a quarter for each column.
+double round_work(const Profile& profile, std::size_t width, std::uint64_t entries) {
+  const auto nodes = static_cast<double>(profile.nodes);
+  const auto columns = static_cast<double>(width);
+  return columns * (nodes * columns / 4 + static_cast<double>(entries)) /
+         (static_cast<double>(profile.arcs) + 3 * nodes);
+}
+
 // --- Links ---
 
 // How the link part is made for one shape of network. A network between the shapes gets a blend.
@@ -32,6 +42,11 @@ struct Recipe {
   double last_power;
   // A node counts in the principal axes by its degree to twice this power.
   double degree_power;
+  double rounds = 4;
+  // As in LinkPlan.
+  double hub_focus = 0;
+  double smoothing_steps = 0;
+  double hub_damping = 0;
 };
 
 // With few links a node, communities of all sizes have eigenvalues near 1. It takes long filters to tell them
@@ -68,28 +83,62 @@ constexpr Recipe kCategories = {.log_gain = 4.6,
                                 .last_power = 0.6,
                                 .degree_power = 0.65};
 
-constexpr int kLinkRounds = 4;
+// In a large network, a community is a vanishing part of a start that is spread over all nodes, and would
+// need ever more gain. So the start gathers on the hubs. Two rounds are then enough, and the plain steps come
+// last, when the rows have unit length. The eigenvalues of chance end sharply, and need little margin.
+constexpr Recipe kLargeSparse = {.log_gain = 4.4,
+                                 .cutoff_margin = 0.02,
+                                 .early_walk_steps = 0,
+                                 .last_walk_steps = 0,
+                                 .last_filter_share = 1,
+                                 .early_power = 1,
+                                 .late_power = 1,
+                                 .last_power = 0.75,
+                                 .degree_power = 0.75,
+                                 .rounds = 2,
+                                 .hub_focus = 1,
+                                 .smoothing_steps = 2};
+// With many links a node, a round costs little beside its steps, and all nearly whiten, as in kDense.
+constexpr Recipe kLargeDense = {.log_gain = 5.4,
+                                .cutoff_margin = 0.03,
+                                .early_walk_steps = 0,
+                                .last_walk_steps = 0,
+                                .last_filter_share = 1,
+                                .early_power = 0.1,
+                                .late_power = 0.1,
+                                .last_power = 0.5,
+                                .degree_power = 0.5,
+                                .hub_focus = 1,
+                                .smoothing_steps = 1};
+// A large network with many short cycles has more communities than the vectors have dimensions. None of those
+// then holds noise, so all are kept more even. The broadest lie far above chance, among many finer ones, so
+// this margin is negative, and a share of the way from chance to 1.
+constexpr Recipe kCrowded = {.log_gain = 4.4,
+                             .cutoff_margin = -0.45,
+                             .early_walk_steps = 0,
+                             .last_walk_steps = 0,
+                             .last_filter_share = 1,
+                             .early_power = 0.15,
+                             .late_power = 0.15,
+                             .last_power = 0.25,
+                             .degree_power = 0.68,
+                             .rounds = 2,
+                             .hub_focus = 1,
+                             .smoothing_steps = 2,
+                             .hub_damping = 0.5};
+
 // By the eigenvalue of chance: dense from about 45 links a node on, and sparse up to about 9.
 constexpr Ramp kSparseness = {0.3, 0.65};
 // With under four links a node a network is nearly a tree, and needs this much more gain.
 constexpr Ramp kTreeLikeness = {0.85, 0.97};
 constexpr double kTreeLogGain = 1.3;
-// A community is an ever smaller part of the random start as the nodes grow beyond this many, and needs more
-// gain.
+// By the logarithm of the nodes over this many: the recipes for large networks take over by 160,000.
 constexpr double kLargeNodes = 60000;
-constexpr double kLogGainPerLogSize = 0.95;
-// By the logarithm of that excess: in a large network the eigenvalues of chance end sharply, and need no
-// margin.
-constexpr Ramp kSharpEdge = {0, 2};
-// By the same, and by the closure. A large network with many short cycles has more communities than the
-// vectors have dimensions. None of those then holds noise, so all are kept more even.
-constexpr Ramp kManyCommunities = {0, 1};
+constexpr Ramp kLargeness = {0, 1};
+// By the eigenvalue of chance: among those, dense from about 45 links a node on, and sparse up to about 20.
+constexpr Ramp kLargeSparseness = {0.3, 0.46};
+// By the closure.
 constexpr Ramp kSmallCommunities = {0.01, 0.04};
-constexpr double kCrowdedPowerShare = 0.55;
-// Its broadest communities lie far above chance, among many finer ones. Finding them takes a cutoff that
-// is this much of the way from chance to 1, and more rounds.
-constexpr double kCrowdedCutoffRise = 0.45;
-constexpr double kCrowdedExtraRounds = 3;
 // By the share of the links that lead to categories.
 constexpr Ramp kCrowdedByCategories = {0.03, 0.2};
 // A cutoff nearer to 1 would take ever more steps, for communities too large to matter.
@@ -115,9 +164,11 @@ constexpr Ramp kHasCategories = {0, 0.02};
 
 Recipe blend(const Recipe& from, const Recipe& to, double share) {
   Recipe recipe = from;
-  for (double Recipe::*field : {&Recipe::log_gain, &Recipe::cutoff_margin, &Recipe::early_walk_steps,
-                                &Recipe::last_walk_steps, &Recipe::last_filter_share, &Recipe::early_power,
-                                &Recipe::late_power, &Recipe::last_power, &Recipe::degree_power})
+  for (double Recipe::*field :
+       {&Recipe::log_gain, &Recipe::cutoff_margin, &Recipe::early_walk_steps, &Recipe::last_walk_steps,
+        &Recipe::last_filter_share, &Recipe::early_power, &Recipe::late_power, &Recipe::last_power,
+        &Recipe::degree_power, &Recipe::rounds, &Recipe::hub_focus, &Recipe::smoothing_steps,
+        &Recipe::hub_damping})
     recipe.*field = std::lerp(from.*field, to.*field, share);
   return recipe;
 }
@@ -139,46 +190,54 @@ LinkPlan plan_links(const Profile& profile, std::size_t dimensions) {
   // A node that is linked to nearly all others has no choice of neighbours, and so no noise from that choice.
   const double chance = chance_eigenvalue(profile.mean_degree / (1 - profile.density));
   Recipe recipe = blend(kDense, kSparse, kSparseness(chance));
-  const double log_excess = std::max(std::log(static_cast<double>(profile.nodes) / kLargeNodes), 0.0);
-  recipe.log_gain += kTreeLogGain * kTreeLikeness(chance) + kLogGainPerLogSize * log_excess;
-  recipe.log_gain = std::min(recipe.log_gain, kDense.log_gain);
-  recipe.cutoff_margin -= kSparse.cutoff_margin * kSharpEdge(log_excess);
-  const double crowded = kManyCommunities(log_excess) * kSmallCommunities(profile.closure);
-  for (double* power : {&recipe.early_power, &recipe.late_power, &recipe.last_power})
-    *power *= std::lerp(1, kCrowdedPowerShare, crowded);
-  recipe.cutoff_margin -= kCrowdedCutoffRise * crowded * (1 - chance);
+  Recipe crowded = kCrowded;
+  crowded.cutoff_margin *= 1 - chance;
+  const Recipe large = blend(blend(kLargeDense, kLargeSparse, kLargeSparseness(chance)), crowded,
+                             kSmallCommunities(profile.closure) * kLargeSparseness(chance));
+  recipe = blend(recipe, large, kLargeness(std::log(static_cast<double>(profile.nodes) / kLargeNodes)));
+  recipe.log_gain += kTreeLogGain * kTreeLikeness(chance);
   recipe = blend(recipe, kCategories, kCrowdedByCategories(profile.category_share));
 
   const auto log_surplus = [](double nodes) { return std::log1p(nodes / kUsualDimensions); };
   const double gain_share =
       std::min(log_surplus(static_cast<double>(profile.nodes)) / log_surplus(kFullGainNodes), 1.0);
   const double cutoff = std::clamp(chance - recipe.cutoff_margin, 0.0, kHighestCutoff);
-  // A round's plain step gains 1 / chance, and the filter the rest.
-  const double filter_steps =
-      std::max(gain_share * recipe.log_gain + std::log(chance), 0.0) / LowPass::log_gain_of_step(cutoff);
+  const int rounds = static_cast<int>(std::lround(recipe.rounds));
+  // A round's plain step gains 1 / chance, and the filter the rest. The whole rounds share that of a
+  // fraction.
+  const double filter_steps = recipe.rounds / rounds *
+                              std::max(gain_share * recipe.log_gain + std::log(chance), 0.0) /
+                              LowPass::log_gain_of_step(cutoff);
 
   LinkPlan plan = {.shape = {std::min(dimensions, profile.nodes), 1},
                    .degree_power = recipe.degree_power,
+                   .hub_focus = recipe.hub_focus,
+                   .smoothing_steps = static_cast<int>(std::lround(recipe.smoothing_steps)),
+                   .hub_damping = recipe.hub_damping,
                    .smallness = 1 - kLargeEnoughForFaintGroups(static_cast<double>(profile.nodes))};
   const std::size_t with_spares = std::min(plan.shape.dimensions + kSpareColumns, kUsualDimensions);
   plan.width = kernels::padded_width(std::max(plan.shape.dimensions, with_spares));
   Rounder filtered;
   Rounder walked;
   // The step that makes the starting rows serves as the first round's plain one.
-  const int rounds = kLinkRounds + static_cast<int>(std::lround(kCrowdedExtraRounds * crowded));
   for (int round = 1; round < rounds; ++round) {
-    plan.rounds.push_back({.filter = {cutoff, filtered(filter_steps)},
+    // A start on a few hubs has as little of the mean as of any community.
+    plan.rounds.push_back({.centres = round > 1 || recipe.hub_focus < 1,
+                           .filter = {cutoff, filtered(filter_steps)},
                            .walk_steps = round == 1 ? 0 : walked(recipe.early_walk_steps),
                            .power = round + 1 < rounds ? recipe.early_power : recipe.late_power});
   }
   // Fewer steps at a higher power weigh the eigenvalues alike.
   const double room = kRoomForWalkSteps(chance_eigenvalue(profile.mean_degree / (1 - profile.closure)));
-  const double walk_steps = std::round(std::lerp(1, recipe.last_walk_steps, room));
-  plan.rounds.push_back({.filter = {cutoff, filtered(recipe.last_filter_share * filter_steps)},
-                         // A filter of two steps or more does their job.
-                         .half_steps = static_cast<int>(std::lround(std::max(2 - filter_steps, 0.0))),
-                         .walk_steps = static_cast<int>(walk_steps),
-                         .power = recipe.last_power * recipe.last_walk_steps / walk_steps});
+  const double walk_steps =
+      std::round(std::lerp(std::min(recipe.last_walk_steps, 1.0), recipe.last_walk_steps, room));
+  plan.rounds.push_back(
+      {.filter = {cutoff, filtered(recipe.last_filter_share * filter_steps)},
+       // A filter of two steps or more does their job.
+       .half_steps = static_cast<int>(std::lround(std::max(2 - filter_steps, 0.0))),
+       .walk_steps = static_cast<int>(walk_steps),
+       .power = recipe.last_power * std::max(recipe.last_walk_steps, 1.0) / std::max(walk_steps, 1.0)});
+  plan.round_work = round_work(profile, plan.width, 0);
   return plan;
 }
 
@@ -300,18 +359,20 @@ void plan_features(const Profile& profile, std::size_t most_dimensions, Plan& pl
 }  // namespace
 
 int LinkPlan::steps() const {
-  int steps = 1;
+  int steps = (hub_focus > 0 ? 2 : 1) + smoothing_steps;
   for (const Round& round : rounds) steps += round.filter.steps + round.half_steps + round.walk_steps;
   return steps;
 }
 
-std::uint64_t Plan::work() const {
-  std::uint64_t columns = links.width * links.steps();
+double Plan::work() const {
+  std::size_t columns = links.width * links.steps();
+  double rounds = links.round_work * static_cast<double>(links.rounds.size());
   for (const ContentPlan* content : {&words, &features}) {
     for (const Diffusion& round : content->rounds) columns += content->width * round.steps;
     if (content->neighbours.dimensions > 0) columns += content->width;
+    rounds += content->round_work * static_cast<double>(content->rounds.size());
   }
-  return std::max<std::uint64_t>(columns, 1);
+  return static_cast<double>(columns) + rounds;
 }
 
 Plan make_plan(Profile profile, const TrainOptions& options, std::optional<std::int64_t> dimensions) {
@@ -327,6 +388,8 @@ Plan make_plan(Profile profile, const TrainOptions& options, std::optional<std::
   const std::size_t of_content = std::max({usual, kUsualDimensions / 2, plan.dimensions / 2});
   plan.words = plan_words(profile.words, of_content);
   plan_features(profile, of_content, plan);
+  plan.words.round_work = round_work(profile, plan.words.width, 2 * profile.words.entries);
+  plan.features.round_work = round_work(profile, plan.features.width, 2 * profile.features.entries);
   const std::size_t content = std::max(plan.words.shape.dimensions, plan.features.shape.dimensions);
   if (!dimensions) {
     const std::size_t room = profile.nodes - std::min(profile.nodes, kUsualDimensions);

@@ -18,9 +18,10 @@ struct PartShape {
   double weight = 0;
 };
 
-/// One round of subspace iteration: filter, take some plain steps, and turn to principal components U
-/// S^power.
+/// One round of subspace iteration: centre, filter, take some plain steps, and turn to principal components
+/// U S^power.
 struct Round {
+  bool centres = true;
   LowPass filter;
   /// Of (I + L) / 2, which removes what alternates between the two sides of a two-sided network.
   int half_steps = 0;
@@ -36,6 +37,14 @@ struct LinkPlan {
   std::vector<Round> rounds;
   /// Rows are multiplied by their nodes' degrees to this power when the principal axes are sought.
   double degree_power = 0;
+  /// From 0 to 1: how far the random start is gathered on the hubs, and on the nodes that link to many of
+  /// them.
+  double hub_focus = 0;
+  /// Plain steps after the last round. Before them, rows are divided by their degrees to this power.
+  int smoothing_steps = 0;
+  double hub_damping = 0;
+  /// What a round adds to Plan::work() besides its steps.
+  double round_work = 0;
 
   /// From 0 to 1: how far the network is too small for faint differences between its nodes to mean anything.
   double smallness = 0;
@@ -53,6 +62,8 @@ struct ContentPlan {
   /// A node's own content, and the mean of its neighbours' own, as parts that no diffusion blurs.
   PartShape own;
   PartShape neighbours;
+  /// What a round adds to Plan::work() besides its steps.
+  double round_work = 0;
 };
 
 /// All that `auto` or `spectral` will do, as plain data. The note, the memory estimate, the progress report
@@ -68,8 +79,8 @@ struct Plan {
   /// Whether DeepWalk goes on from the link part.
   bool refined = false;
 
-  /// The products with the network's matrix, times their columns: what most of the time goes into.
-  std::uint64_t work() const;
+  /// A measure of its time, in products of the network's matrix with one column.
+  double work() const;
 };
 
 /// `options` has the method, and `dimensions` is the user's wish.

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel_sum.h"
 #include "base/ramp.h"
+#include "kernels/neural.h"
 #include "linalg/normalise.h"
 #include "linalg/pca.h"
 #include "linalg/standardiser.h"
@@ -24,17 +26,15 @@ constexpr double kPresumedAgreement = 0.5;
 constexpr double kPresumedPairs = 32;
 
 void measure_links(const Sources& sources, Profile& profile) {
-  double links = 0;
-  double within_reach = 0;
-  double nodes = 0;
-  for (std::size_t node = 0; node < sources.graph.node_count(); ++node) {
-    const double say = sources.say_of(node);
-    const double others = sources.component_size(node);
-    // Links both ways and links of several relations may join the same two nodes.
-    links += say * std::min(sources.transitions.effective_degree(node), std::max(others - 1, 0.5));
-    within_reach += say * others;
-    nodes += say;
-  }
+  const auto [links, within_reach, nodes] =
+      parallel_sums<3>(sources.graph.node_count(), [&](std::size_t node, auto& sums) {
+        const double say = sources.say_of(node);
+        const double others = sources.component_size(node);
+        // Links both ways and links of several relations may join the same two nodes.
+        sums[0] += say * std::min(sources.transitions.effective_degree(node), std::max(others - 1, 0.5));
+        sums[1] += say * others;
+        sums[2] += say;
+      });
   profile.mean_degree = links / nodes;
   profile.density = links / within_reach;
 }
@@ -42,23 +42,22 @@ void measure_links(const Sources& sources, Profile& profile) {
 double closure(const Sources& sources) {
   constexpr double kWalks = 2000;
   const Graph& graph = sources.graph;
-  double closed = 0;
-  double walks = 0;
-  for (NodeIndex start = 0; start < graph.node_count(); ++start) {
+  const double wanted = std::min(kWalks / graph.node_count(), 8.0);
+  const auto [closed, walks] = parallel_sums<2>(graph.node_count(), [&](std::size_t node, auto& sums) {
+    const auto start = static_cast<NodeIndex>(node);
     Random random = Random().stream(start);
-    const double wanted = std::min(kWalks / graph.node_count(), 8.0);
-    const double say = sources.say_of(start);
-    if (say == 0) continue;
     for (auto left = static_cast<int>(wanted + random.fine_unit()); left > 0; --left) {
+      const double say = sources.say_of(start);
+      if (say == 0) return;
       const NodeIndex first = sources.transitions.random_neighbour(start, random);
       const NodeIndex second = sources.transitions.random_neighbour(first, random);
       const NodeIndex third = sources.transitions.random_neighbour(second, random);
       // A walk that goes back on itself ends beside its start in any network.
       if (second == start || third == first || third == start) continue;
-      closed += sources.transitions.are_linked(start, third) ? say : 0;
-      walks += say;
+      sums[0] += sources.transitions.are_linked(start, third) ? say : 0;
+      sums[1] += say;
     }
-  }
+  });
   // Never quite 1, nor undefined where no walk counts.
   return closed / (1.001 * walks + 1e-9);
 }
@@ -94,15 +93,17 @@ bool teaches_topics(std::size_t node) {
 }
 
 // Each term's part in the main topics, by subspace iteration on W Wᵀ.
-TallMatrix term_topics(const Content& content, const Control& control) {
+Panel term_topics(const Content& content, const Control& control) {
   TallMatrix nodes(content.by_node().row_count(), kTopics);
-  nodes.fill_gaussian(Random());
+  nodes.fill_rows([](std::size_t node, std::span<float> row) {
+    kernels::fill_gaussian(Random().stream(node).bits(), row);
+  });
   for (int iteration = 0; iteration < kTopicIterations; ++iteration) {
     content.gather_alike(nodes, control);
     whiten_rows_of(teaches_topics, nodes, control);
   }
-  TallMatrix terms(content.by_term().row_count(), kTopics);
-  content.by_term().multiply(nodes, control, terms);
+  Panel terms(content.by_term().row_count(), kTopics);
+  content.by_term().multiply(nodes.panel(), control, terms);
   return terms;
 }
 
@@ -171,12 +172,12 @@ class TopicMeter {
       }
     });
     TallMatrix result(rows, kTopics);
-    chosen.multiply(terms_, {}, result);
+    chosen.multiply(terms_, {}, result.panel());
     return result;
   }
 
   const SparseMatrix& content_;
-  TallMatrix terms_;
+  Panel terms_;
 };
 
 // With `kinds`, a node is compared only with others of its kind.
@@ -192,6 +193,7 @@ ContentProfile measure_content(const Content& content, const Transitions& transi
     profile.terms += content.by_term().size(term) > 0 ? 1 : 0;
   profile.terms_each = static_cast<double>(content.by_node().entry_count()) /
                        static_cast<double>(std::max<std::size_t>(profile.holders, 1));
+  profile.entries = content.by_node().entry_count();
   profile.coverage = content.effective_holders() / static_cast<double>(transitions.node_count());
   if (profile.coverage == 0) return profile;
 
@@ -207,6 +209,7 @@ ContentProfile measure_content(const Content& content, const Transitions& transi
 
 Profile measure(const Sources& sources, const Control& control) {
   Profile profile = {.nodes = sources.graph.node_count(),
+                     .arcs = sources.graph.arc_count() * (sources.graph.directed ? 2 : 1),
                      .closure = closure(sources),
                      .category_share = category_share(sources.graph),
                      .has_text = sources.words.has_value(),

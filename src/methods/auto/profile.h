@@ -10,6 +10,8 @@ struct ContentProfile {
   /// Those without links, which nothing else can place.
   std::size_t unlinked_holders = 0;
   std::size_t terms = 0;
+  /// The distinct terms of each holder, added up.
+  std::uint64_t entries = 0;
   /// The distinct terms of a typical holder.
   double terms_each = 0;
   /// The share of all nodes that have content which others have too.
@@ -23,6 +25,8 @@ struct ContentProfile {
 /// What is measured of a network. It depends on no option and no seed, and no label is among its sources.
 struct Profile {
   std::size_t nodes = 0;
+  /// Two for each link.
+  std::uint64_t arcs = 0;
   /// The links of a typical node, counted as fewer where a few outweigh the rest.
   double mean_degree = 0;
   /// Those as a share of the nodes of its connected component.

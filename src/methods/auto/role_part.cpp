@@ -123,22 +123,22 @@ class RoleStatistics {
 
 }  // namespace
 
-Part role_part(PartShape shape, const Sources& sources) {
+Part role_part(PartShape shape, const Sources& sources, Collective* ranks) {
   const RoleStatistics statistics(sources);
   const std::size_t nodes = sources.graph.node_count();
-  std::vector<RankBumps> ranks;
+  std::vector<RankBumps> bumps;
   for (std::size_t statistic = 0; statistic < kStatistics; ++statistic) {
     std::vector<float> values;
     for (std::size_t node = 0; node < nodes; ++node) {
       if (sources.transitions.degree(node) > 0) values.push_back(statistics.of(node, statistic));
     }
-    ranks.emplace_back(std::move(values));
+    bumps.emplace_back(std::move(values));
   }
-  Part part = {TallMatrix(nodes, kernels::padded_width(kRoleDimensions)), shape};
+  Part part = {TallMatrix(nodes, kernels::padded_width(kRoleDimensions), ranks), shape};
   part.rows.edit_rows([&](std::size_t node, std::span<float> row) {
     if (sources.transitions.degree(node) == 0) return;
     for (std::size_t statistic = 0; statistic < kStatistics; ++statistic)
-      ranks[statistic].encode(statistics.of(node, statistic),
+      bumps[statistic].encode(statistics.of(node, statistic),
                               row.subspan(statistic * kRoleBumps, kRoleBumps));
     scale(row.subspan(kLogDegree * kRoleBumps, kRoleBumps), kDegreeWeight);
   });
