@@ -1,11 +1,33 @@
 #include "sampling/weighted_lists.h"
 
 #include <algorithm>
+#include <atomic>
+#include <limits>
 #include <numeric>
 
 #include "base/threads.h"
 
 namespace amble {
+namespace {
+
+constexpr std::size_t kListsPerTask = 4096;
+constexpr std::uint64_t kMostRepeats = std::numeric_limits<std::uint32_t>::max();
+
+/// Calls `visit(entry, repeats)` for the weights above the lightest, unless one is no whole multiple of it.
+bool for_each_repeat(std::span<const float> weights, const auto& visit) {
+  if (weights.empty()) return true;
+  const double lightest = std::ranges::min(weights);
+  if (lightest <= 0) return false;
+  for (std::size_t entry = 0; entry < weights.size(); ++entry) {
+    if (weights[entry] == lightest) continue;
+    const auto times = static_cast<std::uint32_t>(std::min<double>(weights[entry] / lightest, kMostRepeats));
+    if (times * lightest != weights[entry]) return false;
+    visit(entry, times - 1);
+  }
+  return true;
+}
+
+}  // namespace
 
 struct WeightedLists::Scratch {
   std::vector<double> shares;
@@ -15,14 +37,51 @@ struct WeightedLists::Scratch {
 
 WeightedLists::WeightedLists(std::span<const std::uint64_t> offsets, std::span<const std::uint32_t> items,
                              std::span<const float> weights)
-    : offsets_(offsets), items_(items), aliases_(weights.size()) {
-  if (weights.empty()) return;
-  parallel_blocks(offsets.size() - 1, 4096, [&](std::size_t begin, std::size_t end) {
+    : offsets_(offsets), items_(items) {
+  if (weights.empty() || list_repeats(weights)) return;
+  aliases_.resize(weights.size());
+  parallel_blocks(offsets.size() - 1, kListsPerTask, [&](std::size_t begin, std::size_t end) {
     Scratch scratch;
     for (std::size_t list = begin; list < end; ++list) {
       build(list, weights.subspan(offsets[list], offsets[list + 1] - offsets[list]), scratch);
     }
   });
+}
+
+/// False unless the weights are counts, with few enough repeats to take less room than aliases.
+bool WeightedLists::list_repeats(std::span<const float> weights) {
+  const std::size_t lists = offsets_.size() - 1;
+  const auto weights_of = [&](std::size_t list) {
+    return weights.subspan(offsets_[list], offsets_[list + 1] - offsets_[list]);
+  };
+  if (lists >= weights.size()) return false;
+  const std::uint64_t most = std::min<std::uint64_t>(weights.size(), kMostRepeats);
+  Array<std::uint32_t> starts(lists + 1);
+  std::atomic<std::uint64_t> total = 0;
+  parallel_blocks(lists, kListsPerTask, [&](std::size_t begin, std::size_t end) {
+    std::uint64_t sum = 0;
+    for (std::size_t list = begin; list < end && total + sum <= most; ++list) {
+      const std::uint64_t before = sum;
+      if (!for_each_repeat(weights_of(list), [&](std::size_t, std::uint32_t repeats) { sum += repeats; }))
+        sum += most + 1;
+      starts[list + 1] = static_cast<std::uint32_t>(sum - before);
+    }
+    total += sum;
+  });
+  if (total == 0 || total > most) return total == 0;
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  repeated_.resize(total);
+  parallel_blocks(lists, kListsPerTask, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t list = begin; list < end; ++list) {
+      if (starts[list] == starts[list + 1]) continue;
+      std::uint32_t* next = &repeated_[starts[list]];
+      for_each_repeat(weights_of(list), [&](std::size_t entry, std::uint32_t repeats) {
+        next = std::fill_n(next, repeats, item(offsets_[list] + entry));
+      });
+    }
+  });
+  repeat_offsets_ = std::move(starts);
+  return true;
 }
 
 void WeightedLists::build(std::size_t list, std::span<const float> weights, Scratch& scratch) {

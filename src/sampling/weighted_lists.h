@@ -10,6 +10,9 @@ namespace amble {
 
 /// Draws from many lists of items by weight, in constant time (Walker's alias method). List i is
 /// items[offsets[i], offsets[i + 1]). It borrows `offsets` and `items`, and takes 8 bytes for each weight.
+///
+/// Weights that count repeats need no aliases: an item that weighs three times its list's lightest is listed
+/// twice more, and all entries are then equally likely.
 class WeightedLists {
  public:
   WeightedLists() = default;
@@ -29,14 +32,23 @@ class WeightedLists {
   /// The list must not be empty.
   Pick pick(std::size_t list, Random& random) const {
     const std::uint64_t begin = offsets_[list];
-    const __uint128_t scaled = static_cast<__uint128_t>(random.bits()) * (offsets_[list + 1] - begin);
-    const std::uint64_t entry = begin + static_cast<std::uint64_t>(scaled >> 64U);
+    const std::uint64_t size = offsets_[list + 1] - begin;
+    const std::uint64_t repeats = repeated_.empty() ? 0 : repeat_offsets_[list + 1] - repeat_offsets_[list];
+    const __uint128_t scaled = static_cast<__uint128_t>(random.bits()) * (size + repeats);
+    const auto place = static_cast<std::uint64_t>(scaled >> 64U);
+    if (place >= size) {
+      const std::uint64_t repeat = repeat_offsets_[list] + place - size;
+      __builtin_prefetch(&repeated_[repeat]);
+      return {kRepeat | repeat, 0};
+    }
+    const std::uint64_t entry = begin + place;
     if (!items_.empty()) __builtin_prefetch(&items_[entry]);
     if (!aliases_.empty()) __builtin_prefetch(&aliases_[entry]);
     // The fraction left over from choosing the entry serves as the coin.
     return {entry, static_cast<std::uint32_t>(scaled >> 32U)};
   }
   std::uint32_t resolve(Pick pick) const {
+    if (pick.entry >= kRepeat) return repeated_[pick.entry - kRepeat];
     const std::uint32_t own = item(pick.entry);
     if (aliases_.empty()) return own;
     const Alias alias = aliases_[pick.entry];
@@ -44,7 +56,10 @@ class WeightedLists {
     return (own & keep) | (alias.other & ~keep);
   }
   std::uint32_t draw(std::size_t list, Random& random) const { return resolve(pick(list, random)); }
-  void prefetch(std::size_t list) const { __builtin_prefetch(&offsets_[list]); }
+  [[gnu::always_inline]] void prefetch(std::size_t list) const {
+    __builtin_prefetch(&offsets_[list]);
+    if (!repeated_.empty()) __builtin_prefetch(&repeat_offsets_[list]);
+  }
 
   bool empty(std::size_t list) const { return offsets_[list] == offsets_[list + 1]; }
 
@@ -54,14 +69,20 @@ class WeightedLists {
     std::uint32_t other;
   };
   struct Scratch;
+  /// Marks an entry of repeated_.
+  static constexpr std::uint64_t kRepeat = std::uint64_t{1} << 63U;
+
   std::uint32_t item(std::uint64_t entry) const {
     return items_.empty() ? static_cast<std::uint32_t>(entry) : items_[entry];
   }
+  bool list_repeats(std::span<const float> weights);
   void build(std::size_t list, std::span<const float> weights, Scratch& scratch);
 
   std::span<const std::uint64_t> offsets_;
   std::span<const std::uint32_t> items_;
   Array<Alias> aliases_;
+  Array<std::uint32_t> repeat_offsets_;
+  Array<std::uint32_t> repeated_;
 };
 
 /// Draws an index by its weight, from among the indices of one class.

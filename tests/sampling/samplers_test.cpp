@@ -26,6 +26,26 @@ TEST(IndexSampler, DrawsByWeightWithinAClass) {
   EXPECT_TRUE(follows<std::uint32_t>({{5, 1e4}, {6, 300}}, [&] { return sampler.draw(random, 1); }));
 }
 
+TEST(WeightedLists, DrawCountsAsTheyDoOtherWeights) {
+  const std::vector<std::uint64_t> offsets = {0, 3, 3, 5, 9};
+  const std::vector<std::uint32_t> items = {10, 11, 12, 13, 14, 15, 16, 17, 18};
+  // Counts; lists of equal weights; counts too large to list; and a weight that is no multiple.
+  for (const std::vector<float>& weights : {std::vector<float>{1, 3, 1, 2, 2, 2, 4, 2, 6},
+                                            {2, 2, 2, 0.3F, 0.3F, 1, 1, 1, 1},
+                                            {1, 3, 1, 2, 2, 1, 40, 9, 1},
+                                            {1, 2, 1, 2, 3, 1, 1, 1, 1}}) {
+    const WeightedLists lists(offsets, items, weights);
+    Random random(1);
+    EXPECT_TRUE(lists.empty(1));
+    for (const std::size_t list : {0, 2, 3}) {
+      std::map<std::uint32_t, double> odds;
+      for (std::uint64_t at = offsets[list]; at < offsets[list + 1]; ++at) odds[items[at]] = weights[at];
+      EXPECT_TRUE(follows(
+          odds, [&] { return lists.draw(list, random); }, 4000));
+    }
+  }
+}
+
 TEST(EdgeSampler, DrawsArcsByWeight) {
   const Graph graph = graph_of({{"a", "b", 1}, {"a", "c", 5}, {"c", "b", 2}, {"c", "c", 0.5}}, true);
   const EdgeSampler sampler(graph);
