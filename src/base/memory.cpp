@@ -64,12 +64,10 @@ void fit_heap_to_limit() {
   if (address_space_limit() != kUnlimited) system::share_one_heap();
 }
 
-void release_pages(std::span<float> values, std::size_t begin, std::size_t end) {
+void release_pages(std::span<std::byte> values, std::size_t begin, std::size_t end) {
   constexpr std::uintptr_t kHugePage = std::uintptr_t{2} << 20U;
   const auto start = reinterpret_cast<std::uintptr_t>(values.data());
-  const auto page_of = [&](std::size_t index) {
-    return (start + index * sizeof(float)) / kHugePage * kHugePage;
-  };
+  const auto page_of = [&](std::size_t index) { return (start + index) / kHugePage * kHugePage; };
   const std::uintptr_t first = page_of(begin) < start ? page_of(begin) + kHugePage : page_of(begin);
   if (first < page_of(end)) system::discard_pages(reinterpret_cast<void*>(first), page_of(end) - first);
 }

@@ -29,7 +29,10 @@ void fit_heap_to_limit();
 
 /// For values that are read once, from the first on: gives back what it can of the pages before `end`, of
 /// which those before `begin` have been offered already. They are not to be read again.
-void release_pages(std::span<float> values, std::size_t begin, std::size_t end);
+void release_pages(std::span<std::byte> values, std::size_t begin, std::size_t end);
+inline void release_pages(std::span<float> values, std::size_t begin, std::size_t end) {
+  release_pages(std::as_writable_bytes(values), begin * sizeof(float), end * sizeof(float));
+}
 
 /// Gives the heap's free pages back to the system, after a stage that needed much scratch space.
 void release_free_memory();

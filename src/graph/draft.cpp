@@ -16,6 +16,7 @@
 #include "graph/names.h"
 #include "graph/relations.h"
 #include "graph/titles.h"
+#include "graph/validation.h"
 #include "graph/words.h"
 
 namespace amble {
@@ -211,7 +212,7 @@ Graph finish(Draft draft, ReadReport& report, const Control& control) {
 
 Network finish(Draft draft, const Control& control) {
   Network network;
-  network.graph = std::make_shared<const Graph>(finish(std::move(draft), network.report, control));
+  network.graph = marked_if_valid(finish(std::move(draft), network.report, control), control);
   return network;
 }
 

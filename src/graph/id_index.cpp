@@ -22,7 +22,7 @@ namespace {
 constexpr std::size_t kMaxInlineBytes = 11;
 constexpr std::uint32_t kHashed = 0xFF000000;
 constexpr std::uint32_t kNumber = 0xFE000000;
-constexpr std::size_t kBatch = 64;
+constexpr std::size_t kBatch = 128;
 /// At most so many places in the table of numbers for each id, which slots would about match in size.
 constexpr std::size_t kPlacesPerId = 16;
 
@@ -106,7 +106,8 @@ inline bool IdIndex::is_tabled(Key key) const {
   return key.high == kNumber && key.low < by_number_.size();
 }
 
-inline void IdIndex::prefetch(Key key) const {
+// GCC sees no effect in a function that only prefetches, and drops the calls that it has not inlined.
+[[gnu::always_inline]] inline void IdIndex::prefetch(Key key) const {
   __builtin_prefetch(is_tabled(key) ? static_cast<const void*>(&by_number_[key.low]) : &slots_[home_of(key)]);
 }
 
@@ -119,6 +120,14 @@ NodeIndex IdIndex::find(std::string_view id) const {
 }
 
 void IdIndex::find_all(std::span<const std::string_view> ids, std::span<NodeIndex> indices) const {
+  // Right for all but a long string, which may only have the same hash.
+  const auto find_key = [&](Key key) {
+    if (is_tabled(key)) return by_number_[key.low];
+    for (std::size_t at = home_of(key);; at = (at + 1) & (slots_.size() - 1)) {
+      const Slot& slot = slots_[at];
+      if (slot.index == kNoNode || (slot.low == key.low && slot.high == key.high)) return slot.index;
+    }
+  };
   std::array<Key, kBatch> keys;
   for (std::size_t first = 0; first < ids.size(); first += kBatch) {
     const std::size_t count = std::min(kBatch, ids.size() - first);
@@ -128,18 +137,21 @@ void IdIndex::find_all(std::span<const std::string_view> ids, std::span<NodeInde
       any_long |= keys[i].high == kHashed;
       prefetch(keys[i]);
     }
-    if (any_long && !ids_.empty()) {
-      // A long string is compared with its copy in the list, which is two more misses away.
-      std::array<NodeIndex, kBatch> likely{};
-      for (std::size_t i = 0; i < count; ++i) {
-        const NodeIndex index = slots_[home_of(keys[i])].index;
-        likely[i] = index == kNoNode ? 0 : index;
-        __builtin_prefetch(&ids_.offsets[likely[i]]);
-      }
-      for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(ids_[likely[i]].data());
+    NodeIndex* found = &indices[first];
+    for (std::size_t i = 0; i < count; ++i) found[i] = find_key(keys[i]);
+    if (!any_long) continue;
+    // A long string is compared with its copy in the list, which is two more misses away.
+    for (std::size_t i = 0; i < count; ++i) {
+      if (found[i] != kNoNode) __builtin_prefetch(&ids_.offsets[found[i]]);
     }
     for (std::size_t i = 0; i < count; ++i) {
-      indices[first + i] = find(keys[i], ids[first + i]);
+      if (keys[i].high != kHashed || found[i] == kNoNode) continue;
+      __builtin_prefetch(&ids_[found[i]].front());
+      __builtin_prefetch(&ids_[found[i]].back());
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      if (keys[i].high == kHashed && found[i] != kNoNode && ids_[found[i]] != ids[first + i])
+        found[i] = find(keys[i], ids[first + i]);
     }
   }
 }

@@ -15,23 +15,36 @@
 namespace amble {
 namespace {
 
-void count_loops_and_isolated(const Graph& graph, Summary& summary) {
+std::uint64_t count_isolated(const Graph& graph) {
   std::vector<bool> is_target(graph.directed ? graph.node_count() : 0);
   if (graph.directed) {
     for (const NodeIndex target : graph.targets) is_target[target] = true;
   }
+  std::uint64_t isolated = 0;
   for (NodeIndex node = 0; node < graph.node_count(); ++node) {
-    if (graph.degree(node) == 0 && !(graph.directed && is_target[node])) ++summary.isolated_nodes;
-    for (const NodeIndex& target : graph.neighbours(node)) {
-      if (target != node) continue;
-      const RelationIndex relation = graph.relation(static_cast<ArcIndex>(&target - graph.targets.data()));
-      summary.self_loops += stands_for_link(graph, node, node, relation) ? 1 : 0;
+    if (graph.degree(node) == 0 && !(graph.directed && is_target[node])) ++isolated;
+  }
+  return isolated;
+}
+
+/// Scans the arcs of many nodes at once, since the end of each node's own would be a mispredicted branch.
+std::uint64_t count_self_loops(const Graph& graph) {
+  constexpr NodeIndex kNodesAtOnce = 64;
+  std::uint64_t loops = 0;
+  for (std::uint64_t first = 0; first < graph.node_count(); first += kNodesAtOnce) {
+    const ArcIndex end = graph.offsets[std::min<std::uint64_t>(first + kNodesAtOnce, graph.node_count())];
+    for (ArcIndex arc = graph.offsets[first]; arc < end; ++arc) {
+      const NodeIndex node = graph.targets[arc];
+      if (node - first >= kNodesAtOnce || arc - graph.offsets[node] >= graph.degree(node)) continue;
+      loops += stands_for_link(graph, node, node, graph.relation(arc)) ? 1 : 0;
     }
   }
+  return loops;
 }
 
 void count_links(const Graph& graph, Summary& summary) {
-  count_loops_and_isolated(graph, summary);
+  summary.isolated_nodes = count_isolated(graph);
+  summary.self_loops = count_self_loops(graph);
   if (graph.relations.empty()) {
     summary.links = graph.directed ? graph.arc_count() : (graph.arc_count() + summary.self_loops) / 2;
     return;

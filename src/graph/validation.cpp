@@ -118,15 +118,8 @@ std::string_view broken_arc_rule(const Graph& graph) {
   return graph.directed || balance == 0 ? "" : "undirected links must be stored both ways";
 }
 
-}  // namespace
-
-bool are_offsets(std::span<const std::uint64_t> offsets, std::uint64_t total) {
-  return !offsets.empty() && offsets.front() == 0 && offsets.back() == total &&
-         holds_for_each(offsets.size() - 1, [&](std::size_t at) { return offsets[at] <= offsets[at + 1]; });
-}
-
 // Each test relies on those before it.
-std::string_view broken_rule(const Graph& graph) {
+std::string_view broken_array_rule(const Graph& graph) {
   const std::size_t nodes = graph.ids.size();
   if (nodes >= kNoNode || !are_texts(graph.ids)) return "ids must be UTF-8 texts, fewer than 2^32 - 1";
   if (graph.offsets.size() != nodes + 1 || !are_offsets(graph.offsets, graph.arc_count()))
@@ -146,12 +139,34 @@ std::string_view broken_rule(const Graph& graph) {
     if (!features_are_valid(features, nodes))
       return "features must have a row for each id, with rising columns and no value that is 0 or infinite";
   }
-  return broken_arc_rule(graph);
+  return "";
+}
+
+}  // namespace
+
+bool are_offsets(std::span<const std::uint64_t> offsets, std::uint64_t total) {
+  return !offsets.empty() && offsets.front() == 0 && offsets.back() == total &&
+         holds_for_each(offsets.size() - 1, [&](std::size_t at) { return offsets[at] <= offsets[at + 1]; });
+}
+
+std::string_view broken_rule(const Graph& graph) {
+  const std::string_view rule = broken_array_rule(graph);
+  return rule.empty() ? broken_arc_rule(graph) : rule;
 }
 
 std::shared_ptr<const Graph> known_valid(std::shared_ptr<const Graph> graph) {
   const Graph* own = graph.get();
   return {own, ValidMark{std::move(graph)}};
+}
+
+std::shared_ptr<const Graph> marked_if_valid(Graph built, const Control& control) {
+  const auto graph = std::make_shared<const Graph>(std::move(built));
+  bool valid = false;
+  with_threads(control, [&] {
+    valid = broken_array_rule(*graph).empty() &&
+            holds_for_each(graph->ids.size(), [&](std::size_t node) { return !graph->ids[node].empty(); });
+  });
+  return valid ? known_valid(graph) : graph;
 }
 
 void validate_once(const std::shared_ptr<const Graph>& graph, const Control& control) {

@@ -18,6 +18,9 @@ std::string_view broken_rule(const Graph& graph);
 
 /// The same graph, marked as one that keeps the rules. A graph never changes, so the mark holds for good.
 std::shared_ptr<const Graph> known_valid(std::shared_ptr<const Graph> graph);
+/// A graph whose arcs and ids amble has sorted and numbered. It gets the mark unless what it was given, such
+/// as an id that is not UTF-8, breaks a rule.
+std::shared_ptr<const Graph> marked_if_valid(Graph built, const Control& control);
 /// validate(), unless it has that mark.
 void validate_once(const std::shared_ptr<const Graph>& graph, const Control& control);
 

@@ -1,7 +1,6 @@
 #include "amble/train.h"
 
 #include "amble/files.h"
-#include "amble/validation.h"
 #include "base/threads.h"
 #include "graph/validation.h"
 #include "io/model/save.h"
@@ -11,9 +10,9 @@
 namespace amble {
 namespace {
 
-void require_valid(const Graph* graph, const Control& control) {
+void require_valid(const std::shared_ptr<const Graph>& graph, const Control& control) {
   if (graph == nullptr) throw InputError("there is no graph to train on");
-  validate(*graph, control);
+  validate_once(graph, control);
 }
 
 }  // namespace
@@ -30,7 +29,7 @@ std::vector<Option> options_of(TrainFiles& files) {
 
 Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, const Control& control,
             const TrainFiles& files, Keep keep) {
-  require_valid(graph.get(), control);
+  require_valid(graph, control);
   Model model;
   with_threads(control, [&] {
     model = Training(*graph, options, control, files, {.keep = keep, .in_memory = true}, nullptr).model();
@@ -43,7 +42,7 @@ Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, con
 TrainOptions train_to_file(std::shared_ptr<const Graph> graph, const std::filesystem::path& path,
                            const TrainOptions& options, const Control& control, const TrainFiles& files,
                            Collective* ranks) {
-  require_valid(graph.get(), control);
+  require_valid(graph, control);
   if (size_of(ranks) == 1) ranks = nullptr;
   if (rank_in(ranks) == 0) {
     check_save(path);

@@ -4,12 +4,14 @@
 
 #include <array>
 #include <map>
+#include <numeric>
 #include <random>
 
 #include "amble/summary.h"
 #include "base/memory.h"
 #include "graph/describe.h"
 #include "graph/id_index.h"
+#include "graph/validation.h"
 #include "io/support.h"
 
 namespace amble {
@@ -129,6 +131,12 @@ TEST(GraphBuilder, RefusesBadValues) {
   EXPECT_THAT([&] { builder.build(); }, refuses_with("weigh more than"));
 }
 
+TEST(GraphBuilder, DoesNotVouchForAnIdThatIsNotText) {
+  GraphBuilder builder;
+  builder.add_link("a", "\xFF");
+  EXPECT_THAT([&] { validate_once(builder.build_network().graph, {}); }, refuses_with("UTF-8"));
+}
+
 class LargeGraph : public testing::TestWithParam<bool> {};
 
 // Large enough for several buckets, for bins of two nodes, and for a hub with many repeats.
@@ -163,6 +171,41 @@ TEST_P(LargeGraph, MatchesAPlainSumOnAnyNumberOfThreads) {
     ASSERT_EQ(graph.weight(arc++), static_cast<float>(weight));
   }
   EXPECT_TRUE(build(5) == graph);
+}
+
+// Enough links to be dealt in several runs, and relations that make the keys wider than 32 bits.
+TEST_P(LargeGraph, KeepsEachRelationsLinksApart) {
+  constexpr std::int64_t kNodes = 40'000;
+  constexpr std::int64_t kRelations = 12;
+  StringList ids;
+  for (std::int64_t node = 0; node < kNodes; ++node) ids.push_back(std::to_string(node));
+  GraphBuilder builder({.directed = true});
+  builder.add_nodes(ids);
+  const auto target_of = [](std::int64_t node, std::int64_t relation) {
+    return (node * 7 + relation / 2) % kNodes;
+  };
+  std::vector<std::int64_t> sources(kNodes);
+  std::iota(sources.rbegin(), sources.rend(), 0);
+  const std::vector<double> weights(GetParam() ? kNodes : 0, 0.5);
+  // The first relation comes twice.
+  for (std::int64_t turn = 0; turn <= kRelations; ++turn) {
+    std::vector<std::int64_t> targets = sources;
+    for (std::int64_t& node : targets) node = target_of(node, turn % kRelations);
+    builder.add_links({sources, targets, weights, std::to_string(turn % kRelations)});
+  }
+  const Network network = builder.build_network();
+  const Graph& graph = *network.graph;
+  EXPECT_EQ(network.report.repeats, kNodes);
+  ASSERT_EQ(graph.arc_count(), kNodes * kRelations);
+  EXPECT_NO_THROW(validate(graph));
+  std::size_t wrong = 0;
+  for (ArcIndex arc = 0; arc < graph.arc_count(); ++arc) {
+    const float weight = (GetParam() ? 0.5F : 1) * (graph.relation(arc) == 0 ? 2.0F : 1);
+    const bool right =
+        graph.targets[arc] == target_of(static_cast<std::int64_t>(arc) / kRelations, graph.relation(arc));
+    wrong += right && graph.weight(arc) == weight ? 0 : 1;
+  }
+  EXPECT_EQ(wrong, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(Weighted, LargeGraph, testing::Bool());

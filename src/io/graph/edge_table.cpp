@@ -183,7 +183,7 @@ class EdgeReader {
     draft_.links.push_back(std::move(block));
     // What is read must be sorted too, so a graph that cannot fit is refused before the rest is read.
     if (draft_.links.size() % kBlocksBetweenMemoryChecks == 0) {
-      require_memory(added_.rows * (draft_.rules.directed ? 6 : 12),
+      require_memory(added_.rows * (draft_.rules.directed ? 5 : 10),
                      fmt::format("the first {} links", added_.rows));
     }
   }

@@ -45,10 +45,14 @@ bool fits_in(const StringList& ids, NodeIndex node, bool several) {
 }  // namespace
 
 void refuse_float_ids(const IdIndex& ids) {
+  const auto has_mark = [](std::string_view text) {
+    return text.find('.') != std::string_view::npos || text.find('+') != std::string_view::npos;
+  };
+  if (!has_mark({ids.ids().bytes.data(), ids.ids().bytes.size()})) return;
   std::string example;
   for (NodeIndex node = 0; node < ids.size(); ++node) {
     const std::string_view id = ids.ids()[node];
-    if (id.find('.') == std::string_view::npos && id.find('+') == std::string_view::npos) continue;
+    if (!has_mark(id)) continue;
     const std::string_view text = without_prefix(id);
     const std::optional<double> number = numeric_value(text);
     if (!number) continue;

@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::size_t kBatchRows = 4096;
 constexpr std::size_t kBatchCells = std::size_t{1} << 18U;
+/// One thread reads the text of a round, which is quick while that stays in the cache.
+constexpr std::size_t kMostRoundBytes = std::size_t{6} << 20U;
 
 /// Enough work to keep every thread busy between two commits.
 std::size_t round_scale() {
@@ -242,7 +244,7 @@ std::size_t TextTable::next_round() {
 void TextTable::read_ahead() {
   ahead_ = text_.rows.next_pieces(round_bytes_);
   // The first rounds are small, as most of their ids are new and must be added one by one.
-  round_bytes_ = std::min(2 * round_bytes_, round_scale() << 20U);
+  round_bytes_ = std::min({2 * round_bytes_, round_scale() << 20U, kMostRoundBytes});
 }
 
 std::unique_ptr<TableSource> file_table(TextParts text, Layout layout, TableOptions options) {
