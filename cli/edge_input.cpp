@@ -83,8 +83,9 @@ Network EdgeInput::read(const Context& context) const {
   const Interrupts::AtOnce interruptible;
   const Inputs links = inputs_of(edges, context);
   const Inputs listed = inputs_of(nodes, context);
-  return takes_features ? read_graph(links, listed, feature_inputs(context), options, context.control())
-                        : read_graph(links, listed, options, context.control());
+  return takes_features
+             ? read_graph(links, listed, feature_inputs(context), options, context.control(), context.job())
+             : read_graph(links, listed, options, context.control());
 }
 
 Network EdgeInput::read_and_tell(const Context& context) const {

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "amble/collective.h"
 #include "amble/read.h"
 
 namespace amble {
@@ -52,8 +53,9 @@ struct FeatureInputs {
 };
 
 /// read_graph(), with features. A node that only they name is added without links.
+/// Several `ranks` all call it, and each parses a share of the edge files; each gets the whole network.
 Network read_graph(const Inputs& edges, const Inputs& nodes, FeatureInputs features,
-                   const ReadOptions& options, const Control& control = {});
+                   const ReadOptions& options, const Control& control = {}, Collective* ranks = nullptr);
 
 /// read_change(), with features. The node tables' columns that are features of `known` need not be named.
 Network read_change(const Graph& known, const Inputs& edges, const Inputs& nodes, FeatureInputs features,

@@ -5,6 +5,7 @@
 
 #include "amble/drift.h"
 #include "amble/eval.h"
+#include "amble/features.h"
 #include "amble/files.h"
 #include "amble/groups.h"
 #include "amble/search.h"
@@ -100,7 +101,11 @@ TEST(ShortRuns, ReadEdgesAndWriteWalks) {
   for (int row = 0; row < 40000; ++row)
     table += fmt::format("n{},n{},2,r{}\n", row / 2, row * 7 % 19997, row % 3);
   const Folder folder;
-  const Network network = read_graph(Input(folder.write("edges.csv", table)));
+  const Input edges = folder.write("edges.csv", table);
+  const Network network = read_graph(edges);
+  ThreadRanks::run(2, [&](Collective& ranks) {
+    EXPECT_TRUE(*read_graph(edges, {}, FeatureInputs(), {}, {}, &ranks).graph == *network.graph);
+  });
   EXPECT_EQ(network.graph->node_count(), 20000);
   save_walks(*network.graph, {.num_walks = 1, .walk_length = 8}, folder / "walks.tsv");
   EXPECT_EQ(std::ranges::count(folder.read("walks.tsv"), '\n'), 20000);

@@ -141,28 +141,45 @@ void EdgeSource::settle_first_row() {
   if (alone && !plan_.starts_with_link) throw header_in_doubt(*table_);
 }
 
-bool EdgeSource::read() {
+std::optional<EdgeShare> EdgeSource::read_share(ByteStretch stretch) const {
+  if (!table_ || dense_ || !input_.is_text_table()) return std::nullopt;
+  try {
+    OpenedInput input(input_.input(), options_, TableKind::kEdges, context_.control);
+    const std::unique_ptr<TableSource> table = input.table(TableKind::kEdges);
+    input.keep_only(stretch);
+    EdgeShare share{.draft = {.rules = context_.draft.rules}};
+    share.added = read_edge_table(*table, plan_, options_, share.draft, share.extra, context_.control);
+    return share;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+bool EdgeSource::read(std::optional<EdgeShare> share) {
   input_.blaming_damage([&] {
     if (sparse_) {
       sparse_->read(context_.draft, context_.control);
     } else if (dense_) {
       plan_.directed = read_dense_matrix(*table_, *dense_, options_, context_.draft, context_.control);
     } else if (table_) {
-      read_table();
+      read_table(std::move(share));
     }
   });
   return plan_.directed;
 }
 
-void EdgeSource::read_table() {
+void EdgeSource::read_table(std::optional<EdgeShare> share) {
   Draft& draft = context_.draft;
   if (graphml_nodes_ && plan_.sides.empty() && !graphml_nodes_->layout().sample.empty()) {
     read_node_table(*graphml_nodes_, {}, draft, context_.control,
                     context_.graphml_has_node_columns ? context_.features : nullptr);
   }
   StringList times;
-  const AddedLinks added = read_edge_table(*table_, plan_, options_, draft,
-                                           context_.recency ? times : context_.extra, context_.control);
+  StringList& extra = context_.recency ? times : context_.extra;
+  const std::optional<AddedLinks> joined =
+      context_.ranks != nullptr ? join_shares(std::move(share), draft, extra, *context_.ranks) : std::nullopt;
+  const AddedLinks added =
+      joined ? *joined : read_edge_table(*table_, plan_, options_, draft, extra, context_.control);
   check_edge_table(*table_, plan_, added, draft);
   if (context_.recency) naming(name(), [&] { context_.recency->add(times, plan_.time_name); });
   for (std::size_t row = 0; context_.keeps_times && row < times.size(); ++row)

@@ -7,6 +7,7 @@
 #include "base/compose.h"
 #include "io/graph/dense_matrix.h"
 #include "io/graph/edge_plan.h"
+#include "io/graph/edge_shares.h"
 #include "io/graph/matrix_market.h"
 #include "io/graph/opened_input.h"
 #include "io/graph/recency.h"
@@ -39,6 +40,8 @@ struct EdgeContext {
   bool keeps_times = false;
   /// Null where features are not read.
   FeatureReader* features = nullptr;
+  /// Null unless ranks share the reading.
+  Collective* ranks = nullptr;
 };
 
 /// Runs `work`, and puts the input's name before its error.
@@ -59,9 +62,12 @@ class EdgeSource {
 
   const std::string& name() const { return input_.name(); }
   const EdgePlan& plan() const { return plan_; }
+  /// Reads a stretch of a text table, and leaves the source as it is. Other formats give nothing, and so
+  /// does bad input: only reading from the start finds the first error, and its line.
+  std::optional<EdgeShare> read_share(ByteStretch stretch) const;
   /// Adds the nodes and links to the context's draft, and returns whether the input says that they are
-  /// directed. Call it once, inside with_threads().
-  bool read();
+  /// directed. Call it once, inside with_threads(). Ranks that all have a share join those instead.
+  bool read(std::optional<EdgeShare> share);
 
  private:
   void plan_input();
@@ -70,7 +76,7 @@ class EdgeSource {
   void refuse_column_options(std::string_view format) const;
   void choose_sides();
   void settle_first_row();
-  void read_table();
+  void read_table(std::optional<EdgeShare> share);
 
   EdgeContext& context_;
   const ReadOptions& options_;

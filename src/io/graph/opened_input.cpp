@@ -94,23 +94,37 @@ void OpenedInput::open_first_part() {
   open(parts_.front());
 }
 
-bool OpenedInput::open_next_part(const Layout& first, TableOptions options) {
+void OpenedInput::keep_only(ByteStretch stretch) {
+  const std::uint64_t size = fs::file_size(parts_.front());
+  rows_->keep_only(stretch, size);
+  stretch_ = stretch.after(size);
+}
+
+bool OpenedInput::open_next_part(const Layout& first, const TableOptions& options) {
+  while (stretch_ && parts_.size() > 1 && !stretch_->reaches_into(fs::file_size(parts_[1]))) {
+    parts_.pop_front();
+    stretch_ = stretch_->after(fs::file_size(parts_.front()));
+  }
   if (parts_.size() < 2) return false;
   parts_.pop_front();
   open(parts_.front());
-  if (is_line_format() || options.header == false) return true;
-  // Parts have the first one's header, which is skipped wherever it comes, or none.
+  if (!is_line_format() && options.header != false) skip_header(first, options);
+  if (stretch_) keep_only(*stretch_);
+  return true;
+}
+
+/// Parts have the first one's header, which is skipped wherever it comes, or none.
+void OpenedInput::skip_header(const Layout& first, TableOptions options) {
   options.delimiter = first.dialect.delimiter;
   options.header.reset();
   const Layout own = find_layout(rows_->head(), options, rows_->name());
-  if (own.names.empty()) return true;
+  if (own.names.empty()) return;
   if (own.names != first.names) {
     throw InputError(
         fmt::format("{}: its columns are not those of {}; name the files in place of their folder",
                     rows_->name(), name_));
   }
   rows_->skip_to(own.first_line);
-  return true;
 }
 
 bool OpenedInput::is_line_format() const {

@@ -19,6 +19,7 @@ class OpenedInput {
               std::optional<ByteSource> opened = {});
 
   const std::string& name() const { return name_; }
+  const Input& input() const { return input_; }
   Format format() const { return format_; }
   bool is_text_table() const { return rows_ && format_ != Format::kGraphml; }
   /// Only for a file.
@@ -27,6 +28,9 @@ class OpenedInput {
   /// Once for each kind, except for GraphML, which has both. The options for columns may be meant for another
   /// input.
   std::unique_ptr<TableSource> table(TableKind kind, bool use_columns_option = true);
+
+  /// Leaves the table, which is made and still unread, only the rows in a stretch of its text files.
+  void keep_only(ByteStretch stretch);
 
   /// Runs `read`. Damage to a compressed file makes bad rows, so it is reported in place of their error.
   template <class Read>
@@ -42,7 +46,8 @@ class OpenedInput {
  private:
   void open(const std::filesystem::path& path);
   void open_first_part();
-  bool open_next_part(const Layout& first, TableOptions options);
+  bool open_next_part(const Layout& first, const TableOptions& options);
+  void skip_header(const Layout& first, TableOptions options);
   std::optional<char> delimiter() const;
   bool is_line_format() const;
 
@@ -53,6 +58,8 @@ class OpenedInput {
   Format format_ = Format::kTable;
   /// The file that is open, and those of a folder that are still to come.
   std::deque<std::filesystem::path> parts_;
+  /// What is to be read of the parts after the open one, if not all.
+  std::optional<ByteStretch> stretch_;
   std::optional<ByteSource> opened_;
   std::optional<RowReader> rows_;
   std::optional<Graphml> graphml_;

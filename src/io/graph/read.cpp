@@ -76,6 +76,11 @@ class NetworkReader {
     context_.graphml_has_node_columns = nodes.empty() || (!edges.empty() && is_same_file(edges[0], nodes[0]));
   }
 
+  void share_with(Collective* ranks) {
+    stretches_ = stretches_of(edges_, options_, ranks, context_.control);
+    if (!stretches_.empty()) context_.ranks = ranks;
+  }
+
   Reading read(bool whole_network, std::optional<FeatureInputs> features,
                std::string_view extra_column = {}) && {
     const std::string text_model = features ? take_text_model(*features) : "";
@@ -120,6 +125,9 @@ class NetworkReader {
       draft_.rules.directed |= source->plan().directed && !options_.directed;
       draft_.report.id_columns.push_back(source->plan().source);
       draft_.report.id_columns.push_back(source->plan().target);
+      // Before any is joined, so that ranks whose stretches lie in different inputs do not wait for each
+      // other.
+      shares_.push_back(stretches_.empty() ? std::nullopt : source->read_share(stretches_[shares_.size()]));
       if (sources_.size() > kMaxOpen && can_reopen(input)) source.reset();
     }
   }
@@ -151,7 +159,7 @@ class NetworkReader {
       auto source = sources_[index] ? std::move(sources_[index])
                                     : std::make_unique<EdgeSource>(edges_[index], context_);
       const std::size_t blocks = draft_.links.size();
-      auto& kind = first.at(source->read() ? 1 : 0);
+      auto& kind = first.at(source->read(std::move(shares_[index])) ? 1 : 0);
       if (!kind && draft_.links.size() > blocks) kind = index;
     }
     if (options_.directed) return;
@@ -229,7 +237,10 @@ class NetworkReader {
   EdgeContext context_;
   Draft& draft_;
   std::optional<FeatureReader> features_;
-  /// These three have an item for each edge input.
+  /// Empty unless ranks share the reading.
+  std::vector<ByteStretch> stretches_;
+  /// These four have an item for each edge input.
+  std::vector<std::optional<EdgeShare>> shares_;
   std::vector<std::unique_ptr<EdgeSource>> sources_;
   std::vector<std::string> names_;
   std::vector<std::vector<std::string>> sides_;
@@ -246,21 +257,23 @@ Inputs node_inputs(const Inputs& nodes, const ReadOptions& options) {
 
 Reading read_inputs(const Inputs& edges, const Inputs& nodes, std::optional<FeatureInputs> features,
                     const ReadOptions& given, bool whole_network, std::string_view extra_column,
-                    const Control& control) {
+                    const Control& control, Collective* ranks = nullptr) {
   const ReadOptions options = checked(given);
   if (edges.empty()) throw InputError("there are no edges to read; give a file or a table");
   Reading reading;
   with_threads(control, [&] {
-    reading =
-        NetworkReader(edges, nodes, options, control).read(whole_network, std::move(features), extra_column);
+    NetworkReader reader(edges, nodes, options, control);
+    reader.share_with(ranks);
+    reading = std::move(reader).read(whole_network, std::move(features), extra_column);
   });
   return reading;
 }
 
 Network read_network(const Inputs& edges, const Inputs& nodes, std::optional<FeatureInputs> features,
-                     const ReadOptions& options, const Control& control) {
+                     const ReadOptions& options, const Control& control, Collective* ranks = nullptr) {
   Network network = finish(
-      read_inputs(edges, node_inputs(nodes, options), std::move(features), options, true, {}, control).draft,
+      read_inputs(edges, node_inputs(nodes, options), std::move(features), options, true, {}, control, ranks)
+          .draft,
       control);
   if (network.graph->arc_count() == 0) {
     throw InputError(
@@ -317,8 +330,8 @@ Network read_graph(const Inputs& edges, const Inputs& nodes, const ReadOptions& 
 }
 
 Network read_graph(const Inputs& edges, const Inputs& nodes, FeatureInputs features,
-                   const ReadOptions& options, const Control& control) {
-  return read_network(edges, nodes, std::move(features), options, control);
+                   const ReadOptions& options, const Control& control, Collective* ranks) {
+  return read_network(edges, nodes, std::move(features), options, control, ranks);
 }
 
 Network read_change(const Graph& known, const Inputs& edges, const Inputs& nodes, const ReadOptions& options,

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -13,6 +14,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <limits>
 #include <system_error>
 #include <vector>
 
@@ -42,6 +44,12 @@ class ByteSource::Stream {
     ahead_.erase(0, held);
     return held + produce_all(bytes.subspan(held));
   }
+
+  virtual bool can_cut() const { return false; }
+  virtual bool cut(ByteStretch /*stretch*/) { return false; }
+
+ protected:
+  void drop_ahead() { ahead_.clear(); }
 
  private:
   /// Writes some bytes; none only at the end.
@@ -79,13 +87,46 @@ class FileStream : public Stream {
   }
   ~FileStream() override { close(file_); }
 
+  bool can_cut() const override { return S_ISREG(status().st_mode); }
+
+  bool cut(ByteStretch stretch) override {
+    end_ = next_line(stretch.end);
+    if (stretch.begin > 0) {
+      position_ = next_line(stretch.begin);
+      drop_ahead();
+      if (lseek(file_, static_cast<off_t>(position_), SEEK_SET) < 0) fail();
+    }
+    return end_ < static_cast<std::uint64_t>(status().st_size);
+  }
+
  private:
+  struct stat status() const {
+    struct stat found {};
+    if (fstat(file_, &found) != 0) fail();
+    return found;
+  }
+
+  /// Where the first line starts after `byte` and after all that has been read, or else the file's end.
+  std::uint64_t next_line(std::uint64_t byte) const {
+    std::string text(kBufferBytes, '\0');
+    for (byte = std::max(byte, position_);;) {
+      const ssize_t count = pread(file_, text.data(), text.size(), static_cast<off_t>(byte));
+      if (count < 0) fail();
+      const std::size_t end = std::string_view(text).substr(0, count).find('\n');
+      if (end != std::string_view::npos) return byte + end + 1;
+      if (count == 0) return byte;
+      byte += static_cast<std::uint64_t>(count);
+    }
+  }
+
   std::size_t produce(std::span<char> bytes) override {
     constexpr int kPatienceMs = 100;
     for (pollfd wanted{file_, POLLIN}; poll(&wanted, 1, kPatienceMs) <= 0;) throw_if_cancelled();
-    const ssize_t count = ::read(file_, bytes.data(), bytes.size());
+    const ssize_t count =
+        ::read(file_, bytes.data(), std::min<std::uint64_t>(bytes.size(), end_ - position_));
     if (count < 0 && errno == EINTR) return produce(bytes);
     if (count < 0) fail();
+    position_ += static_cast<std::uint64_t>(count);
     return static_cast<std::size_t>(count);
   }
 
@@ -102,6 +143,8 @@ class FileStream : public Stream {
   std::string name_;
   std::function<bool()> cancelled_;
   int file_;
+  std::uint64_t position_ = 0;
+  std::uint64_t end_ = std::numeric_limits<std::uint64_t>::max();
 };
 
 /// Unpacks any number of frames in a row, and insists that the last one is whole.
@@ -228,6 +271,14 @@ std::string_view ByteSource::peek(std::size_t count) {
 
 std::size_t ByteSource::read(std::span<char> bytes) {
   return stream_->read(bytes);
+}
+
+bool ByteSource::can_cut() const {
+  return stream_->can_cut();
+}
+
+bool ByteSource::cut(ByteStretch stretch) {
+  return stream_->cut(stretch);
 }
 
 void ByteSource::verify() {

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/stream/stretch.h"
+
 namespace amble {
 
 /// The bytes of a file, a pipe or standard input ("-"), read once from the start. gzip and zstd are unpacked
@@ -26,6 +28,12 @@ class ByteSource {
   std::size_t read(std::span<char> bytes);
   /// Reads what is left of a compressed stream, so that damage is reported and not its symptoms.
   void verify();
+
+  /// Whether it is a file on a disk that is not compressed.
+  bool can_cut() const;
+  /// Leaves only a stretch of such a file, with each end moved on past the next line end that has not been
+  /// read. A stretch from 0 goes on from where reading is. Returns whether it stops before the file does.
+  bool cut(ByteStretch stretch);
 
   class Stream;
 

@@ -91,6 +91,49 @@ inline std::size_t next_stop(std::string_view text, std::size_t at, char delimit
   return kNone;
 }
 
+/// Gives the places of a text's delimiters and control characters in turn, from a mask of 64 bytes at a time,
+/// so that no cell's end has to wait for the one before.
+class Stops {
+ public:
+  Stops(std::string_view text, std::size_t from, char delimiter)
+      : text_(text), scanned_(from), delimiter_(static_cast<std::uint8_t>(delimiter)) {}
+
+  /// kNone near the end.
+  std::size_t next() {
+    for (; mask_ == 0; scanned_ += kWidth) {
+      if (scanned_ + kWidth > text_.size()) return kNone;
+      mask_ = mask_at(text_.data() + scanned_);
+    }
+    return scanned_ - kWidth +
+           static_cast<std::size_t>(std::countr_zero(std::exchange(mask_, mask_ & (mask_ - 1))));
+  }
+
+ private:
+  static constexpr std::size_t kWidth = 64;
+
+  std::uint64_t mask_at(const char* bytes) const {
+    // Multiplying by this gathers the lowest bit of each byte in the top one.
+    constexpr std::uint64_t kGather = 0x0102040810204080;
+    std::array<std::uint8_t, kWidth> flags{};
+    for (std::size_t at = 0; at < kWidth; ++at) {
+      const auto byte = static_cast<std::uint8_t>(bytes[at]);
+      flags[at] = (byte < ' ' ? 1 : 0) | (byte == delimiter_ ? 1 : 0);
+    }
+    std::uint64_t mask = 0;
+    for (std::size_t at = 0; at < kWidth; at += 8) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, &flags[at], sizeof word);
+      mask |= word * kGather >> 56U << at;
+    }
+    return mask;
+  }
+
+  std::string_view text_;
+  std::size_t scanned_;
+  std::uint8_t delimiter_;
+  std::uint64_t mask_ = 0;
+};
+
 struct Quoting {
   enum Kind : std::uint8_t { kClosed, kPlainCharacter, kOpen };
   Kind kind;
@@ -171,9 +214,10 @@ std::size_t RowSplitter::next_plain(std::size_t width, std::size_t most, std::st
   const char delimiter = dialect_.delimiter;
   const auto class_at = [&](std::size_t at) { return kByteClass[static_cast<unsigned char>(text[at])]; };
   std::size_t at = at_;
+  Stops stops(text, at, delimiter);
   const auto take_row = [&](std::string_view* row) {
     for (std::size_t column = 0; column < width; ++column) {
-      const std::size_t end = next_stop(text, at, delimiter);
+      const std::size_t end = stops.next();
       if (end == kNone || end == at || text[end] != (column + 1 < width ? delimiter : '\n')) return false;
       if (((class_at(at) & kCheckIfFirst) | (class_at(end - 1) & kCheckIfLast)) != 0) return false;
       row[column] = {text.data() + at, end - at};
@@ -305,6 +349,14 @@ void RowReader::skip_to(std::uint64_t line) {
   unread_.erase(0, start);
 }
 
+void RowReader::keep_only(ByteStretch stretch, std::uint64_t size) {
+  const bool can_cut = source_.can_cut();
+  const bool has_rows = can_cut ? stretch.reaches_into(size) : stretch.holds(size / 2);
+  if (!has_rows || (can_cut && stretch.begin > 0)) unread_.clear();
+  more_ &= has_rows;
+  if (has_rows && can_cut) cut_short_ = source_.cut(stretch);
+}
+
 std::vector<Piece> RowReader::next_pieces(std::size_t bytes) {
   if (more_ && unread_.size() < bytes) {
     unread_.reserve(bytes + 4 * kHeadBytes);
@@ -315,7 +367,10 @@ std::vector<Piece> RowReader::next_pieces(std::size_t bytes) {
     read_more(std::max(bytes, unread_.size() / 2));
     ends = row_ends(unread_, dialect_);
   }
-  if (!more_ && unread_.size() > (ends.empty() ? 0 : ends.back())) ends.push_back(unread_.size());
+  if (!more_ && unread_.size() > (ends.empty() ? 0 : ends.back())) {
+    if (cut_short_) throw error_at(name(), line_, "the stretch ends within quotes");
+    ends.push_back(unread_.size());
+  }
   if (ends.empty()) return {};
 
   // The oldest of three buffers takes the unfinished row.

@@ -95,6 +95,10 @@ class RowReader {
   /// About `bytes` more of the file, in order; empty at its end. They stay valid during the next call, so
   /// that one thread can read on while others split them.
   std::vector<Piece> next_pieces(std::size_t bytes);
+  /// Leaves only the rows that belong to a stretch of the file, which has `size` bytes. A file that cannot be
+  /// cut belongs to the stretch that has its middle. Line numbers mean nothing after this, and
+  /// next_pieces() throws InputError if the stretch ends within a row.
+  void keep_only(ByteStretch stretch, std::uint64_t size);
   void verify() { source_.verify(); }
 
  private:
@@ -106,6 +110,7 @@ class RowReader {
   std::string unread_;
   std::uint64_t line_ = 1;
   bool more_ = true;
+  bool cut_short_ = false;
   std::array<std::string, 2> handed_out_;
   std::size_t turn_ = 0;
   std::optional<RowSplitter> splitter_;

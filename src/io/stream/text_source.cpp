@@ -83,6 +83,12 @@ UConverter* open_converter(const std::string& encoding) {
       shown(encoding), mention("encoding")));
 }
 
+bool is_all_ascii(std::string_view bytes) {
+  std::uint8_t all = 0;
+  for (const char byte : bytes) all |= static_cast<std::uint8_t>(byte);
+  return all < 0x80;
+}
+
 /// Reads the byte order mark, if there is one.
 std::string take_encoding(ByteSource& bytes, const std::optional<std::string>& given) {
   refuse_foreign_format(bytes);
@@ -132,8 +138,24 @@ bool TextSource::append(std::string& text, std::size_t count) {
   return !ended_;
 }
 
-void TextSource::convert(std::string_view raw, std::string& text) {
-  const std::size_t start = text.size();
+bool TextSource::is_utf8() const {
+  return ucnv_getType(decoder_.get()) == UCNV_UTF8;
+}
+
+bool TextSource::cut(ByteStretch stretch) {
+  if (stretch.begin > 0) {
+    ucnv_resetToUnicode(decoder_.get());
+    after_return_ = false;
+  }
+  return bytes_.cut(stretch);
+}
+
+bool TextSource::decode(std::string_view raw, std::string& text) {
+  UErrorCode ignored = U_ZERO_ERROR;
+  if (is_utf8() && is_all_ascii(raw) && ucnv_toUCountPending(decoder_.get(), &ignored) == 0) {
+    text.append(raw);
+    return true;
+  }
   const char* source = raw.data();
   const char* const source_end = source + raw.size();
   std::array<UChar, 1024> pivot{};
@@ -150,10 +172,16 @@ void TextSource::convert(std::string_view raw, std::string& text) {
                    static_cast<UBool>(ended_), &status);
     text.resize(static_cast<std::size_t>(target - text.data()));
   }
+  return U_SUCCESS(status) != 0;
+}
+
+void TextSource::convert(std::string_view raw, std::string& text) {
+  const std::size_t start = text.size();
+  const bool sound = decode(raw, text);
   unify_line_ends(text, start);
   const std::size_t zero = text.find('\0', start);
   line_ += count_lines(std::string_view(text).substr(0, zero).substr(start));
-  if (U_SUCCESS(status) != 0 && zero == std::string::npos) return;
+  if (sound && zero == std::string::npos) return;
   verify();
   throw error_at(name(), line_,
                  compose("this is not {} text; save it as UTF-8, or name its encoding with {}, "

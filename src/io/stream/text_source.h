@@ -28,10 +28,16 @@ class TextSource {
   /// Appends at least `count` bytes to `text`, or all that is left and then returns false.
   bool append(std::string& text, std::size_t count);
   void verify() { bytes_.verify(); }
+  /// As for a ByteSource. Only in UTF-8 is a line end sure to be found by its byte.
+  bool can_cut() const { return is_utf8() && bytes_.can_cut(); }
+  bool cut(ByteStretch stretch);
 
  private:
   using Converter = std::unique_ptr<UConverter, void (*)(UConverter*)>;
 
+  bool is_utf8() const;
+  /// Appends the text, and returns whether it was sound.
+  bool decode(std::string_view raw, std::string& text);
   void convert(std::string_view raw, std::string& text);
   void unify_line_ends(std::string& text, std::size_t from);
 
