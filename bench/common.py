@@ -89,13 +89,15 @@ def spread(values: Sequence[float]) -> str:
     return f"{mean} ± {statistics.stdev(values):.3f}" if len(values) > 1 else mean
 
 
-def power_law_links(nodes: int, within: float, skew: float = 3, communities: int = 20) -> NDArray[np.int64]:
-    """Sources and targets of five links a node, to targets of power-law popularity.
+def power_law_links(
+    nodes: int, within: float, skew: float = 3, communities: int = 20, each: int = 5
+) -> NDArray[np.int64]:
+    """Sources and targets of `each` links a node, to targets of power-law popularity.
 
     Node i is of community i % communities, and the share `within` of the links stay in theirs.
     """
     random = np.random.default_rng(1)
-    sources = np.tile(np.arange(nodes), 5)
+    sources = np.tile(np.arange(nodes), each)
     targets = (nodes * random.random(len(sources)) ** skew).astype(np.int64)
     stays = random.random(len(sources)) < within
     targets = np.where(stays, targets - targets % communities + sources % communities, targets) % nodes

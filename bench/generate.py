@@ -36,6 +36,11 @@ def power_law(nodes: int = BASE_NODES, skew: float = 3) -> Tables:
     return tables(power_law_links(nodes, WITHIN, skew, COMMUNITIES), nodes)
 
 
+def ten_each(nodes: int) -> Tables:
+    """Twice the links, of which fewer stay within, so that the communities are as hard to find."""
+    return tables(power_law_links(nodes, 0.4, each=10), nodes)
+
+
 def named(nodes: int) -> Tables:
     edges, labels = power_law(nodes)
     return (
@@ -107,4 +112,8 @@ GENERATED: dict[str, Callable[[], Tables]] = {
     "hubs": partial(power_law, skew=8),
     "islands": islands,
     "texts": texts,
+    "300k": partial(power_law, 300_000),
+    "2m": partial(power_law, 2_000_000),
+    "1m-ten-each": partial(ten_each, 1_000_000),
+    "10m-ten-each": partial(ten_each, 10_000_000),
 }
