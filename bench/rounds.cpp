@@ -4,11 +4,14 @@
 // between caches are not modelled, so the result is an upper bound.
 //
 //     build/rounds EDGES CORES [OPTION VALUE]...
+//
+// The options are those of `amble train`, for any method, and a switch takes true or false.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>
+#include <iterator>
 #include <span>
 #include <string>
 #include <vector>
@@ -52,26 +55,37 @@ void show(std::string_view what, const Tally& tally) {
   const double seconds = now() - tally.start;
   const double serial = seconds - tally.in_tasks;
   const auto loops = static_cast<double>(tally.loops);
-  fmt::print("{}: {:.2f} s of work, {:.3f}% serial, {:.0f} µs between barriers, {:.2f} s on {} cores\n", what,
-             seconds, 100 * serial / seconds, 1e6 * tally.in_loops / loops,
-             serial + tally.in_loops + kBarrier * loops, machine().cores);
+  const double shared = serial + tally.in_loops + kBarrier * loops;
+  fmt::print(
+      "{}: {:.2f} s of work, {:.3f}% serial, {:.0f} µs between barriers, {:.3f} s on {} cores: {:.1f}x\n",
+      what, seconds, 100 * serial / seconds, 1e6 * tally.in_loops / std::max(loops, 1.0), shared,
+      machine().cores, seconds / shared);
+}
+
+void parse(std::span<char*> words, amble::TrainOptions& options, amble::ReadOptions& reading) {
+  std::vector<amble::Option> known = amble::options_of(options);
+  std::ranges::move(amble::options_of(reading), std::back_inserter(known));
+  for (std::size_t at = 0; at < words.size(); at += 2) {
+    std::string name = std::string(words[at]).substr(2);
+    std::ranges::replace(name, '-', '_');
+    const auto option = std::ranges::find(known, name, &amble::Option::name);
+    if (option == known.end() || at + 1 == words.size())
+      throw std::invalid_argument(fmt::format("{} is not an option with a value", words[at]));
+    option->parse(words[at + 1]);
+  }
 }
 
 void train(std::span<char*> words) {
   amble::TrainOptions options;
-  for (std::size_t at = 2; at + 1 < words.size(); at += 2) {
-    const std::vector<amble::Option> known = amble::options_of(options);
-    std::string name = std::string(words[at]).substr(2);
-    std::ranges::replace(name, '-', '_');
-    known.at(std::ranges::find(known, name, &amble::Option::name) - known.begin()).parse(words[at + 1]);
-  }
+  amble::ReadOptions reading;
+  parse(words.subspan(2), options, reading);
   machine().cores = std::stoul(words[1]);
   amble::Control control;
   control.on_progress = [](const amble::Progress& progress) {
     if (progress.done == 0) machine().rounds = {};
     if (progress.done == progress.total) show(progress.stage, machine().rounds);
   };
-  const auto graph = amble::read_graph(std::filesystem::path(words[0])).graph;
+  const auto graph = amble::read_graph(std::filesystem::path(words[0]), reading).graph;
   machine().whole = {};
   amble::train(graph, options, control, {}, amble::Keep::kVectorsOnly);
   show("all of training", machine().whole);

@@ -11,12 +11,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace amble::kernels::HWY_NAMESPACE {
 
-void widen_rows(std::span<const float* const> stored, std::size_t width, float* values) {
-  for (const float* row : stored) {
-    for (std::size_t column = 0; column < width; column += kLanes) {
-      hn::StoreU(load_half(row, column), kFloats, values + column);
-    }
-    values += width;
+void widen(const float* stored, std::size_t width, float* values) {
+  for (std::size_t column = 0; column < width; column += kLanes) {
+    hn::StoreU(load_half(stored, column), kFloats, values + column);
   }
 }
 
@@ -32,15 +29,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace amble::kernels {
 
-HWY_EXPORT(widen_rows);
+HWY_EXPORT(widen);
 HWY_EXPORT(narrow);
 
 void widen(const float* stored, std::size_t width, float* values) {
-  widen_rows({&stored, 1}, width, values);
-}
-
-void widen_rows(std::span<const float* const> stored, std::size_t width, float* values) {
-  HWY_DYNAMIC_DISPATCH(widen_rows)(stored, width, values);
+  HWY_DYNAMIC_DISPATCH(widen)(stored, width, values);
 }
 
 void narrow(const float* values, std::size_t width, float* stored) {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
 /// Rows in IEEE half precision, two numbers in the place of each float. A `width` counts numbers, and is
 /// padded.
@@ -11,8 +10,6 @@ namespace amble::kernels {
 enum class Precision : std::uint8_t { kFull, kHalf };
 
 void widen(const float* stored, std::size_t width, float* values);
-/// Writes the rows one after another.
-void widen_rows(std::span<const float* const> stored, std::size_t width, float* values);
 
 /// Rounds to the nearest, and stops at the largest half, 65504.
 void narrow(const float* values, std::size_t width, float* stored);

@@ -17,6 +17,8 @@ constexpr std::size_t padded_width(std::size_t dimensions) {
 inline void prefetch_row(const void* row, std::size_t width) {
   for (std::size_t column = 0; column < width; column += kLineFloats) {
     __builtin_prefetch(static_cast<const float*>(row) + column, 0, 2);
+    // GCC removes a loop that only prefetches, as having no effect.
+    asm volatile("");
   }
 }
 
@@ -29,6 +31,7 @@ inline void prefetch_for_writing(const void* values, std::size_t count) {
     asm("prefetchw %0" : : "m"(*line));
 #else
     __builtin_prefetch(line, 1);
+    asm volatile("");
 #endif
   }
 }

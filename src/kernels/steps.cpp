@@ -17,12 +17,17 @@ HWY_BEFORE_NAMESPACE();
 namespace amble::kernels::HWY_NAMESPACE {
 namespace {
 
+using Gradients = std::span<const std::uint32_t* const>;
+
 // Sums `Count` vectors of packed words over a row's gradients, and returns the squares of the sums.
+// The same words of as many `later` gradients are fetched meanwhile.
 template <std::size_t Count>
-HWY_INLINE Vec sum_packed(std::span<const std::uint32_t* const> gradients, std::size_t word, float* sum) {
+HWY_INLINE Vec sum_packed(Gradients gradients, const std::uint32_t* const* later, std::size_t word,
+                          float* sum) {
   Vec sums[2 * Count];  // NOLINT(*-avoid-c-arrays)
   AMBLE_UNROLL for (Vec& part : sums) part = hn::Zero(kFloats);
   for (const std::uint32_t* gradient : gradients) {
+    prefetch_row(*later++ + word, Count * kLanes);
     AMBLE_UNROLL for (std::size_t at = 0; at < Count; ++at) {
       sums[2 * at] = hn::Add(sums[2 * at], first_of_packed(gradient + word + at * kLanes));
       sums[2 * at + 1] = hn::Add(sums[2 * at + 1], second_of_packed(gradient + word + at * kLanes));
@@ -36,14 +41,15 @@ HWY_INLINE Vec sum_packed(std::span<const std::uint32_t* const> gradients, std::
   return squares;
 }
 
-HWY_INLINE float sum_gradients(std::span<const std::uint32_t* const> gradients, std::size_t width,
+HWY_INLINE float sum_gradients(Gradients gradients, const std::uint32_t* const* later, std::size_t width,
                                float* sum) {
   Vec squares = hn::Zero(kFloats);
   std::size_t word = 0;
   for (; 2 * (word + 4 * kLanes) <= width; word += 4 * kLanes) {
-    squares = hn::Add(squares, sum_packed<4>(gradients, word, sum));
+    squares = hn::Add(squares, sum_packed<4>(gradients, later, word, sum));
   }
-  for (; 2 * word < width; word += kLanes) squares = hn::Add(squares, sum_packed<1>(gradients, word, sum));
+  for (; 2 * word < width; word += kLanes)
+    squares = hn::Add(squares, sum_packed<1>(gradients, later, word, sum));
   return std::sqrt(sum_of(squares));
 }
 
@@ -76,14 +82,18 @@ void step_rows(const RowGradients& batch, std::size_t width, const Storage& stor
                float* scratch) {
   // Narrow rows take less time each, so more of them must be on their way.
   const std::size_t lead = std::clamp<std::size_t>(2048 / width, 8, 32);
-  std::size_t fetched = 0;
+  for (float* row : batch.rows.first(HWY_MIN(lead, batch.rows.size())))
+    prefetch_for_writing(row, width / Storage::kPerFloat);
+  for (const std::uint32_t* gradient : batch.gradients.first(HWY_MIN(2 * lead, batch.gradients.size())))
+    prefetch_row(gradient, width / 2);
   for (std::size_t index = 0; index < batch.rows.size(); ++index) {
-    const std::size_t ahead = HWY_MIN(index + lead, batch.rows.size() - 1);
-    prefetch_for_writing(batch.rows[ahead], width / Storage::kPerFloat);
-    for (; fetched < batch.starts[ahead + 1]; ++fetched) prefetch_row(batch.gradients[fetched], width / 2);
-
-    const std::size_t count = batch.starts[index + 1] - batch.starts[index];
-    const float length = sum_gradients(batch.gradients.subspan(batch.starts[index], count), width, scratch);
+    prefetch_for_writing(batch.rows[HWY_MIN(index + lead, batch.rows.size() - 1)],
+                         width / Storage::kPerFloat);
+    const std::size_t first = batch.starts[index];
+    const std::size_t count = batch.starts[index + 1] - first;
+    const std::size_t later = HWY_MIN(first + 2 * lead, batch.gradients.size() - count);
+    const float length =
+        sum_gradients(batch.gradients.subspan(first, count), &batch.gradients[later], width, scratch);
     const float longest =
         rule.longest_step * std::clamp(rule.crowd / static_cast<float>(count), kShortestShare, 1.0F);
     const float share = longest / HWY_MAX(longest, rule.rate * length);

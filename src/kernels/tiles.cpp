@@ -1,5 +1,7 @@
 #include "kernels/tiles.h"
 
+#include <numbers>
+
 #include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -8,137 +10,178 @@
 
 #include <hwy/contrib/math/math-inl.h>
 
-#include "kernels/block-inl.h"
+#include "kernels/half-inl.h"
+#include "kernels/tiles-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace amble::kernels::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t kCells = kGroup * kGroup;
-
-const float* floats(const Cells& cells) {
-  return reinterpret_cast<const float*>(cells.data());
-}
-
-float* floats(Cells& cells) {
-  return reinterpret_cast<float*>(cells.data());
-}
-
 #if HWY_TARGET == HWY_SCALAR
-HWY_INLINE void store_sums(const Vec* sums, float* to) {
-  for (std::size_t at = 0; at < kGroup; ++at) to[at] = hn::GetLane(sums[at]);
+HWY_INLINE Vec totals_of_four(const Vec* sums, std::size_t first) {
+  return sums[first];
+}
+
+HWY_INLINE IntVec totals(const IntVec* sums) {
+  return sums[0];
 }
 #else
-template <class Tag>
-HWY_INLINE void store_folded(Tag tag, hn::Vec<Tag> values, float* to) {
-  if constexpr (hn::MaxLanes(Tag()) == kGroup) {
-    hn::StoreU(values, tag, to);
+template <class V>
+HWY_INLINE V add_interleaved(V first, V second) {
+  const hn::DFromV<V> tag;
+  return hn::Add(hn::InterleaveLower(tag, first, second), hn::InterleaveUpper(tag, first, second));
+}
+
+// Lane i is the sum of all lanes of sums[i], for as many as a vector has lanes. With a smaller `Count`, it is
+// the sum of those lanes of sums[i % Count] that lie in its own stretch of `Count`.
+template <std::size_t Count = kLanes, class V>
+HWY_INLINE V totals(const V* sums) {
+  if constexpr (Count == kGroup) {
+    return add_interleaved(add_interleaved(sums[0], sums[2]), add_interleaved(sums[1], sums[3]));
   } else {
-    const hn::Half<Tag> half;
-    store_folded(half, hn::Add(hn::LowerHalf(half, values), hn::UpperHalf(half, values)), to);
+    const hn::DFromV<V> tag;
+    const V low = totals<Count / 2>(sums);
+    const V high = totals<Count / 2>(sums + Count / 2);
+    if constexpr (Count == kLanes) {
+      return hn::Add(hn::ConcatLowerLower(tag, high, low), hn::ConcatUpperUpper(tag, high, low));
+    } else {
+      return hn::Add(hn::OddEvenBlocks(high, low), hn::SwapAdjacentBlocks(hn::OddEvenBlocks(low, high)));
+    }
   }
 }
 
-HWY_INLINE Vec add_interleaved(Vec first, Vec second) {
-  return hn::Add(hn::InterleaveLower(kFloats, first, second), hn::InterleaveUpper(kFloats, first, second));
+template <class Tag>
+HWY_INLINE auto folded(Tag /*tag*/, hn::Vec<Tag> values) {
+  if constexpr (hn::MaxLanes(Tag()) == kGroup) {
+    return values;
+  } else {
+    const hn::Half<Tag> half;
+    return folded(half, hn::Add(hn::LowerHalf(half, values), hn::UpperHalf(half, values)));
+  }
 }
 
-// Four horizontal sums for the price of little more than one.
-HWY_INLINE void store_sums(const Vec* sums, float* to) {
-  store_folded(kFloats, add_interleaved(add_interleaved(sums[0], sums[2]), add_interleaved(sums[1], sums[3])),
-               to);
+HWY_INLINE auto totals_of_four(const Vec* sums, std::size_t /*first*/) {
+  return folded(kFloats, totals<kGroup>(sums));
 }
 #endif
 
-// Scores the four left rows against kBlockVectors right rows.
-HWY_INLINE void score_rows(const float* const* left, const float* const* right, std::size_t width,
-                           float* to) {
-  Vec sums[kBlockVectors][kGroup];  // NOLINT(*-avoid-c-arrays)
-  AMBLE_UNROLL for (auto& row : sums) {
-    AMBLE_UNROLL for (Vec& sum : row) sum = hn::Zero(kFloats);
-  }
-  std::size_t column = 0;
-  do {
-    Vec lefts[kGroup];  // NOLINT(*-avoid-c-arrays)
-    AMBLE_UNROLL for (std::size_t at = 0; at < kGroup; ++at) lefts[at] =
-        hn::LoadU(kFloats, left[at] + column);
-    AMBLE_UNROLL for (std::size_t row = 0; row < kBlockVectors; ++row) {
-      const Vec other = hn::LoadU(kFloats, right[row] + column);
-      AMBLE_UNROLL for (std::size_t at = 0; at < kGroup; ++at) {
-        sums[row][at] = hn::MulAdd(other, lefts[at], sums[row][at]);
-      }
-    }
-    column += kLanes;
-  } while (column < width);
-  AMBLE_UNROLL for (std::size_t row = 0; row < kBlockVectors; ++row) store_sums(sums[row], to + row * kGroup);
+template <Precision Stored>
+HWY_INLINE Vec load_columns(const float* row, std::size_t column) {
+  return Stored == Precision::kHalf ? load_half(row, column) : hn::LoadU(kFloats, row + column);
 }
 
-// Beyond this a sigmoid is 0 or 1 to all purposes, and its exponential would leave the normal floats.
+template <Precision Stored>
+HWY_INLINE void find_units(const float* const* group, std::size_t width, Quad& units) {
+  // Even a row of zeros has a unit, and the product of two stays far from the smallest floats.
+  constexpr float kLeastSquare = 1e-10F;
+  Vec squares[kGroup];  // NOLINT(*-avoid-c-arrays)
+  AMBLE_UNROLL for (Vec& square : squares) square = hn::Set(kFloats, kLeastSquare);
+  for (std::size_t column = 0; column < width; column += kLanes) {
+    AMBLE_UNROLL for (std::size_t row = 0; row < kGroup; ++row) {
+      const Vec values = load_columns<Stored>(group[row], column);
+      squares[row] = hn::MulAdd(values, values, squares[row]);
+    }
+  }
+  constexpr hn::CappedTag<float, kGroup> kQuad;
+  for (std::size_t row = 0; row < kGroup; row += hn::MaxLanes(kQuad)) {
+    hn::StoreU(hn::Mul(hn::Sqrt(totals_of_four(squares, row)), hn::Set(kQuad, 1 / kLargestFixed)), kQuad,
+               reinterpret_cast<float*>(&units) + row);
+  }
+}
+
+template <Precision Stored>
+HWY_INLINE void fix_group(const float* const* group, std::size_t width, Quad units, std::uint32_t* words) {
+  const Quad inverses = 1 / units;
+  const Vec rounder = hn::Set(kFloats, kRounder);
+  AMBLE_UNROLL for (std::size_t row = 0; row < kGroup; ++row) {
+    const Vec inverse = hn::Set(kFloats, inverses[row]);
+    const float* values = group[row];
+    std::uint32_t* to = words + row * kLanes;
+    std::size_t column = 0;
+    for (; column + 2 * kLanes <= width; column += 2 * kLanes, to += kGroup * kLanes) {
+      hn::Store(paired(hn::MulAdd(load_columns<Stored>(values, column), inverse, rounder),
+                       hn::MulAdd(load_columns<Stored>(values, column + kLanes), inverse, rounder)),
+                kWords, to);
+    }
+    if (column == width) continue;
+    hn::Store(paired(hn::MulAdd(load_columns<Stored>(values, column), inverse, rounder), rounder), kWords,
+              to);
+  }
+}
+
+template <Precision Stored>
+void fix_stored(Rows rows, FixedRows fixed) {
+  const std::size_t groups = fixed.units.size();
+  const std::size_t stride = kGroup * packed_words(fixed.width);
+  // A group's units are worked out while the one before is written.
+  for (std::size_t group = 0; group <= groups; ++group) {
+    if (group < groups) find_units<Stored>(&rows[group * kGroup], fixed.width, fixed.units[group]);
+    if (group == 0) continue;
+    fix_group<Stored>(&rows[(group - 1) * kGroup], fixed.width, fixed.units[group - 1],
+                      fixed.words + (group - 1) * stride);
+  }
+}
+
+// The dot products of one vector of a tile's cells, from `cell` on.
+class CellSums {
+ public:
+  HWY_INLINE CellSums() {
+    AMBLE_UNROLL for (std::size_t at = 0; at < kLanes; ++at) sums_[at] = more_[at] = hn::Zero(kInts);
+  }
+  HWY_INLINE void add(const std::uint32_t* left, const std::uint32_t* right, std::size_t cell) {
+    AMBLE_UNROLL for (std::size_t at = 0; at < kLanes; ++at) {
+      add_products(hn::Load(kWords, left + (cell + at) % kGroup * kLanes),
+                   hn::Load(kWords, right + (cell + at) / kGroup * kLanes), sums_[at], more_[at]);
+    }
+  }
+  HWY_INLINE Vec finish() {
+    AMBLE_UNROLL for (std::size_t at = 0; at < kLanes; ++at) sums_[at] = hn::Add(sums_[at], more_[at]);
+    return hn::ConvertTo(kFloats, totals(sums_));
+  }
+
+ private:
+  IntVec sums_[kLanes];  // NOLINT(*-avoid-c-arrays)
+  IntVec more_[kLanes];  // NOLINT(*-avoid-c-arrays)
+};
+
+// Beyond this a sigmoid is 0 or 1 to all purposes, and products with it would leave the normal floats.
 HWY_INLINE Vec clamped(Vec scores) {
   return hn::Min(hn::Max(scores, hn::Set(kFloats, -30.0F)), hn::Set(kFloats, 30.0F));
 }
 
-// Spreads the fetching of rows evenly over the steps of a loop.
-class Fetcher {
- public:
-  Fetcher(Upcoming upcoming, std::size_t steps) : upcoming_(upcoming), steps_(steps) {}
-  HWY_INLINE void step() {
-    for (owed_ += upcoming_.rows.size(); owed_ >= steps_; owed_ -= steps_) {
-      prefetch_row(upcoming_.rows[fetched_++], upcoming_.width);
-    }
-  }
-
- private:
-  Upcoming upcoming_;
-  std::size_t steps_;
-  std::size_t owed_ = 0;
-  std::size_t fetched_ = 0;
-};
-
-struct GroupGradient {
-  std::span<const TileLink> as_left;
-  std::span<const TileLink> as_right;
-  const Cells* slopes;
-  const float* const* rows;
-  std::uint32_t* packed;
-  std::size_t words;
-
-  // The steps are those between the slopes of the group's own rows, and of the other group's.
-  template <std::size_t OwnStep, std::size_t OtherStep, std::size_t Vectors>
-  HWY_INLINE void add(std::span<const TileLink> links, std::size_t column, Block<Vectors>& block) const {
-    for (const TileLink link : links) {
-      AMBLE_UNROLL for (std::size_t other = 0; other < kGroup; ++other) {
-        const float* slope = floats(slopes[link.tile]) + other * OtherStep;
-        block.add(rows[link.other_group * kGroup + other] + column, slope[0], slope[OwnStep],
-                  slope[2 * OwnStep], slope[3 * OwnStep]);
-      }
-    }
-  }
-
-  template <std::size_t Vectors>
-  HWY_INLINE void run(std::size_t column) const {
-    Block<Vectors> block;
-    add<1, kGroup>(as_left, column, block);
-    add<kGroup, 1>(as_right, column, block);
-    AMBLE_UNROLL for (std::size_t row = 0; row < kGroup; ++row) {
-      AMBLE_UNROLL for (std::size_t at = 0; at < Vectors; at += 2) {
-        store_packed(block.sums[row][at], at + 1 < Vectors ? block.sums[row][at + 1] : hn::Zero(kFloats),
-                     packed + row * words + (column + at * kLanes) / 2);
-      }
-    }
-  }
-};
+// e^-x for a clamped x, to about the precision of the scores: 2 to a whole power, times a cubic in the rest.
+HWY_INLINE Vec rough_odds(Vec scores) {
+  const Vec power = hn::Mul(scores, hn::Set(kFloats, -std::numbers::log2e_v<float>));
+  const Vec whole = hn::Add(power, hn::Set(kFloats, kRounder));
+  const Vec rest = hn::Sub(power, hn::Sub(whole, hn::Set(kFloats, kRounder)));
+  Vec cubic = hn::MulAdd(rest, hn::Set(kFloats, 0.0550089F), hn::Set(kFloats, 0.2422110F));
+  cubic = hn::MulAdd(rest, hn::MulAdd(rest, cubic, hn::Set(kFloats, 0.6932829F)), hn::Set(kFloats, 1));
+  return hn::BitCast(kFloats,
+                     hn::Add(hn::BitCast(kWords, cubic), hn::ShiftLeft<23>(hn::BitCast(kWords, whole))));
+}
 
 }  // namespace
 
-void score_tiles(Rows rows, std::span<const Tile> tiles, std::size_t width, Cells* scores,
-                 Upcoming upcoming) {
+void fix_rows(Rows rows, Precision precision, const FixedRows& fixed) {
+  if (precision == Precision::kHalf) return fix_stored<Precision::kHalf>(rows, fixed);
+  fix_stored<Precision::kFull>(rows, fixed);
+}
+
+void score_tiles(const FixedRows& rows, std::span<const Tile> tiles, Cells* scores, Upcoming upcoming) {
+  constexpr std::size_t kStep = kGroup * kLanes;
+  const std::size_t stride = kGroup * packed_words(rows.width);
+  const std::size_t end = pair_vectors(rows.width) * kStep;
   Fetcher fetcher(upcoming, tiles.size());
   for (const Tile tile : tiles) {
     fetcher.step();
-    for (std::size_t row = 0; row < kGroup; row += kBlockVectors) {
-      score_rows(&rows[tile.left * kGroup], &rows[tile.right * kGroup + row], width,
-                 floats(*scores) + row * kGroup);
+    const std::uint32_t* left = rows.words + tile.left * stride;
+    const std::uint32_t* right = rows.words + tile.right * stride;
+    AMBLE_UNROLL for (std::size_t cell = 0; cell < kCells; cell += kLanes) {
+      CellSums sums;
+      sums.add(left, right, cell);
+      for (std::size_t word = kStep; word < end; word += kStep) sums.add(left + word, right + word, cell);
+      hn::Store(hn::Mul(sums.finish(), units_of(rows.units.data(), tile, cell)), kFloats,
+                floats(*scores) + cell);
     }
     ++scores;
   }
@@ -162,32 +205,13 @@ void logistic_slopes(std::span<const TileWeights> weights, Cells* scores, float 
   const Vec one = hn::Set(kFloats, 1.0F);
   for (const TileWeights& tile : weights) {
     for (std::size_t cell = 0; cell < kCells; cell += kLanes) {
-      const Vec odds = hn::Exp(
-          kFloats,
-          hn::Neg(clamped(hn::Sub(hn::Load(kFloats, floats(*scores) + cell), hn::Set(kFloats, offset)))));
+      const Vec odds =
+          rough_odds(clamped(hn::Sub(hn::Load(kFloats, floats(*scores) + cell), hn::Set(kFloats, offset))));
       const Vec pull = hn::MulSub(hn::Load(kFloats, floats(tile.positive) + cell), odds,
                                   hn::Load(kFloats, floats(tile.negative) + cell));
       hn::Store(hn::Div(pull, hn::Add(one, odds)), kFloats, floats(*scores) + cell);
     }
     ++scores;
-  }
-}
-
-void tile_gradients(Rows rows, std::span<const std::uint32_t> starts, const TileLink* links,
-                    const Cells* slopes, std::size_t width, std::uint32_t* packed, Upcoming upcoming) {
-  const std::size_t groups = rows.size() / kGroup;
-  const std::size_t words = packed_words(width);
-  Fetcher fetcher(upcoming, groups);
-  for (std::size_t group = 0; group < groups; ++group) {
-    fetcher.step();
-    if (group + 2 < groups) prefetch_for_writing(packed + (group + 2) * kGroup * words, kGroup * words);
-    const std::uint32_t* own = &starts[2 * group];
-    for_each_block(width, GroupGradient{{links + own[0], links + own[1]},
-                                        {links + own[1], links + own[2]},
-                                        slopes,
-                                        rows.data(),
-                                        packed + group * kGroup * words,
-                                        words});
   }
 }
 
@@ -197,14 +221,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace amble::kernels {
 
+HWY_EXPORT(fix_rows);
 HWY_EXPORT(score_tiles);
 HWY_EXPORT(logistic_loss);
 HWY_EXPORT(logistic_slopes);
-HWY_EXPORT(tile_gradients);
 
-void score_tiles(Rows rows, std::span<const Tile> tiles, std::size_t width, Cells* scores,
-                 Upcoming upcoming) {
-  HWY_DYNAMIC_DISPATCH(score_tiles)(rows, tiles, width, scores, upcoming);
+void fix_rows(Rows rows, Precision precision, const FixedRows& fixed) {
+  HWY_DYNAMIC_DISPATCH(fix_rows)(rows, precision, fixed);
+}
+
+void score_tiles(const FixedRows& rows, std::span<const Tile> tiles, Cells* scores, Upcoming upcoming) {
+  HWY_DYNAMIC_DISPATCH(score_tiles)(rows, tiles, scores, upcoming);
 }
 
 double logistic_loss(std::span<const TileWeights> weights, const Cells* scores, float offset) {
@@ -213,11 +240,6 @@ double logistic_loss(std::span<const TileWeights> weights, const Cells* scores, 
 
 void logistic_slopes(std::span<const TileWeights> weights, Cells* scores, float offset) {
   HWY_DYNAMIC_DISPATCH(logistic_slopes)(weights, scores, offset);
-}
-
-void tile_gradients(Rows rows, std::span<const std::uint32_t> starts, const TileLink* links,
-                    const Cells* slopes, std::size_t width, std::uint32_t* packed, Upcoming upcoming) {
-  HWY_DYNAMIC_DISPATCH(tile_gradients)(rows, starts, links, slopes, width, packed, upcoming);
 }
 
 }  // namespace amble::kernels

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "kernels/half.h"
 #include "kernels/simd.h"
 
 /// Skip-gram and its kin as small matrix products. Rows come in groups of four, and a tile is the sixteen
@@ -52,29 +53,37 @@ struct Upcoming {
   }
 };
 
+/// The words of a packed row: 16 bits a column, in an order that only the kernels know.
+constexpr std::size_t packed_words(std::size_t width) {
+  return padded_width(width / 2);
+}
+
+/// Copies of rows in 16-bit integers, of which a processor multiplies twice as many at a time as of floats.
+/// Each row has its own unit, a 32,000th of its length, so nothing overflows and short rows lose no digits.
+struct FixedRows {
+  std::size_t width;
+  /// packed_words(width) for each row.
+  std::uint32_t* words;
+  /// One for each group.
+  std::span<Quad> units;
+};
+
+void fix_rows(Rows rows, Precision precision, const FixedRows& fixed);
+
 /// The dot product of every pair.
-void score_tiles(Rows rows, std::span<const Tile> tiles, std::size_t width, Cells* scores,
-                 Upcoming upcoming = {});
+void score_tiles(const FixedRows& rows, std::span<const Tile> tiles, Cells* scores, Upcoming upcoming = {});
 
 double logistic_loss(std::span<const TileWeights> weights, const Cells* scores, float offset = 0);
 
 /// Replaces each score by the negated derivative of its pair's cost.
 void logistic_slopes(std::span<const TileWeights> weights, Cells* scores, float offset = 0);
 
-/// A tile as one of its groups sees it.
-struct TileLink {
-  std::uint32_t tile;
-  std::uint32_t other_group;
-};
+/// A row's gradient is summed in 16 bits, which would leave too few for each of more tiles.
+inline constexpr std::size_t kMostTilesOfGroup = 128;
 
-/// The words of a packed row: 16 bits a column, in an order that only the kernels know.
-constexpr std::size_t packed_words(std::size_t width) {
-  return padded_width(width / 2);
-}
-
-/// Writes the descent direction of every row as a packed row. Group g is on the left of the tiles
-/// links[starts[2g], starts[2g + 1]), and on the right of those from there to starts[2g + 2].
-void tile_gradients(Rows rows, std::span<const std::uint32_t> starts, const TileLink* links,
-                    const Cells* slopes, std::size_t width, std::uint32_t* packed, Upcoming upcoming = {});
+/// Writes the descent direction of every row as a packed row, and uses up the slopes. Those of a group with
+/// itself are symmetric.
+void tile_gradients(const FixedRows& rows, std::span<const Tile> tiles, Cells* slopes, std::uint32_t* packed,
+                    Upcoming upcoming = {});
 
 }  // namespace amble::kernels

@@ -68,25 +68,29 @@ Window text_window(const TrainOptions& options) {
   return {by_distance, 0.5F};
 }
 
-// The more often a text comes round, the less of it each visit needs to train.
+// The published softmax trains every fork of a path. Otherwise, the more often a text comes round, the less
+// of it each visit needs to train.
 float deep_share(const TrainOptions& options) {
+  if (is_paper(options)) return 1;
   const auto visits =
       static_cast<float>(count(options.num_walks) * count(options.walk_length) * count(options.epochs));
   return std::clamp(3 / std::sqrt(std::max(visits, 1.0F)), 0.05F, 1.0F);
 }
 
-// As if every node had text.
-Footprint dwlti_memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
+// For each walk, as if every node had text.
+std::uint64_t text_rows(const Graph& graph, const TrainOptions& options) {
   const std::size_t length = count(options.walk_length);
   const std::size_t drawn = count(options.words);
   const std::size_t vocabulary = graph.texts.vocabulary.size();
   const Window window = text_window(options);
-  const std::uint64_t rows =
-      options.loss == "hs"
-          ? hierarchical_softmax_rows(length, drawn, vocabulary, window, deep_share(options))
-          : length * drawn +
-                negative_rows(length, static_cast<float>(options.negatives.value()), window, false);
-  Footprint footprint = skip_gram_memory_with(rows, graph, options, ranks);
+  if (options.loss == "hs")
+    return hierarchical_softmax_rows(length, drawn, vocabulary, window, deep_share(options));
+  return length * drawn + negative_rows(length, static_cast<float>(options.negatives.value()), window, false);
+}
+
+Footprint dwlti_memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
+  const std::size_t vocabulary = graph.texts.vocabulary.size();
+  Footprint footprint = skip_gram_memory_with(text_rows(graph, options), graph, options, ranks);
   footprint.tables += table_bytes(vocabulary, layout_for(count(options.dimensions), options, ranks));
   const std::uint64_t weighted = is_paper(options) ? 0 : graph.texts.words.size();
   footprint.scratch +=
@@ -140,7 +144,7 @@ Matrix& train_dwlti(Run& run) {
   for (NodeIndex node = 0; node < graph.node_count(); ++node)
     trained[node] = trained[node] || !graph.texts.of(node).empty();
   return train_skip_gram(run, {options, *plain_walker(graph, options), std::move(trained),
-                               std::bind_front(&TextObjective::add, &text)});
+                               std::bind_front(&TextObjective::add, &text), text_rows(graph, options)});
 }
 
 }  // namespace

@@ -53,10 +53,18 @@ Window same_position() {
   return {std::array{1.0F}, 0};
 }
 
+std::uint64_t rows_of_item(std::size_t samples, const TrainOptions& options) {
+  return 2 * samples +
+         negative_rows(samples, static_cast<float>(options.negatives.value()), same_position(), false);
+}
+
 // The samples, cut into items and rounds.
 struct Schedule {
   Schedule(const Graph& graph, const TrainOptions& options) {
-    const std::size_t per_round = std::max<std::size_t>(visits_per_round(graph) / 2, 16);
+    // A sample visits two nodes.
+    const double rows_per_visit =
+        static_cast<double>(rows_of_item(kLongestItem, options)) / (2 * kLongestItem);
+    const std::size_t per_round = std::max<std::size_t>(visits_per_round(graph, rows_per_visit) / 2, 16);
     per_item = std::min(per_round, kLongestItem);
     items = (count(options.edge_samples) * count(options.epochs) + per_item - 1) / per_item;
     items_per_round = per_round / per_item;
@@ -69,13 +77,10 @@ struct Schedule {
 
 Footprint line_memory(const Graph& graph, const TrainOptions& options, const Collective* ranks) {
   const Schedule schedule(graph, options);
-  const auto negatives = static_cast<float>(options.negatives.value());
-  const RoundSize round = {
-      .items = std::min(schedule.items, schedule.items_per_round),
-      .inputs_per_item = schedule.per_item,
-      .rows_per_item =
-          2 * schedule.per_item + negative_rows(schedule.per_item, negatives, same_position(), false),
-      .reach = 0};
+  const RoundSize round = {.items = std::min(schedule.items, schedule.items_per_round),
+                           .inputs_per_item = schedule.per_item,
+                           .rows_per_item = rows_of_item(schedule.per_item, options),
+                           .reach = 0};
   std::uint64_t tables = 0;
   std::uint64_t gradients = 0;
   for (const Order& order : orders(options)) {
@@ -96,7 +101,7 @@ Matrix& train_order(Run& run, const EdgeSampler& edges, const Order& order) {
     trained[node] = graph.degree(node) > 0;
   Matrix& nodes = node_table(run, order.name, order.dimensions, trained);
   Matrix& targets =
-      order.has_contexts ? run.table("contexts", nodes.rows(), run.layout(order.dimensions)) : nodes;
+      order.has_contexts ? zero_table(run, "contexts", nodes.rows(), run.layout(order.dimensions)) : nodes;
   const auto predictor = negative_sampling(targets, strengths(graph, ArcEnd::kTarget),
                                            static_cast<float>(options.negatives.value()));
   const Window window = same_position();

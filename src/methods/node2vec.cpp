@@ -25,7 +25,7 @@ Footprint node2vec_memory(const Graph& graph, const TrainOptions& options, const
   Footprint footprint = skip_gram_memory(graph, options, ranks);
   // The biased walker's hash tables of neighbours, and its figures for each node.
   if (options.p != 1 || options.q != 1)
-    footprint.scratch += 9 * graph.arc_count() + 16ULL * graph.node_count();
+    footprint.scratch += 9 * graph.arc_count() + 20ULL * graph.node_count();
   return footprint;
 }
 

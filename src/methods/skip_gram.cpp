@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/threads.h"
 #include "sampling/grouped_neighbours.h"
 #include "train/node_tables.h"
 #include "train/tiles/shared_walks.h"
@@ -21,7 +22,11 @@ bool has_one_table(const TrainOptions& options) {
 float thinning(const TrainOptions& options) {
   return options.loss == "ns" && is_paper(options) ? 0.6F : 0.75F;
 }
-constexpr float kDeepShare = 0.45F;
+
+// The published softmax trains every fork of a path.
+float node_deep_share(const TrainOptions& options) {
+  return is_paper(options) ? 1 : 0.45F;
+}
 
 // The products of one table with itself cannot all be negative, though most pairs should score so: the more
 // so the fewer links a node has. An offset takes that part.
@@ -34,9 +39,11 @@ float score_offset(const Graph& graph) {
 // A target that was not counted may still turn up, and then its class needs something to draw.
 Array<float> noise_counts(std::span<const std::uint32_t> counts, const std::vector<bool>& trained = {}) {
   Array<float> weights(counts.size());
-  for (std::size_t at = 0; at < counts.size(); ++at) {
-    if (trained.empty() || trained[at]) weights[at] = std::max(static_cast<float>(counts[at]), 0.3F);
-  }
+  parallel_blocks(counts.size(), 1U << 13U, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t at = begin; at < end; ++at) {
+      if (trained.empty() || trained[at]) weights[at] = std::max(static_cast<float>(counts[at]), 0.3F);
+    }
+  });
   return weights;
 }
 
@@ -45,14 +52,11 @@ std::unique_ptr<TargetPredictor> node_predictor(Run& run, const SkipGram& job, c
   const auto classes =
       options.typed_negatives.value_or(false) ? run.graph().node_types : std::span<const TypeIndex>();
   if (!has_one_table(options)) {
-    return make_predictor(run, options, "contexts", count_visits(plan, run.control()), kDeepShare, classes);
+    return make_predictor(run, options, "contexts", count_visits(plan, run.control()),
+                          node_deep_share(options), classes);
   }
   const Array<float> counts = noise_counts(count_visits(plan, run.control()), job.trained);
   return mutual_sampling(counts, static_cast<float>(options.negatives.value()), classes);
-}
-
-std::size_t walks_per_round(const Graph& graph, const TrainOptions& options) {
-  return std::max<std::size_t>(1, visits_per_round(graph) / count(options.walk_length));
 }
 
 // The rows of one walk's batch.
@@ -61,11 +65,18 @@ std::uint64_t rows_per_walk(const Graph& graph, const TrainOptions& options) {
   const std::size_t inputs = length + kernels::kGroup - 1;
   const Window window = Window::skip_gram(count(options.window), thinning(options));
   if (options.loss == "hs")
-    return inputs + hierarchical_softmax_rows(length, 1, graph.node_count(), window, kDeepShare);
+    return inputs +
+           hierarchical_softmax_rows(length, 1, graph.node_count(), window, node_deep_share(options));
   const bool mutual = has_one_table(options);
   const std::size_t classes = options.typed_negatives == true ? std::min(graph.type_names.size(), length) : 1;
   return (mutual ? 1 : 2) * inputs +
          classes * negative_rows(length, static_cast<float>(options.negatives.value()), window, mutual);
+}
+
+std::size_t walks_per_round(const Graph& graph, const TrainOptions& options, std::uint64_t more_rows) {
+  const std::size_t length = count(options.walk_length);
+  const auto rows = static_cast<double>(rows_per_walk(graph, options) + more_rows);
+  return std::max<std::size_t>(1, visits_per_round(graph, rows / static_cast<double>(length)) / length);
 }
 
 TrainOptions pretraining_options(const TrainOptions& given) {
@@ -101,7 +112,7 @@ Footprint skip_gram_memory_with(std::uint64_t more_rows, const Graph& graph, con
                                 const Collective* ranks) {
   const std::uint64_t nodes = graph.node_count();
   const RowLayout layout = layout_for(count(options.dimensions), options, ranks);
-  const RoundSize round = {.items = options.epochs == 0 ? 0 : walks_per_round(graph, options),
+  const RoundSize round = {.items = options.epochs == 0 ? 0 : walks_per_round(graph, options, more_rows),
                            .inputs_per_item = count(options.walk_length),
                            .rows_per_item = rows_per_walk(graph, options) + more_rows,
                            .reach = count(options.window)};
@@ -141,13 +152,18 @@ std::unique_ptr<TargetPredictor> make_predictor(Run& run, const TrainOptions& op
   const RowLayout layout = run.layout(count(options.dimensions));
   if (options.loss == "hs") return hierarchical_softmax(run, name, layout, counts, deep_share);
   run.state().parameters.arrays[name + ".counts"].assign(counts.begin(), counts.end());
-  return negative_sampling(run.table(name, counts.size(), layout), noise_counts(counts),
+  return negative_sampling(zero_table(run, name, counts.size(), layout), noise_counts(counts),
                            static_cast<float>(options.negatives.value()), classes);
 }
 
-std::size_t visits_per_round(const Graph& graph) {
-  const std::size_t nodes = graph.node_count();
-  return std::min(nodes, std::clamp<std::size_t>(nodes / 50, 40000, 500000));
+std::size_t visits_per_round(const Graph& graph, double rows_per_visit) {
+  // In 16 bits, so many rows are a sixteenth of a table. A round of 125,000 keeps 64 cores busy for several
+  // times as long as they take to meet, and one of a million is as much as a small table is worth.
+  const double nodes = graph.node_count();
+  const double busy = std::min(nodes / 8, 125'000.0) / rows_per_visit;
+  const double most = std::max(nodes / 8, 1'000'000.0) / rows_per_visit;
+  const double visits = std::max(std::clamp(nodes / 50, 40'000.0, 500'000.0), busy);
+  return static_cast<std::size_t>(std::min({nodes, visits, most}));
 }
 
 kernels::StepRule step_rule(const TrainOptions& options, const Window& window) {
@@ -177,7 +193,7 @@ Matrix& train_skip_gram(Run& run, const SkipGram& job) {
                            .unit = "tokens",
                            .items = plan.size(),
                            .units_per_item = plan.length,
-                           .items_per_round = walks_per_round(graph, options),
+                           .items_per_round = walks_per_round(graph, options, job.more_rows),
                            .epochs = static_cast<double>(options.epochs.value()),
                            .layout = run.layout(count(options.dimensions)),
                            .rule = step_rule(options, window)};

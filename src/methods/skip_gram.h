@@ -49,9 +49,9 @@ std::unique_ptr<TargetPredictor> make_predictor(Run& run, const TrainOptions& op
                                                 std::span<const std::uint32_t> counts, float deep_share,
                                                 std::span<const TypeIndex> classes = {});
 
-/// About one for each node: with more, a round's gradients grow stale. In larger graphs it is
-/// fewer, to keep the gradients small beside the tables, yet enough for 64 cores.
-std::size_t visits_per_round(const Graph& graph);
+/// About one for each node: with more, a round's gradients grow stale. In larger graphs it is fewer, to keep
+/// the gradients small beside the tables, yet enough for 64 cores. Each visit has so many rows of gradients.
+std::size_t visits_per_round(const Graph& graph, double rows_per_visit);
 
 /// The step rule for tiles: ours, or under the paper preset one without weight decay.
 kernels::StepRule step_rule(const TrainOptions& options, const Window& window);
@@ -63,6 +63,8 @@ struct SkipGram {
   std::vector<bool> trained;
   /// A further objective for a walk, whose nodes are the inputs. A walk of one node has none.
   std::function<void(TileBatch&, TileInputs, Matrix& nodes, std::span<const NodeIndex> walk, Random&)> also;
+  /// The rows that it adds to a walk's batch.
+  std::uint64_t more_rows = 0;
 };
 
 /// Trains the table kNodeTable so that each node of a walk predicts those within the window.

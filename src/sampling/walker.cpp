@@ -7,6 +7,16 @@
 #include "sampling/shuffle.h"
 
 namespace amble {
+namespace {
+
+void add_visits(const WalkBatch& batch, std::span<std::uint32_t> counts) {
+  for (std::size_t walk = 0; walk < batch.size(); ++walk) {
+    if (batch.sizes[walk] == 1) continue;
+    for (const NodeIndex node : batch[walk]) ++counts[node];
+  }
+}
+
+}  // namespace
 
 void PlainWalker::complete(WalkBatch& batch) const {
   batch.extend(
@@ -41,23 +51,24 @@ Array<std::uint32_t> count_visits(const WalkPlan& plan, const Control& control) 
   const std::uint64_t wanted = std::max(plan.size() / 10, plan.node_count * kFewestVisits / plan.length);
   const std::uint64_t walks = std::min(
       {wanted + 1, std::uint64_t{plan.node_count}, std::numeric_limits<std::uint32_t>::max() / plan.length});
-  // Threads would contend for the counters of hubs, so the walks are cut into a few parts with counters of
-  // their own.
-  const std::size_t parts = std::min<std::size_t>(worker_count(), 16);
-  constexpr std::uint64_t kBatch = 32;
-  std::vector<Array<std::uint32_t>> counts(parts);
-  parallel_for(parts, [&](std::size_t part) {
-    counts[part].resize(plan.node_count);
-    for (std::uint64_t begin = part * kBatch; begin < walks; begin += parts * kBatch) {
-      control.throw_if_cancelled();
-      const WalkBatch batch = plan.make(begin, std::min(begin + kBatch, walks));
-      for (std::size_t walk = 0; walk < batch.size(); ++walk) {
-        if (batch.sizes[walk] == 1) continue;
-        for (const NodeIndex node : batch[walk]) ++counts[part][node];
-      }
-    }
-  });
-  parallel_blocks(plan.node_count, 1U << 16U, [&](std::size_t begin, std::size_t end) {
+  // Threads would contend for the counters of hubs, so all make the walks and a few count them, each with
+  // counters of its own.
+  constexpr std::uint64_t kBatch = 64;
+  std::vector<Array<std::uint32_t>> counts(std::min<std::size_t>(worker_count(), 16));
+  std::vector<WalkBatch> batches(4 * worker_count());
+  for (std::uint64_t first = 0; first < walks; first += batches.size() * kBatch) {
+    control.throw_if_cancelled();
+    const std::uint64_t made = std::min<std::uint64_t>(walks - first, batches.size() * kBatch);
+    parallel_blocks(made, kBatch, [&](std::size_t begin, std::size_t end) {
+      batches[begin / kBatch] = plan.make(first + begin, first + end);
+    });
+    parallel_for(counts.size(), [&](std::size_t part) {
+      counts[part].resize(plan.node_count);
+      for (std::size_t batch = part; batch * kBatch < made; batch += counts.size())
+        add_visits(batches[batch], counts[part]);
+    });
+  }
+  parallel_blocks(plan.node_count, 1U << 13U, [&](std::size_t begin, std::size_t end) {
     for (const Array<std::uint32_t>& more : std::span(counts).subspan(1)) {
       for (std::size_t node = begin; node < end; ++node) counts[0][node] += more[node];
     }

@@ -29,10 +29,31 @@ bool for_each_repeat(std::span<const float> weights, const auto& visit) {
 
 }  // namespace
 
+// The entries whose columns of the table are still open, with what is left of their weights. A full column
+// is 1.
 struct WeightedLists::Scratch {
-  std::vector<double> shares;
-  std::vector<std::uint32_t> light;
-  std::vector<std::uint32_t> heavy;
+  struct Open {
+    std::uint64_t entry;
+    double share;
+  };
+  std::vector<Open> light;
+  std::vector<Open> heavy;
+
+  // Fills light columns from heavy ones, until one kind runs out.
+  void pair_off(WeightedLists& lists) {
+    while (!light.empty() && !heavy.empty()) {
+      const Open filled = light.back();
+      Open& donor = heavy.back();
+      light.pop_back();
+      lists.aliases_[filled.entry] = {static_cast<std::uint32_t>(filled.share * 0x1p32),
+                                      lists.item(donor.entry)};
+      donor.share = (donor.share - 1) + filled.share;
+      if (donor.share < 1) {
+        light.push_back(donor);
+        heavy.pop_back();
+      }
+    }
+  }
 };
 
 WeightedLists::WeightedLists(std::span<const std::uint64_t> offsets, std::span<const std::uint32_t> items,
@@ -84,29 +105,40 @@ bool WeightedLists::list_repeats(std::span<const float> weights) {
   return true;
 }
 
+// A long list is first paired off in parts. Each takes stretches from all over it, so that it has about its
+// share of the weight, and leaves little to be done afterwards.
 void WeightedLists::build(std::size_t list, std::span<const float> weights, Scratch& scratch) {
-  auto& [shares, light, heavy] = scratch;
-  Alias* aliases = aliases_.data() + offsets_[list];
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  shares.resize(weights.size());
-  light.clear();
-  heavy.clear();
-  for (std::uint32_t entry = 0; entry < weights.size(); ++entry) {
-    shares[entry] = weights[entry] / total * static_cast<double>(weights.size());
-    aliases[entry] = {0, item(offsets_[list] + entry)};
-    (shares[entry] < 1 ? light : heavy).push_back(entry);
-  }
-  while (!light.empty() && !heavy.empty()) {
-    const std::uint32_t filled = light.back();
-    const std::uint32_t donor = heavy.back();
-    light.pop_back();
-    aliases[filled] = {static_cast<std::uint32_t>(shares[filled] * 0x1p32), item(offsets_[list] + donor)};
-    shares[donor] = (shares[donor] - 1) + shares[filled];
-    if (shares[donor] < 1) {
-      heavy.pop_back();
-      light.push_back(donor);
+  constexpr std::size_t kStretch = 16;
+  constexpr std::size_t kFewestInPart = 8192;
+  constexpr std::size_t kMostParts = 128;
+  const double scale =
+      static_cast<double>(weights.size()) / std::accumulate(weights.begin(), weights.end(), 0.0);
+  const std::size_t parts = std::clamp<std::size_t>(weights.size() / kFewestInPart, 1, kMostParts);
+  const auto pair_part = [&](std::size_t part, Scratch& open) {
+    for (std::size_t first = part * kStretch; first < weights.size(); first += parts * kStretch) {
+      for (std::size_t at = first; at < std::min(first + kStretch, weights.size()); ++at) {
+        const Scratch::Open column = {offsets_[list] + at, weights[at] * scale};
+        aliases_[column.entry] = {0, item(column.entry)};
+        (column.share < 1 ? open.light : open.heavy).push_back(column);
+      }
     }
+    open.pair_off(*this);
+  };
+  scratch.light.clear();
+  scratch.heavy.clear();
+  if (parts == 1) return pair_part(0, scratch);
+  std::vector<Scratch> left(parts);
+  parallel_for(parts, [&](std::size_t part) {
+    Scratch open;
+    pair_part(part, open);
+    // A copy, which has no room to spare.
+    left[part] = open;
+  });
+  for (const auto& [light, heavy] : left) {
+    scratch.light.insert(scratch.light.end(), light.begin(), light.end());
+    scratch.heavy.insert(scratch.heavy.end(), heavy.begin(), heavy.end());
   }
+  scratch.pair_off(*this);
 }
 
 IndexSampler::IndexSampler(std::span<const float> weights, std::span<const std::uint16_t> classes)

@@ -30,11 +30,12 @@ class WeightedLists {
   };
 
   /// The list must not be empty.
-  Pick pick(std::size_t list, Random& random) const {
+  Pick pick(std::size_t list, Random& random) const { return pick(list, random.bits()); }
+  Pick pick(std::size_t list, std::uint64_t random_bits) const {
     const std::uint64_t begin = offsets_[list];
     const std::uint64_t size = offsets_[list + 1] - begin;
     const std::uint64_t repeats = repeated_.empty() ? 0 : repeat_offsets_[list + 1] - repeat_offsets_[list];
-    const __uint128_t scaled = static_cast<__uint128_t>(random.bits()) * (size + repeats);
+    const __uint128_t scaled = static_cast<__uint128_t>(random_bits) * (size + repeats);
     const auto place = static_cast<std::uint64_t>(scaled >> 64U);
     if (place >= size) {
       const std::uint64_t repeat = repeat_offsets_[list] + place - size;

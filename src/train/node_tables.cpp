@@ -41,6 +41,15 @@ Matrix& node_table(Run& run, const std::string& name, std::size_t dimensions,
   return table;
 }
 
+Matrix& zero_table(Run& run, const std::string& name, std::size_t rows, const RowLayout& layout) {
+  return run.table(name, rows, layout, [](Matrix& table) {
+    constexpr std::size_t kHugePageFloats = 1U << 19U;
+    parallel_blocks(table.size(), kHugePageFloats, [&](std::size_t begin, std::size_t end) {
+      std::fill(table.data() + begin, table.data() + end, 0.0F);
+    });
+  });
+}
+
 void set_unit_lengths(Run& run, Matrix& table, const RowLayout& layout) {
   constexpr std::size_t kRowsInMessage = 65536;
   for (std::size_t first = 0; first < table.rows(); first += kRowsInMessage) {

@@ -16,6 +16,10 @@ std::vector<bool> linked_nodes(const Graph& graph);
 Matrix& node_table(Run& run, const std::string& name, std::size_t dimensions,
                    const std::vector<bool>& trained);
 
+/// A table that starts as zeros, whose pages all threads take together. Left to the first round, they would
+/// fall to its first tasks.
+Matrix& zero_table(Run& run, const std::string& name, std::size_t rows, const RowLayout& layout);
+
 /// Scales each row of one of the run's tables to a length of 1 over all ranks, unless it is zero.
 void set_unit_lengths(Run& run, Matrix& table, const RowLayout& layout);
 

@@ -6,6 +6,22 @@
 #include "base/threads.h"
 
 namespace amble {
+namespace {
+
+// For a process that holds whole rows.
+void copy_rows(const Slice& slice, std::size_t first, std::size_t last, float* into, std::size_t columns) {
+  const RowLayout& layout = slice.layout;
+  parallel_blocks(last - first, rows_in_task(columns), [&](std::size_t begin, std::size_t end) {
+    if (layout.count == columns && layout.width() == columns)
+      return slice.read(first + begin, first + end, into + begin * columns);
+    Matrix padded(end - begin, layout.width());
+    slice.read(first + begin, first + end, padded.data());
+    for (std::size_t row = begin; row < end; ++row)
+      std::copy_n(padded.row(row - begin).data(), layout.count, into + row * columns);
+  });
+}
+
+}  // namespace
 
 Slice Slice::of(const Matrix& table, const RowLayout& layout) {
   return {layout, [&table, layout](std::size_t begin, std::size_t end, float* values) {
@@ -17,10 +33,11 @@ Slice Slice::of(const Matrix& table, const RowLayout& layout) {
 RowSource RowGatherer::whole(std::size_t rows, std::size_t columns, std::vector<Slice> tables) {
   const std::size_t first = tables_.size();
   std::ranges::move(tables, std::back_inserter(tables_));
-  const auto read = [this, first, last = tables_.size(), columns, block = std::make_shared<Array<float>>()](
+  const auto read = [this, first, last = tables_.size(), columns, block = std::make_shared<Matrix>()](
                         std::size_t begin, std::size_t end) {
     const std::size_t size = (end - begin) * columns;
-    if (block->size() < size) block->resize(size);
+    // The pages of a new Matrix are first touched by the threads that fill them.
+    if (block->size() < size) *block = Matrix(end - begin, columns);
     float* into = block->data();
     for (std::size_t slice = first; slice < last; ++slice) {
       fetch({slice, begin, end}, into, columns);
@@ -111,13 +128,14 @@ std::span<const float> RowGatherer::own_rows(const TallView& rows, std::size_t b
 }
 
 void RowGatherer::fetch(const Request& request, float* into, std::size_t columns) {
+  const Slice& slice = std::get<Slice>(tables_[request.table]);
+  if (ranks_ == nullptr) return copy_rows(slice, request.begin, request.end, into, columns);
   const std::span<const float> all = answer(announced(request));
   const std::size_t ranks = size_of(ranks_);
   parallel_blocks(
       request.end - request.begin, rows_in_task(columns), [&](std::size_t begin, std::size_t end) {
         for (std::size_t rank = 0; rank < ranks; ++rank) {
-          const RowLayout sent =
-              slice_of(std::get<Slice>(tables_[request.table]).layout.dimensions, rank, ranks, {});
+          const RowLayout sent = slice_of(slice.layout.dimensions, rank, ranks, {});
           const float* values = all.data() + rank * (all.size() / ranks);
           for (std::size_t row = begin; row < end; ++row)
             std::copy_n(values + row * sent.width(), sent.count, into + row * columns + sent.first);

@@ -62,11 +62,11 @@ class Blend {
     const std::size_t columns = own_.columns;
     const std::span<const float> own = own_.read(first, last);
     const std::span<const float> around = around_.read(first, last);
-    sums_.resize(own.size());
+    if (sums_.rows() < last - first) sums_ = Matrix(last - first, columns);
     parallel_blocks(last - first, rows_in_task(columns), [&](std::size_t begin, std::size_t end) {
       for (std::size_t row = begin; row < end; ++row) {
         const std::size_t kind = RowGroups{kinds_}[first + row];
-        const std::span<float> sum(&sums_[row * columns], columns);
+        const std::span<float> sum = sums_.row(row);
         const std::span<float> kept = thread_scratch(Scratch::kRow, columns);
         std::ranges::copy(own.subspan(row * columns, columns), kept.begin());
         own_scale_.apply(kept, kind);
@@ -79,7 +79,7 @@ class Blend {
           std::ranges::copy(kept, sum.begin());
       }
     });
-    return sums_;
+    return sums_.values().first(own.size());
   }
 
  private:
@@ -88,7 +88,7 @@ class Blend {
   Array<TypeIndex> kinds_;
   Standardiser own_scale_;
   Standardiser around_scale_;
-  Array<float> sums_;
+  Matrix sums_;
 };
 
 }  // namespace

@@ -30,8 +30,11 @@ void check_files(const TrainFiles& files) {
 }
 
 std::span<const float> finite(std::span<const float> values) {
-  if (std::isfinite(kernels::dot(values.data(), values.data(), values.size()))) return values;
-  throw Error("training diverged; try a lower " + mention("learning_rate"));
+  parallel_blocks(values.size(), 1U << 16U, [&](std::size_t begin, std::size_t end) {
+    if (!std::isfinite(kernels::dot(&values[begin], &values[begin], end - begin)))
+      throw Error("training diverged; try a lower " + mention("learning_rate"));
+  });
+  return values;
 }
 
 /// `name` is what has so many columns.

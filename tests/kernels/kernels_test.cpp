@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "amble/array.h"
 #include "kernels/dense.h"
 #include "kernels/half.h"
 #include "kernels/neural.h"
@@ -57,14 +58,33 @@ class Kernels : public testing::TestWithParam<std::size_t> {
 
 INSTANTIATE_TEST_SUITE_P(Dimensions, Kernels, testing::Values(1, 17, 37, 100, 131));
 
-TEST_P(Kernels, ScoreTiles) {
+class Fixed {
+ public:
+  Fixed(Rows rows, std::size_t width, Precision precision = Precision::kFull)
+      : width_(width), words_(rows.size() * packed_words(width)), units_(rows.size() / kGroup) {
+    fix_rows(rows, precision, view());
+  }
+  FixedRows view() { return {width_, words_.data(), units_}; }
+
+ private:
+  std::size_t width_;
+  Array<std::uint32_t> words_;
+  std::vector<Quad> units_;
+};
+
+TEST_P(Kernels, ScoresAreCloseForRowsOfAnyLength) {
   Matrix rows = random(12, 1);
+  for (const auto& [row, factor] : {std::pair{0, 1e6F}, {1, 1e-3F}, {2, 0.0F}, {9, 1e3F}}) {
+    for (float& value : rows.row(row)) value *= factor;
+  }
+  const auto square = [&](std::size_t row) { return plain_dot(rows.row(row), rows.row(row)); };
   on_every_target([&] {
     Cells scores = {};
-    const std::array<Tile, 1> tiles = {Tile{2, 0}};
-    score_tiles(rows_of(rows), tiles, width(), &scores, {rows_of(rows), width()});
+    score_tiles(Fixed(rows_of(rows), width()).view(), std::array{Tile{2, 0}}, &scores,
+                {rows_of(rows), width()});
     for (std::size_t cell = 0; cell < 16; ++cell) {
-      EXPECT_NEAR(scores[cell / 4][cell % 4], plain_dot(rows.row(cell / 4), rows.row(8 + cell % 4)), 1e-4);
+      EXPECT_NEAR(scores[cell / 4][cell % 4], plain_dot(rows.row(cell / 4), rows.row(8 + cell % 4)),
+                  1e-4 * std::sqrt(square(cell / 4) * square(8 + cell % 4)));
     }
   });
 }
@@ -76,13 +96,14 @@ Matrix stepped(Side side, const Cells& slopes, Matrix& other, const StepRule& ru
                RowStorage storage = {}) {
   storage.width = other.columns();
   const std::size_t words = packed_words(other.columns());
-  std::vector<std::uint32_t> packed(8 * words);
-  const std::array<TileLink, 2> links = {};
-  std::vector<float*> groups = rows_of(other);
-  groups.resize(8, other.data());
-  tile_gradients(groups,
-                 side == Side::kLeft ? std::array{0U, 1U, 1U, 2U, 2U} : std::array{0U, 0U, 1U, 1U, 2U},
-                 links.data(), &slopes, other.columns(), packed.data());
+  std::vector<std::uint32_t> packed(12 * words);
+  std::vector<float*> groups(8, other.data());
+  std::ranges::copy(rows_of(other), std::back_inserter(groups));
+  std::array both = {slopes, slopes};
+  tile_gradients(
+      Fixed(groups, other.columns()).view(),
+      side == Side::kLeft ? std::array{Tile{0, 2}, Tile{1, 2}} : std::array{Tile{2, 0}, Tile{2, 1}},
+      both.data(), packed.data());
   std::vector<const std::uint32_t*> gradients;
   for (const std::size_t slot : {0, 4, 1, 5, 2, 6, 3, 7}) gradients.push_back(&packed[slot * words]);
   std::vector<float> scratch(2 * words);
@@ -91,9 +112,9 @@ Matrix stepped(Side side, const Cells& slopes, Matrix& other, const StepRule& ru
   return rows;
 }
 
-Matrix widened(Matrix stored) {
+Matrix widened(const Matrix& stored) {
   Matrix values(stored.rows(), 2 * stored.columns());
-  widen_rows(rows_of(stored), values.columns(), values.data());
+  widen(stored.data(), values.size(), values.data());
   return values;
 }
 
@@ -119,12 +140,12 @@ TEST_P(Kernels, StepsTooSmallForAHalfCountOnAverage) {
   constexpr std::uint64_t kSteps = 400;
   on_every_target([&] {
     Matrix rows = narrowed(random(4, 2));
-    const Matrix start = widened(rows.copy());
+    const Matrix start = widened(rows);
     for (std::uint64_t step = 0; step < kSteps; ++step) {
       rows = stepped(Side::kLeft, slopes, other, {1e-4F, 1e9F, 0}, std::move(rows),
                      {.precision = Precision::kHalf, .rounding_key = Random(step).bits()});
     }
-    expect_cells(widened(std::move(rows)), 0.03, [&](std::size_t row, std::size_t at) {
+    expect_cells(widened(rows), 0.03, [&](std::size_t row, std::size_t at) {
       return start.row(row)[at] + kSteps * 2e-4 * other.row(row)[at];
     });
   });
@@ -365,7 +386,7 @@ TEST_F(Kernels, LogisticLossAndSlopes) {
       const double negative = weights[0].negative[cell / 4][cell % 4];
       const double score = scores[cell];
       expected += positive * std::log1p(std::exp(-score)) + negative * std::log1p(std::exp(score));
-      EXPECT_NEAR(cells[cell / 4][cell % 4], positive - (positive + negative) / (1 + std::exp(-score)), 1e-5);
+      EXPECT_NEAR(cells[cell / 4][cell % 4], positive - (positive + negative) / (1 + std::exp(-score)), 1e-4);
     }
     EXPECT_NEAR(loss, expected, 1e-3);
   });

@@ -54,6 +54,21 @@ TEST_P(EveryMethod, ResumesToTheSameModel) {
   EXPECT_TRUE(resumed && to_bytes(*resumed) == to_bytes(unbroken));
 }
 
+// Each node comes round only three times, so a sample of the forks would miss some.
+TEST(PaperPreset, TrainsEveryForkOfEveryPath) {
+  GraphBuilder builder;
+  for (int pair = 0; pair < 1000; ++pair) builder.add_link(std::to_string(pair), std::to_string(~pair));
+  const Model model = train(std::make_shared<const Graph>(builder.build()), {.method = "deepwalk",
+                                                                             .preset = "paper",
+                                                                             .dimensions = 8,
+                                                                             .num_walks = 1,
+                                                                             .walk_length = 3,
+                                                                             .window = 1});
+  const Matrix& forks = model.parameters.tables.at("contexts");
+  ASSERT_EQ(forks.rows(), 1999);
+  for (std::size_t fork = 0; fork < forks.rows(); ++fork) ASSERT_FALSE(is_zero(forks.row(fork))) << fork;
+}
+
 // A star whose hub is an item, beside a node that has nothing.
 std::shared_ptr<const Graph> star(int leaves, bool directed) {
   GraphBuilder builder({.directed = directed});

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <queue>
 #include <set>
 
@@ -44,6 +45,20 @@ TEST(WeightedLists, DrawCountsAsTheyDoOtherWeights) {
           odds, [&] { return lists.draw(list, random); }, 4000));
     }
   }
+}
+
+TEST(IndexSampler, DrawsByWeightFromAListThatIsBuiltInParts) {
+  std::vector<float> weights(50'000);
+  std::map<int, double> odds;
+  const auto band = [](std::uint32_t index) { return static_cast<int>(std::bit_width(index)); };
+  for (std::uint32_t index = 0; index < weights.size(); index += 3)
+    odds[band(index)] += weights[index] = 1 / std::sqrt(static_cast<float>(index + 1));
+  const IndexSampler sampler(weights);
+  Random random(1);
+  EXPECT_TRUE(follows(odds, [&] {
+    const std::uint32_t index = sampler.draw(random);
+    return index % 3 == 0 ? band(index) : -1;
+  }));
 }
 
 TEST(EdgeSampler, DrawsArcsByWeight) {

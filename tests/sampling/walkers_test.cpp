@@ -156,6 +156,18 @@ TEST_P(BiasedWalks, FollowTheSecondOrderRule) {
   }
 }
 
+// Some buckets of so many long lists overflow.
+TEST(BiasedWalker, KnowsEveryNeighbourInADenseNetwork) {
+  const auto graph = planted({.nodes = 200, .links_each = 50, .noise = 1});
+  const BiasedWalker walker(*graph, 1, 1e-9);
+  const WalkBatch walks = WalkPlan{walker, graph->node_count(), 1, 50, Random(1)}.make(0, 200);
+  for (std::size_t walk = 0; walk < walks.size(); ++walk) {
+    for (std::size_t step = 2; step < 50; ++step)
+      ASSERT_THAT(graph->neighbours(walks[walk][step - 2]),
+                  testing::Not(testing::Contains(walks[walk][step])));
+  }
+}
+
 TEST(MetapathWalker, MixesTheMetapathsThatANodeCanStart) {
   const Graph graph = shop();
   const MetapathWalker walker(

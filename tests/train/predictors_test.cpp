@@ -45,6 +45,24 @@ class Predictors : public testing::Test {
     return loss;
   }
 
+  // Of the last batch, without the kernels' rounding, which finite differences would magnify.
+  double exact_loss() const {
+    double loss = 0;
+    for (std::size_t at = 0; at < batch_.tiles().size(); ++at) {
+      const auto [left, right] = batch_.tiles()[at];
+      const auto& [positive, negative] = batch_.weights()[at];
+      for (std::size_t cell = 0; cell < 16; ++cell) {
+        const float* input = batch_.rows()[4 * std::size_t{left} + cell % 4];
+        const float* output = batch_.rows()[4 * std::size_t{right} + cell / 4];
+        const double score = std::inner_product(input, input + kDimensions, output, -double{offset_});
+        const double as_negative = std::log1p(std::exp(score));
+        loss +=
+            positive[cell / 4][cell % 4] * (as_negative - score) + negative[cell / 4][cell % 4] * as_negative;
+      }
+    }
+    return loss;
+  }
+
   // Takes one plain step of size 1 along the last gradients, to see them, and takes it back.
   Matrix descent_of(Matrix& table, Matrix& other) {
     const Matrix before = table.copy();
@@ -61,10 +79,10 @@ class Predictors : public testing::Test {
   }
 
   void check_gradients(const TargetPredictor& predictor, const Window& window, Matrix& outputs) {
-    const auto loss = [&] { return weigh(predictor, window).total; };
-    loss();
+    const auto loss = [&] { return exact_loss(); };
+    const double rounded = weigh(predictor, window).total;
+    EXPECT_NEAR(rounded / loss(), 1, 1e-4);
     EXPECT_TRUE(descends(descent_of(inputs_, outputs), inputs_, kDimensions, loss));
-    loss();
     EXPECT_TRUE(descends(descent_of(outputs, inputs_), outputs, kDimensions, loss));
   }
 
@@ -120,7 +138,7 @@ TEST_F(Predictors, NegativeSamplingHasTheWindowsPairsAndItsShareOfNegatives) {
   EXPECT_NEAR(positives.total, window_sum([&](auto input, std::uint32_t target) {
                 return cost_of(input, contexts_.row(target), true);
               }),
-              1e-3);
+              1e-2);
   EXPECT_NEAR(weigh(*negative_sampling(contexts_, weights_, 5), window).weight, 6 * positives.weight, 1e-2);
 }
 
@@ -144,7 +162,7 @@ TEST_F(Predictors, MutualSamplingHasEachPairOnce) {
   const auto cost = [&](auto input, std::uint32_t target) {
     return cost_of(input, inputs_.row(target), true);
   };
-  EXPECT_NEAR(2 * positives.total, window_sum(cost), 1e-3);
+  EXPECT_NEAR(2 * positives.total, window_sum(cost), 1e-2);
   EXPECT_NEAR(weigh(*mutual_sampling(weights_, 5), window).weight, 6 * positives.weight, 1e-2);
 }
 
@@ -209,6 +227,22 @@ TEST_F(Predictors, TextGradients) {
                   contexts_);
   const auto predictor = tree_predictor();
   check_gradients(*predictor, Window(std::array{1.0F}, 0), inner_nodes());
+}
+
+TEST_F(Predictors, AGroupMayHaveAnyNumberOfTiles) {
+  walk_ = targets_ = {3, 39};
+  positions_ = {0, 1};
+  const Window window = Window::skip_gram(1, 0);
+  weigh(*negative_sampling(contexts_, std::vector{1.0F}, 1), window);
+  const Matrix of_few = descent_of(inputs_, contexts_);
+  weigh(*negative_sampling(contexts_, std::vector{1.0F}, 0), window);
+  const Matrix of_none = descent_of(inputs_, contexts_);
+  // Every negative is row 0, so their part of the gradient is in proportion to their weight.
+  constexpr float kMany = 50'000;
+  weigh(*negative_sampling(contexts_, std::vector{1.0F}, kMany), window);
+  const Matrix of_many = descent_of(inputs_, contexts_);
+  for (std::size_t at = 0; at < kDimensions; ++at)
+    EXPECT_NEAR(of_many.row(3)[at] / kMany, of_few.row(3)[at] - of_none.row(3)[at], 0.01);
 }
 
 TEST_F(Predictors, LineGradients) {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "sampling/huffman_tree.h"
+#include "train/node_tables.h"
 #include "train/tiles/predictor.h"
 
 namespace amble {
@@ -39,6 +40,8 @@ class HierarchicalSoftmax : public TargetPredictor {
   void predict(TileBatch& batch, const TileInputs& inputs, const Targets& targets, const Window& window,
                Random& random) const override {
     if (targets.indices.empty() || tree_.inner_node_count() == 0) return;
+    for (const std::uint32_t target : targets.indices)
+      __builtin_prefetch(&tree_.codes()[2 * std::size_t{target}]);
     const std::uint32_t levels = shared_levels(inputs.groups, targets.indices.size(), window, deep_share_);
     add_shared_forks(batch, inputs, targets, window, levels);
     for (std::size_t begin = 0, end = 0; begin < targets.indices.size(); begin = end) {
@@ -146,7 +149,7 @@ std::unique_ptr<TargetPredictor> hierarchical_softmax(Run& run, const std::strin
                                                       float deep_share) {
   HuffmanTree tree(counts);
   run.state().parameters.arrays[name + ".tree"] = tree.codes();
-  Matrix& inner_nodes = run.table(name, tree.inner_node_count(), layout);
+  Matrix& inner_nodes = zero_table(run, name, tree.inner_node_count(), layout);
   return std::make_unique<HierarchicalSoftmax>(std::move(tree), inner_nodes, deep_share);
 }
 

@@ -54,7 +54,7 @@ std::size_t pool_size(std::size_t input_groups, const Window& window, const Nois
 
 Array<float> raised(std::span<const float> counts, float power) {
   Array<float> weights(counts.size());
-  parallel_blocks(counts.size(), 1U << 16U, [&](std::size_t begin, std::size_t end) {
+  parallel_blocks(counts.size(), 1U << 13U, [&](std::size_t begin, std::size_t end) {
     for (std::size_t at = begin; at < end; ++at) weights[at] = std::pow(counts[at], power);
   });
   return weights;

@@ -1,6 +1,7 @@
 #include "train/tiles/tile_batch.h"
 
-#include <numeric>
+#include <algorithm>
+#include <array>
 
 namespace amble {
 
@@ -22,23 +23,36 @@ TileInputs TileBatch::add_inputs(Matrix& table, std::span<const std::uint32_t> r
   return inputs;
 }
 
-kernels::Rows TileBatch::operands() const {
-  if (layout_.precision == Precision::kFull) return rows_;
-  return std::span(widened_rows_).first(rows_.size());
+// A group with too many tiles goes on as another with the same rows, whose gradients are added later.
+void TileBatch::split_crowded_groups() {
+  if (tiles_.size() <= kernels::kMostTilesOfGroup) return;
+  struct Standin {
+    std::uint32_t group;
+    std::uint32_t tiles;
+  };
+  thread_local std::vector<Standin> kept;
+  std::vector<Standin>& standins = kept;
+  standins.resize(groups());
+  for (std::uint32_t group = 0; group < groups(); ++group) standins[group] = {group, 0};
+  const auto with_room = [&](std::uint32_t group) {
+    Standin& standin = standins[group];
+    if (++standin.tiles > kernels::kMostTilesOfGroup) [[unlikely]] {
+      std::array<float*, kGroup> rows = {};
+      std::copy_n(&rows_[group * kGroup], kGroup, rows.begin());
+      standin = {add_group(rows), 1};
+    }
+    return standin.group;
+  };
+  for (kernels::Tile& tile : tiles_) tile = {with_room(tile.left), with_room(tile.right)};
 }
 
 void TileBatch::score(kernels::Cells* scores, kernels::Upcoming upcoming) {
-  const std::size_t width = layout_.width();
-  if (layout_.precision == Precision::kHalf) {
-    if (widened_rows_.size() < rows_.size()) {
-      widened_rows_.resize(rows_.capacity());
-      widened_.resize(widened_rows_.size() * width);
-      for (std::size_t row = 0; row < widened_rows_.size(); ++row)
-        widened_rows_[row] = &widened_[row * width];
-    }
-    kernels::widen_rows(rows_, width, widened_.data());
-  }
-  kernels::score_tiles(operands(), tiles_, width, scores, upcoming);
+  split_crowded_groups();
+  const std::size_t words = rows_.size() * kernels::packed_words(layout_.width());
+  if (fixed_words_.size() < words) fixed_words_.resize(words);
+  units_.resize(groups());
+  kernels::fix_rows(rows_, layout_.precision, fixed());
+  kernels::score_tiles(fixed(), tiles_, scores, upcoming);
 }
 
 LossSum TileBatch::loss(const kernels::Cells* scores) const {
@@ -52,30 +66,7 @@ LossSum TileBatch::loss(const kernels::Cells* scores) const {
 void TileBatch::write_gradients(kernels::Cells* scores, GradientLog& log, kernels::Upcoming upcoming) {
   if (tiles_.empty()) return;
   kernels::logistic_slopes(weights(), scores, offset_);
-  link_tiles(scores);
-  kernels::tile_gradients(operands(), starts_, links_.data(), scores, layout_.width(),
-                          log.append(rows_, padding_), upcoming);
-}
-
-void TileBatch::link_tiles(kernels::Cells* slopes) {
-  starts_.assign(2 * std::size_t{groups()} + 2, 0);
-  for (const kernels::Tile& tile : tiles_) {
-    ++starts_[2 * tile.left + 2];
-    if (tile.left != tile.right) ++starts_[2 * tile.right + 3];
-  }
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  links_.resize(2 * tiles_.size());
-  for (std::uint32_t index = 0; index < tiles_.size(); ++index) {
-    const auto [left, right] = tiles_[index];
-    links_[starts_[2 * left + 1]++] = {index, right};
-    if (left != right) {
-      links_[starts_[2 * right + 2]++] = {index, left};
-      continue;
-    }
-    // The tile is symmetric, so one side taken twice does for both.
-    for (kernels::Quad& row : slopes[index]) row += row;
-  }
-  starts_.pop_back();
+  kernels::tile_gradients(fixed(), tiles_, scores, log.append(rows_, padding_), upcoming);
 }
 
 }  // namespace amble

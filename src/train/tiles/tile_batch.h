@@ -73,20 +73,18 @@ class TileBatch {
   void write_gradients(kernels::Cells* scores, GradientLog& log, kernels::Upcoming upcoming = {});
 
  private:
-  kernels::Rows operands() const;
-  void link_tiles(kernels::Cells* slopes);
+  kernels::FixedRows fixed() { return {layout_.width(), fixed_words_.data(), units_}; }
+  void split_crowded_groups();
 
   RowLayout layout_;
   float* padding_;
   float offset_ = 0;
   std::vector<float*> rows_;
-  /// Under half precision, the kernels work on these copies of the rows.
-  Array<float> widened_;
-  std::vector<const float*> widened_rows_;
+  /// The kernels work on these copies of the rows.
+  Array<std::uint32_t> fixed_words_;
+  std::vector<kernels::Quad> units_;
   std::vector<kernels::Tile> tiles_;
   std::vector<kernels::TileWeights> weights_;
-  std::vector<std::uint32_t> starts_;
-  std::vector<kernels::TileLink> links_;
 };
 
 }  // namespace amble

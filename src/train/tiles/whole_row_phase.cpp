@@ -7,6 +7,9 @@
 namespace amble {
 namespace {
 
+// For each thread: enough that the others make up for a slow task, such as one with a hub's row.
+constexpr std::size_t kTasksToSteal = 4;
+
 // Stays one item behind, so that an item's rows arrive from memory while the one before is worked on.
 class alignas(64) LaggingQueue : public TileQueue {
  public:
@@ -67,7 +70,7 @@ class WholeRowPhase : public GradientPhase {
       GradientLog& log = logs_[first / per_task];
       log.reset(words_);
       queues_[worker_index()].work(begin + first, begin + last, fill, log, losses[worker_index()]);
-      log.seal(GradientSorter::shards_for(tasks));
+      log.seal(GradientSorter::shards_for(std::max(tasks, kTasksToSteal * worker_count())));
     });
     return std::span(logs_).first(tasks);
   }
@@ -82,10 +85,14 @@ class WholeRowPhase : public GradientPhase {
 }  // namespace
 
 std::size_t items_per_task(std::size_t items) {
-  const auto split = [&](std::size_t tasks) { return (items + tasks - 1) / tasks; };
+  constexpr std::size_t kFewest = 8;
+  constexpr std::size_t kMost = 64;
   const std::size_t workers = worker_count();
-  const std::size_t fewest = std::clamp<std::size_t>(split(workers), 1, 8);
-  return std::clamp<std::size_t>(split(workers == 1 ? 1 : 4 * workers), fewest, 32);
+  const std::size_t share = std::max<std::size_t>((items + workers - 1) / workers, 1);
+  // A whole number of tasks for each thread, so that none is left with one more than the others.
+  const std::size_t tasks =
+      std::max((share + kMost - 1) / kMost, workers == 1 ? 1 : std::min(share / kFewest, kTasksToSteal));
+  return (share + tasks - 1) / tasks;
 }
 
 std::unique_ptr<GradientPhase> whole_row_phase(const RowLayout& layout) {

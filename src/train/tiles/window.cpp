@@ -1,5 +1,6 @@
 #include "train/tiles/window.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace amble {
@@ -14,7 +15,20 @@ Window::Window(std::span<const float> by_distance, float thinning) : reach_(std:
     group_weights_.push_back(std::accumulate(first, first + kGroup, 0.0F));
   }
   sure_weight_ = thinning * std::ranges::max(group_weights_);
+  plan_thinned_groups();
   plan_mutual_tiles(thinning);
+}
+
+void Window::plan_thinned_groups() {
+  for (std::size_t offset = 0; offset < group_weights_.size(); ++offset) {
+    ThinnedGroup& group = thinned_groups_.emplace_back();
+    const float weight = group_weights_[offset];
+    if (weight == 0) continue;
+    const float chance = std::ceil(weight / std::max(weight, sure_weight_) * kCertain);
+    std::memcpy(&group.weights, &weights_[offset], sizeof group.weights);
+    group.weights *= kCertain / chance;
+    group.chance = static_cast<std::uint32_t>(chance);
+  }
 }
 
 void Window::plan_mutual_tiles(float thinning) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <span>
 #include <vector>
@@ -61,6 +62,9 @@ class Window {
  private:
   static constexpr auto kGroup = static_cast<std::int64_t>(kernels::kGroup);
 
+  static constexpr std::uint32_t kCertain = 1U << 16U;
+
+  void plan_thinned_groups();
   void plan_mutual_tiles(float thinning);
   std::size_t index_of(std::int64_t left_group, std::int64_t position) const {
     const std::int64_t margin = reach_ + kGroup;
@@ -75,6 +79,12 @@ class Window {
   std::vector<float> weights_;
   /// The sums of four weights from each offset on.
   std::vector<float> group_weights_;
+  /// The four weights from each offset on, scaled to make up for the chance of keeping them, out of kCertain.
+  struct ThinnedGroup {
+    kernels::Quad weights;
+    std::uint32_t chance;
+  };
+  std::vector<ThinnedGroup> thinned_groups_;
   struct MutualTile {
     kernels::Cells weights;
     float chance;
@@ -104,15 +114,22 @@ void Window::for_each_tile(const TileInputs& inputs, Positions positions, std::s
 template <class Visit>
 void Window::for_each_group(const TileInputs& inputs, std::uint32_t position, Random& random,
                             const Visit& visit) const {
-  // Systematic sampling by weight, which has less variance than a draw for each.
-  float accumulated = random.unit() * sure_weight_;
+  // Systematic sampling by weight, which has less variance than a draw for each. The kept groups are marked
+  // first, since a branch on each would often be mispredicted.
+  constexpr std::uint32_t kMarks = 32;
+  auto accumulated = static_cast<std::uint32_t>(random.below(kCertain));
   const std::uint32_t end = end_group(inputs, position);
-  for (std::uint32_t group = first_group(position); group < end; ++group) {
-    const float weight = group_weights_[index_of(group, position)];
-    accumulated += std::min(weight, sure_weight_);
-    if (accumulated < sure_weight_ || weight == 0) continue;
-    accumulated -= sure_weight_;
-    visit(group, weights(group, position) * inputs.present(group) * std::max(1.0F, sure_weight_ / weight));
+  for (std::uint32_t first = first_group(position); first < end; first += kMarks) {
+    const ThinnedGroup* groups = &thinned_groups_[index_of(first, position)];
+    std::uint32_t kept = 0;
+    for (std::uint32_t at = 0; at < std::min(kMarks, end - first); ++at) {
+      accumulated = accumulated % kCertain + groups[at * kGroup].chance;
+      kept |= accumulated / kCertain << at;
+    }
+    for (; kept != 0; kept &= kept - 1) {
+      const auto at = static_cast<std::uint32_t>(std::countr_zero(kept));
+      visit(first + at, groups[at * kGroup].weights * inputs.present(first + at));
+    }
   }
 }
 
