@@ -90,6 +90,13 @@ void touch_room(Array<T>& array, std::size_t first, std::size_t count) {
   for (std::size_t at = first; at < std::min(first + count, array.capacity()); at += kPage) room[at] = 0;
 }
 
+/// Room that repeats left unused is only address space, so it is worth a copy only if it is most of the
+/// array.
+template <class T>
+void shrink_if_sparse(Array<T>& array) {
+  if (array.size() < array.capacity() / 3) array.shrink_to_fit();
+}
+
 class ArcSorter {
  public:
   ArcSorter(ArcBuckets& buckets, Graph& graph) : buckets_(buckets), graph_(graph) {
@@ -124,6 +131,9 @@ class ArcSorter {
       for (std::size_t at = first; at < end; ++at) first_arcs[at] = append(wave[at - first]);
     }
     parallel_for(buckets.size(), [&](std::size_t at) { settle_offsets(buckets[at], first_arcs[at]); });
+    shrink_if_sparse(graph_.targets);
+    shrink_if_sparse(graph_.arc_relations);
+    shrink_if_sparse(graph_.weights);
     return repeats_;
   }
 

@@ -71,6 +71,21 @@ def test_ranks_learn_with_the_same_bytes_over_any_link_and_one_speaks(
     assert first.read_bytes() == second.read_bytes()
 
 
+def test_ranks_read_a_large_file_as_one_process_does(tmp_path: Path) -> None:
+    edges = tmp_path / "edges.csv"
+    table = "source,target\n" + "".join(f"n{row // 30},n{row * 7 % 4001}\n" for row in range(100_000))
+    edges.write_text(table)
+    training = ("train", edges, "--method", "deepwalk", "--num-walks", 1, "--walk-length", 4, "--json")
+    alone = json.loads(run(*training, "-o", tmp_path / "a.npy").stdout)
+    shared = json.loads(mpirun(*ranks(2, *training, "-o", tmp_path / "b.npy")).stdout)
+    assert shared["network"] == alone["network"]
+    assert (tmp_path / "b.ids.txt").read_text() == (tmp_path / "a.ids.txt").read_text()
+
+    edges.write_text(table + "lone\n")
+    failed = mpirun(*ranks(2, *training, "-o", tmp_path / "c.npy"), status=2)
+    assert "line 100002" in message_of(failed.stderr)
+
+
 def test_more_ranks_than_columns(edges: Path) -> None:
     training = ("train", edges, "--method", "line", "--dimensions", 4, "--precision", "half")
     lines = mpirun(*ranks(3, *training, "-o", "/dev/stdout")).stdout.splitlines()

@@ -29,8 +29,8 @@ bool all_say(std::string_view message, Collective& ranks) {
 std::uint64_t checksum_of(const fs::path& path, const Control& control) {
   ByteSource bytes(path, control.cancelled);
   RunningChecksum sum;
-  for (std::string block(kChecksumBlock, '\0'); const std::size_t size = bytes.read(block);)
-    sum.add(std::string_view(block).substr(0, size));
+  for (std::string block(kChecksumBlock, '\0'); !block.empty(); sum.add(block))
+    block.resize(bytes.read(block));
   return std::move(sum).finish();
 }
 
