@@ -8,8 +8,10 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <optional>
 
 #include "base/threads.h"
+#include "eval/rough_hessian.h"
 #include "kernels/dense.h"
 
 namespace amble {
@@ -39,13 +41,14 @@ class DesignMatrix {
 
   Columns zero_weights() const { return Columns::Zero(static_cast<Eigen::Index>(depth_), kWidth); }
 
-  Columns times(const Columns& weights) {
-    Columns result(rows_.size(), kWidth);
+  std::span<const float* const> rows() const { return rows_; }
+
+  void times(const Columns& weights, Columns& result) {
+    result.resize(std::ssize(rows_), kWidth);
     for_each_batch(1, [&](auto batch, Eigen::Index first, auto scratch) {
       multiply(batch, weights);
       result.middleRows(first, scratch.rows()) = scratch;
     });
-    return result;
   }
 
   /// X' factors, or with `weights` X' (factors * X weights), which reads X only once.
@@ -85,6 +88,36 @@ class DesignMatrix {
   std::array<float*, kBatch> scratch_rows_{};
 };
 
+/// Divides each problem's column by its rough Hessian, where that pays.
+class Preconditioner {
+ public:
+  Preconditioner(std::span<const float* const> rows, const Columns& curvatures, const Columns& gradient) {
+    const auto depth = static_cast<std::size_t>(gradient.rows());
+    if (!RoughHessian::pays(rows.size(), depth)) return;
+    // A column at a time, the curvatures would be read sixteen times over.
+    const Eigen::Array<float, Eigen::Dynamic, kWidth> by_problem = curvatures;
+    for (int problem = 0; problem < kWidth; ++problem) {
+      if ((gradient.col(problem) == 0).all()) continue;
+      const float* own = by_problem.col(problem).data();
+      hessians_.at(problem).emplace(rows, depth, [&](std::size_t row) { return own[row]; });
+    }
+  }
+
+  Columns operator()(Columns columns) const {
+    for (int problem = 0; problem < kWidth; ++problem) {
+      const std::optional<RoughHessian>& hessian = hessians_.at(problem);
+      if (!hessian) continue;
+      Eigen::ArrayXd column = columns.col(problem).cast<double>();
+      hessian->solve({column.data(), static_cast<std::size_t>(column.size())});
+      columns.col(problem) = column.cast<float>();
+    }
+    return columns;
+  }
+
+ private:
+  std::array<std::optional<RoughHessian>, kWidth> hessians_;
+};
+
 class Newton {
  public:
   Newton(LinearLoss loss, DesignMatrix& design, const Columns& signs)
@@ -117,7 +150,7 @@ class Newton {
 
   /// Returns the gradient, and sets curvatures_.
   Columns differentiate() {
-    Columns slopes;
+    Columns& slopes = scratch_;
     if (logistic_) {
       slopes = 1 / (1 + margins_.min(kFarMargin).max(-kFarMargin).exp());
       curvatures_ = kLogisticCost * slopes * (1 - slopes) * signs_.abs();
@@ -126,7 +159,8 @@ class Newton {
       slopes = 2 * (1 - margins_).max(0.0F);
       curvatures_ = 2 * (margins_ < 1).cast<float>() * signs_.abs();
     }
-    return weights_ - design_.transposed_times(slopes * signs_);
+    slopes *= signs_;
+    return weights_ - design_.transposed_times(slopes);
   }
 
   Columns losses(const Columns& margins) const {
@@ -134,24 +168,43 @@ class Newton {
     return kLogisticCost * ((-margins).max(0.0F) + (-margins.abs().min(kFarMargin)).exp().log1p());
   }
 
+  /// How much the losses rise if the margins move by so many times `change`. In blocks, which stay in the
+  /// cache.
+  PerProblem rise_of_losses(const Columns& change, const PerProblem& steps) const {
+    constexpr Eigen::Index kBlock = 256;
+    PerProblem rise = PerProblem::Zero();
+    for (Eigen::Index first = 0; first < margins_.rows(); first += kBlock) {
+      const Eigen::Index rows = std::min(kBlock, margins_.rows() - first);
+      const Columns before = margins_.middleRows(first, rows);
+      rise += (losses(before + change.middleRows(first, rows).rowwise() * steps) - losses(before))
+                  .colwise()
+                  .sum();
+    }
+    return rise;
+  }
+
   /// Solves Hessian * direction = -gradient by conjugate gradients, to a tenth of the first residual.
   Columns direction(const Columns& gradient, const Control& control) {
     constexpr float kSquaredResidual = 0.01F;
     Columns result = design_.zero_weights();
     Columns residual = -gradient;
-    Columns search = residual;
+    const Preconditioner precondition(design_.rows(), curvatures_, gradient);
+    Columns search = precondition(residual);
+    PerProblem product = dots(residual, search);
     PerProblem square = dots(residual, residual);
     const PerProblem enough = kSquaredResidual * square;
     for (Eigen::Index step = 0; step < result.rows() && (square > enough).any(); ++step) {
       control.throw_if_cancelled();
       const Columns hessian_product = search + design_.transposed_times(curvatures_, &search);
-      const PerProblem length = (square > enough).select(square / dots(search, hessian_product), 0.0F);
+      const PerProblem length = (square > enough).select(product / dots(search, hessian_product), 0.0F);
       result += search.rowwise() * length;
       residual -= hessian_product.rowwise() * length;
-      const PerProblem next = dots(residual, residual);
-      const PerProblem kept = (next > enough).select(next / square, 0.0F);
-      search = residual + search.rowwise() * kept;
-      square = next;
+      square = dots(residual, residual);
+      if ((square <= enough).all()) break;
+      const Columns eased = precondition(residual);
+      const PerProblem next = dots(residual, eased);
+      search = eased + search.rowwise() * (square > enough).select(next / product, 0.0F).eval();
+      product = next;
     }
     return result;
   }
@@ -161,12 +214,13 @@ class Newton {
   PerProblem advance(const Columns& direction, const Columns& gradient) {
     constexpr int kMostHalvings = 12;
     constexpr float kArmijoShare = 0.01F;
-    const Columns change = design_.times(direction) * signs_;
-    const Columns before = losses(margins_);
+    Columns& change = scratch_;
+    design_.times(direction, change);
+    change *= signs_;
     const PerProblem required_change = kArmijoShare * dots(direction, gradient);
     PerProblem steps = PerProblem::Ones();
     for (int halvings = 0; halvings <= kMostHalvings; ++halvings) {
-      const PerProblem rise = (losses(margins_ + change.rowwise() * steps) - before).colwise().sum() +
+      const PerProblem rise = rise_of_losses(change, steps) +
                               steps * (dots(weights_, direction) + steps / 2 * dots(direction, direction));
       if ((rise <= steps * required_change).all()) break;
       steps = (rise <= steps * required_change)
@@ -186,6 +240,8 @@ class Newton {
   Columns margins_;
   /// The second derivative of each example's loss.
   Columns curvatures_;
+  /// As large as these, and kept because fresh memory is slow.
+  Columns scratch_;
 };
 
 }  // namespace
