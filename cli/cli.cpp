@@ -77,7 +77,7 @@ void dispatch(Words words, const Storage& storage, const std::optional<ReportPag
           fmt::format("amble {} runs as one process; only amble train uses several ranks", usages[i].name));
     }
     parse(usages[i], words.subspan(length));
-    context.settle();
+    context.settle(usages[i]);
     return commands[i]->run(context);
   }
   if (help) return show(overview(usages));

@@ -2,10 +2,27 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "flags.h"
 #include "interrupts.h"
 
 namespace amble::cli {
+namespace {
+
+bool writes_to_standard_output(const Usage& usage) {
+  const auto is_stream = [](const Option& option) {
+    if (option.name() != "output") return false;
+    const std::string path = to_text(option.get());
+    return path.empty() || path == "-" || path == "/dev/stdout";
+  };
+  return std::ranges::any_of(usage.required, is_stream) ||
+         std::ranges::any_of(usage.groups, [&](const OptionGroup& group) {
+           return std::ranges::any_of(group.options, is_stream);
+         });
+}
+
+}  // namespace
 
 Context::Context(const Storage& storage, const std::optional<ReportPage>& report_page, Job* job)
     : storage_(storage), report_page_(report_page), job_(job) {
@@ -18,11 +35,13 @@ Context::Context(const Storage& storage, const std::optional<ReportPage>& report
   control_.cancelled = [job] { return Interrupts::received() != 0 || (job != nullptr && job->is_lost()); };
 }
 
-void Context::settle() {
+void Context::settle(const Usage& usage) {
   if (job_ != nullptr && control_.threads == 0) control_.threads = job_->threads();
-  if (leads()) return;
-  quiet_ = true;
-  json_ = false;
+  if (!leads()) {
+    quiet_ = true;
+    json_ = false;
+  }
+  if (!quiet_) display_.start(writes_to_standard_output(usage));
 }
 
 OptionGroup Context::options() {
@@ -33,10 +52,12 @@ OptionGroup Context::options() {
 }
 
 void Context::print(const Record& record, std::string_view text) const {
+  display_.stop();
   save_text(json_ ? to_json(record) : text, "-");
 }
 
 void Context::print(const std::vector<Record>& rows) const {
+  display_.stop();
   save_text(json_ ? to_json(rows) : to_table(rows), "-");
 }
 

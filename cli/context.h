@@ -24,7 +24,8 @@ class Context {
   OptionGroup options();
 
   /// Once the options are set: gives a rank its share of the cores, and silences all but rank 0.
-  void settle();
+  /// Then it starts showing progress.
+  void settle(const Usage& usage);
 
   const Control& control() const { return control_; }
   const Storage& storage() const { return storage_; }
@@ -50,7 +51,7 @@ class Context {
   Job* job_;
   bool json_ = false;
   bool quiet_ = false;
-  ProgressDisplay display_;
+  mutable ProgressDisplay display_;
   Control control_;
 };
 

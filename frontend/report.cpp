@@ -7,11 +7,13 @@
 #include <map>
 #include <random>
 #include <unordered_map>
+#include <utility>
 
 #include "amble/error.h"
 #include "amble/files.h"
 #include "amble/groups.h"
 #include "amble/search.h"
+#include "amble/timeline.h"
 #include "results.h"
 
 namespace amble::frontend {
@@ -28,6 +30,29 @@ constexpr std::int64_t kLayoutNeighbours = 15;
 constexpr std::size_t kListedNeighbours = 10;
 constexpr NodeIndex kMostForExactSearch = 50'000;
 constexpr std::size_t kTextBytes = 120;
+/// More would take longer than the map, and change the scores little.
+constexpr std::size_t kMostScored = 100'000;
+
+/// The parts of a report, as their rough times on one core.
+struct Costs {
+  Costs(const Model& model, std::size_t points, std::size_t labelled) {
+    const auto for_each = [&](std::size_t nodes, double seconds_at_128_dimensions) {
+      return static_cast<double>(nodes * model.vectors.columns()) / 128 * seconds_at_128_dimensions;
+    };
+    scores = for_each(std::min(labelled, kMostScored), 70e-6);
+    layout_links = for_each(points, 35e-6);
+    neighbours = points < model.graph->node_count() ? for_each(points, 30e-6) : 0;
+    clusters = for_each(model.graph->node_count(), 40e-6);
+    layout = static_cast<double>(points) * 1.1e-3;
+  }
+  double all() const { return scores + layout_links + neighbours + clusters + layout; }
+
+  double scores;
+  double layout_links;
+  double neighbours;
+  double clusters;
+  double layout;
+};
 
 Control without_notes(Control control) {
   control.on_note = nullptr;
@@ -147,18 +172,40 @@ LabelsByNode labels_by_node(const Graph& graph, const Labels& labels) {
   return by_node;
 }
 
+/// Of the labelled nodes that the model has.
+Labels sample_of(const Graph& graph, const Labels& labels, const LabelsByNode& by_node, std::int64_t seed) {
+  std::vector<NodeIndex> all;
+  for (NodeIndex node = 0; node < graph.node_count(); ++node) {
+    if (by_node[node] != nullptr) all.push_back(node);
+  }
+  std::vector<NodeIndex> some;
+  std::ranges::sample(all, std::back_inserter(some), kMostScored,
+                      std::mt19937_64(static_cast<std::uint64_t>(seed)));
+  Labels sample;
+  sample.names = labels.names;
+  for (const NodeIndex node : some) {
+    sample.ids.push_back(graph.ids[node]);
+    sample.of_node.push_back(*by_node[node]);
+  }
+  return sample;
+}
+
 /// The scores of `amble eval`, or why there are none: labels that are too few to score still colour a map.
-Record scores_of(const Model& model, const Labels& labels, std::int64_t missing, const Control& control) {
-  Record scores = {{"missing", missing}};
+Record scores_of(const Model& model, const Labels& labels, std::int64_t matched, std::int64_t missing,
+                 const Control& control) {
+  Record scores = {{"labelled", matched}, {"missing", missing}};
   try {
-    const Classification classification = classify(model, labels, {.skip_missing = true}, control);
+    Timeline timeline(control);
+    timeline.begin_part(0.5);
+    const Classification classification = classify(model, labels, {.skip_missing = true}, timeline.control());
+    timeline.begin_part(0.5);
     scores.push_back({"classify", to_record(classification)});
     // Clustering would tell of the same missing nodes.
     if (!classification.multi_label)
-      scores.push_back(
-          {"cluster", to_record(cluster(model, labels, {.skip_missing = true}, without_notes(control)))});
+      scores.push_back({"cluster", to_record(cluster(model, labels, {.skip_missing = true},
+                                                     without_notes(timeline.control())))});
   } catch (const InputError& error) {
-    if (missing == std::ssize(labels.of_node)) throw;
+    if (matched == 0) throw;
     control.note("Not scored: " + error.message());
     scores.push_back({"refusal", error.message().text()});
   }
@@ -166,7 +213,7 @@ Record scores_of(const Model& model, const Labels& labels, std::int64_t missing,
 }
 
 Record labels_and_scores(const Model& model, const Labels& labels, std::span<const NodeIndex> points,
-                         const Control& control) {
+                         std::int64_t seed, const Control& control) {
   const LabelsByNode by_node = labels_by_node(*model.graph, labels);
   Numbers offsets = {0};
   Numbers indices;
@@ -175,10 +222,13 @@ Record labels_and_scores(const Model& model, const Labels& labels, std::span<con
     offsets.push_back(indices.size());
   }
   const std::int64_t matched = std::ssize(by_node) - std::ranges::count(by_node, nullptr);
+  std::optional<Labels> sample;
+  if (std::cmp_greater(matched, kMostScored)) sample = sample_of(*model.graph, labels, by_node, seed);
   return {{"names", labels.names},
           {"offsets", offsets},
           {"indices", indices},
-          {"scores", scores_of(model, labels, std::ssize(labels.of_node) - matched, control)}};
+          {"scores", scores_of(model, sample ? *sample : labels, matched,
+                               std::ssize(labels.of_node) - matched, control)}};
 }
 
 Record point_facts(const Graph& graph, std::span<const NodeIndex> points, const Numbers& all_degrees,
@@ -229,10 +279,19 @@ Record report_content(const Model& model, const std::optional<Labels>& labels, c
                       std::mt19937_64(static_cast<std::uint64_t>(options.seed)));
 
   Record content = to_record(model);
-  if (labels) content.push_back({"labels", labels_and_scores(model, *labels, points, control)});
-  Nearest nearest = nearest_points(model, points, control);
+  const Costs costs(model, points.size(), labels ? labels->of_node.size() : 0);
+  Timeline timeline(control);
+  const auto part = [&](double cost) -> const Control& {
+    timeline.begin_part(cost / costs.all());
+    return timeline.control();
+  };
+  if (labels)
+    content.push_back(
+        {"labels", labels_and_scores(model, *labels, points, options.seed, part(costs.scores))});
+  Nearest nearest = nearest_points(model, points, part(costs.layout_links));
   content.push_back({"layout_links", layout_links(nearest)});
-  if (points.size() < graph.node_count()) nearest = nearest_to(model, points, kListedNeighbours, control);
+  if (points.size() < graph.node_count())
+    nearest = nearest_to(model, points, kListedNeighbours, part(costs.neighbours));
   std::vector<Record> history;
   history.reserve(model.history.size());
   for (const LossRecord& loss : model.history) history.push_back(to_record(loss));
@@ -240,7 +299,7 @@ Record report_content(const Model& model, const std::optional<Labels>& labels, c
   ClusterNodesOptions clustering{.seed = options.seed};
   if (options.clusters) clustering.k = std::min<std::int64_t>(*options.clusters, std::ssize(placeable));
   // The page itself counts the nodes with a zero vector.
-  const NodeClusters clusters = cluster_nodes(model, clustering, without_notes(control));
+  const NodeClusters clusters = cluster_nodes(model, clustering, without_notes(part(costs.clusters)));
   content.insert(content.end(), {{"title", options.title.value_or("")},
                                  {"seed", options.seed},
                                  {"threads", control.threads},
@@ -250,7 +309,8 @@ Record report_content(const Model& model, const std::optional<Labels>& labels, c
                                  {"history", history},
                                  {"points", point_facts(graph, points, degrees, clusters)},
                                  {"neighbours", listed_neighbours(graph, points, nearest)}});
-  control.note(fmt::format("Laying out a map of {} nodes", fmt::group_digits(points.size())));
+  // The page's own code does this part, and the time left is that of all parts after the present one.
+  if (control.on_progress) timeline.control().on_progress({"laying out the map", {}, 1, 1, {}, 0});
   return content;
 }
 

@@ -45,3 +45,4 @@ foreach(part base graph read kernels spectral sampling train methods io eval sea
     gtest_discover_tests(${part}_tests DISCOVERY_MODE PRE_TEST)
   endif()
 endforeach()
+target_link_libraries(base_tests PRIVATE amble_frontend)

@@ -4,8 +4,6 @@ import inspect
 import numbers
 import os
 import re
-import sys
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
@@ -14,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from amble import _core
+from amble._reporter import Reporter
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -74,46 +73,6 @@ def _keyword(name: str, value: object) -> object:
     items = [",".join(map(str, item)) if isinstance(item, list) else str(item) for item in value]
     one_list = name.endswith("columns") or (name == "metapath" and not any("," in item for item in items))
     return ",".join(items) if one_list else items
-
-
-class Reporter:
-    """Notes go to standard error, and so does a bar if that is a terminal or a notebook."""
-
-    def __init__(self) -> None:
-        self._bar: Any = None
-        self._stage = ""
-        self._shows_bar = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-
-    def note(self, text: str) -> None:
-        write = print if self._bar is None else self._bar.write
-        write(text.rstrip("\n"), file=sys.stderr)
-
-    def progress(self, stage: str, unit: str, done: int, total: int, loss: float | None) -> None:
-        if not self._shows_bar:
-            return
-        if stage != self._stage:
-            self.close()
-            self._stage = stage
-            self._bar = _new_bar(desc=stage, unit=f" {unit}", initial=done, unit_scale=True, delay=0.2)
-        self._bar.total = total or None
-        if loss is not None:
-            self._bar.set_postfix_str(f"loss {loss:.4f}", refresh=False)
-        self._bar.update(done - self._bar.n)
-        if done == total:
-            self.close()
-
-    def close(self) -> None:
-        if self._bar is not None:
-            self._bar.close()
-        self._bar, self._stage = None, ""
-
-
-def _new_bar(**settings: Any) -> Any:
-    with warnings.catch_warnings():
-        # Without ipywidgets tqdm draws its text bar, which serves as well.
-        warnings.filterwarnings("ignore", message="IProgress not found")
-        from tqdm.auto import tqdm
-    return tqdm(**settings)
 
 
 @contextmanager

@@ -13,13 +13,16 @@ if TYPE_CHECKING:
 
 
 @with_options
-def drift(old: object, new: object, **options: Unpack[FileOptions]) -> dict[Any, float]:
+def drift(
+    old: object, new: object, *, quiet: bool = False, **options: Unpack[FileOptions]
+) -> dict[Any, float]:
     """How far each shared node has moved once the models are aligned: 1 less its cosine, the farthest first.
 
     Args:
         old: The earlier Model, a path to vectors from any tool, or a pair of ids and an array.
         new: The later one, in the same ways.
+        quiet: Shows no progress.
     """
     earlier, later = given_model("old", old), given_model("new", new)
-    with calling("FileOptions", options) as call:
+    with calling("FileOptions", options, quiet=quiet) as call:
         return _core.drift(call, earlier._model, later._model, later._ids.objects)

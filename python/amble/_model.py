@@ -178,11 +178,16 @@ class Model(Predicting):
 
     @with_options
     def similar_many(
-        self, nodes: Iterable[object] | None = None, k: int = 10, **options: Unpack[SimilarOptions]
+        self,
+        nodes: Iterable[object] | None = None,
+        k: int = 10,
+        *,
+        quiet: bool = False,
+        **options: Unpack[SimilarOptions],
     ) -> dict[Any, list[tuple[Any, float]]]:
         """What `similar` gives for each of `nodes`, or of all nodes; far quicker than a loop."""
         rows, ids = self._rows(nodes, or_title=True), self._ids.objects
-        with calling("SimilarOptions", {"k": k, **options}) as call:
+        with calling("SimilarOptions", {"k": k, **options}, quiet=quiet) as call:
             found = self._similar(call, rows)
         return {ids[row]: nearest for row, nearest in zip(rows, found, strict=True)}
 
@@ -192,10 +197,12 @@ class Model(Predicting):
         path: str | os.PathLike[str],
         nodes: Iterable[object] | None = None,
         k: int = 10,
+        *,
+        quiet: bool = False,
         **options: Unpack[SimilarOptions],
     ) -> None:
         """Writes what `similar_many` finds as a .csv or .tsv table."""
-        with calling("SimilarOptions", {"k": k, **options}) as call:
+        with calling("SimilarOptions", {"k": k, **options}, quiet=quiet) as call:
             _core.save_similar(call, self._model, self._rows(nodes, or_title=True), Path(path).expanduser())
 
     @with_options
@@ -208,7 +215,7 @@ class Model(Predicting):
 
         Args:
             nodes: The known labels, as for amble.eval.classify.
-            quiet: Shows no notes.
+            quiet: Shows no progress or notes.
         """
         with calling("ClassifyNodesOptions", options, quiet=quiet) as call:
             rows = _core.classify_nodes(call, self._model, labels_input(nodes, self._ids), self._ids.objects)
@@ -249,7 +256,7 @@ class Model(Predicting):
             feature_columns: The columns of `nodes` that are features; by default, the model's.
             remove: What to take out afterwards: a list of nodes, of (source, target) or of (source, target,
                 relation); or a table or a path that lists nodes or links.
-            quiet: Shows no notes.
+            quiet: Shows no progress or notes.
         """
         with calling("UpdateOptions", options, quiet=quiet) as call:
             if remove is not None and edges is None and nodes is None and features is None:
@@ -271,9 +278,11 @@ class Model(Predicting):
         return wrap_model(updated, given)
 
     @with_options
-    def save(self, path: str | os.PathLike[str], **options: Unpack[ExportOptions]) -> None:
+    def save(
+        self, path: str | os.PathLike[str], *, quiet: bool = False, **options: Unpack[ExportOptions]
+    ) -> None:
         """Writes the format that the extension names: .amble, .csv, .tsv, .npy, .emb, .bin or .parquet."""
-        with calling("ExportOptions", options) as call:
+        with calling("ExportOptions", options, quiet=quiet) as call:
             self._model.save(call, os.path.expanduser(path))  # noqa: PTH111
 
     @with_options
@@ -302,7 +311,8 @@ class Model(Predicting):
             "ReportOptions", {**options, "title": options.get("title") or output.stem}, quiet=quiet
         ) as call:
             content = _core.report_content(call, self._model, labels)
-        _core.save_bytes(np.frombuffer(_report.render(self._model, content).encode(), np.uint8), output)
+            page = _report.render(self._model, content)
+        _core.save_bytes(np.frombuffer(page.encode(), np.uint8), output)
 
     def query_vectors(self, relation: str = "") -> NDArray[np.float32]:
         """For task="links": a row for each node, whose dot products with `vectors` rank its links.
@@ -358,14 +368,14 @@ def _unpickle(content: bytes, given: list[Any] | None) -> Model:
 
 
 @with_options
-def load(path: str | os.PathLike[str], **options: Unpack[FileOptions]) -> Model:
+def load(path: str | os.PathLike[str], *, quiet: bool = False, **options: Unpack[FileOptions]) -> Model:
     """Reads a model, or vectors in any format of Model.save from any tool."""
-    with calling("FileOptions", options) as call:
+    with calling("FileOptions", options, quiet=quiet) as call:
         return wrap_model(_core.load(call, existing(path)))
 
 
 def as_model(model: Model | str | os.PathLike[str]) -> Model:
-    return model if isinstance(model, Model) else load(model)
+    return model if isinstance(model, Model) else load(model, quiet=True)
 
 
 def given_model(name: str, vectors: Any) -> Model:

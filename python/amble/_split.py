@@ -33,6 +33,7 @@ def split(
     *,
     features: object = None,
     feature_columns: str | Sequence[str] | None = None,
+    quiet: bool = False,
     **options: Unpack[SplitOptions],
 ) -> Split:
     """Holds out links at random, and draws as many non-links, for amble.eval.link.
@@ -40,7 +41,7 @@ def split(
     A pair leaves in both directions, and no node loses its last link. With `time`, which names a
     column of a table, the latest pairs are held out, and nothing from their time on is trained on.
     """
-    with calling("SplitOptions", options) as call:
+    with calling("SplitOptions", options, quiet=quiet) as call:
         graph = as_graph(edges, nodes, call, options, features, feature_columns)
         timed = (
             options.get("time") is not None
@@ -61,10 +62,12 @@ def split_to_files(
     edges: object,
     folder: str | os.PathLike[str],
     nodes: object = None,
+    *,
+    quiet: bool = False,
     **options: Unpack[SplitOptions],
 ) -> dict[str, int]:
     """Splits a file or a table as `amble split` does, and returns how many rows each file has."""
-    with calling("SplitOptions", options) as call:
+    with calling("SplitOptions", options, quiet=quiet) as call:
         if is_directed_view(edges):
             call.assume("directed", True)
         links, listed = sources_of(edges, "edge"), sources_of(nodes, "node")

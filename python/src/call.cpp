@@ -1,5 +1,7 @@
 #include "call.h"
 
+#include <nanobind/stl/shared_ptr.h>
+
 #include <utility>
 
 namespace amble::python {
@@ -18,7 +20,11 @@ Control Call::make_control(const NativeWork& native) {
   control.cancelled = [this, &native] { return native.must_stop() || cancelled(); };
   if (reporter_.is_none()) return control;
   control.on_progress = [this](const Progress& at) {
-    in_python([&] { reporter_.attr("progress")(at.stage, at.unit, at.done, at.total, at.loss); });
+    if (!tracker_) {
+      tracker_ = std::make_shared<frontend::ProgressTracker>();
+      in_python([&] { reporter_.attr("watch")(tracker_); });
+    }
+    if (const auto line = tracker_->update(at)) in_python([&] { reporter_.attr("stage_ended")(*line); });
   };
   control.on_note = [this](const Message& text) {
     in_python([&] { reporter_.attr("note")(in_python_terms(text)); });
@@ -54,6 +60,19 @@ void Call::raise_pending() {
 }
 
 void bind_call(nb::module_& module) {
+  using frontend::ProgressTracker;
+  nb::class_<ProgressTracker>(module, "ProgressTracker")
+      .def_prop_ro("tick",
+                   [](const ProgressTracker&) {
+                     return std::chrono::duration<double>(ProgressTracker::kTick).count();
+                   })
+      .def("status",
+           [](ProgressTracker& tracker) -> nb::object {
+             const auto status = tracker.status();
+             if (!status) return nb::none();
+             return nb::make_tuple(status->stage, status->share.value_or(0), status->figures);
+           })
+      .def("overdue_line", [](ProgressTracker& tracker) { return tracker.overdue_line(); });
   nb::class_<Call>(module, "Call")
       .def(nb::init<std::string_view, nb::dict, nb::object>(), nb::arg(), nb::arg(), nb::arg().none())
       .def("assume", &Call::assume);

@@ -3,12 +3,14 @@
 #include <atomic>
 #include <chrono>
 #include <exception>
+#include <memory>
 #include <thread>
 
 #include "amble/control.h"
 #include "amble/error.h"
 #include "bindings.h"
 #include "keywords.h"
+#include "progress_tracker.h"
 #include "shutdown.h"
 
 namespace amble::python {
@@ -17,7 +19,8 @@ namespace amble::python {
 /// For the thread that made it.
 class Call {
  public:
-  /// `reporter` is None, or has the methods progress(stage, unit, done, total, loss) and note(text).
+  /// `reporter` is None, or has the methods note(text), stage_ended(line) and watch(tracker). The last is
+  /// called at the first report of progress.
   Call(std::string_view keyword_set, nb::dict keywords, nb::object reporter);
 
   /// Gives an option this value, unless the caller gave it one.
@@ -70,6 +73,7 @@ class Call {
 
   nb::dict keywords_;
   nb::object reporter_;
+  std::shared_ptr<frontend::ProgressTracker> tracker_;
   std::thread::id caller_ = std::this_thread::get_id();
   std::chrono::steady_clock::time_point next_check_;
   std::atomic<bool> failed_ = false;

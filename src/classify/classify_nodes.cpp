@@ -12,6 +12,7 @@
 #include "amble/groups.h"
 #include "base/compose.h"
 #include "base/memory.h"
+#include "base/reported_loop.h"
 #include "base/threads.h"
 #include "classify/evidence.h"
 #include "eval/seeded.h"
@@ -83,9 +84,16 @@ class Classifier {
     return {vectors_, walk_, known, labels_, peers_, control_};
   }
 
-  std::vector<HeldOut> cross_validate(Random random) const {
+  /// Cross-validation stops once it has held out enough.
+  std::size_t folds_needed() const {
     const std::size_t count = labelled_.nodes.size();
-    const std::size_t folds = std::max(std::min(kFolds, count), count / kEnoughHeldOut);
+    return std::min(fold_count(), (kEnoughHeldOut * fold_count() + count - 1) / count);
+  }
+
+  /// Adds each fold to `meter`.
+  std::vector<HeldOut> cross_validate(Random random, StageMeter& meter) const {
+    const std::size_t count = labelled_.nodes.size();
+    const std::size_t folds = fold_count();
     // Sorted by label and then dealt out, the nodes give every fold the same mix of labels.
     auto order = permutation<std::uint32_t>(count, random);
     std::ranges::stable_sort(order, {}, [&](std::uint32_t at) { return labelled_.nodes[at].labels.front(); });
@@ -96,6 +104,7 @@ class Classifier {
       for (std::size_t at = 0; at < count; ++at)
         (at % folds == fold ? hidden : known).push_back(labelled_.nodes[order[at]]);
       const Evidence evidence = evidence_from(known);
+      meter.add(1);
       for (const LabelledNode& one : hidden) {
         HeldOut example{one.labels};
         const std::vector<LogitFeatures> signals = evidence.of(one.node);
@@ -113,6 +122,10 @@ class Classifier {
   }
 
  private:
+  std::size_t fold_count() const {
+    return std::max(std::min(kFolds, labelled_.nodes.size()), labelled_.nodes.size() / kEnoughHeldOut);
+  }
+
   const Matrix& vectors_;
   const Labelled& labelled_;
   std::size_t labels_;
@@ -220,7 +233,9 @@ NodeLabels classify_nodes(const Model& model, const Labels& labels, const Classi
   std::vector<std::vector<NodeLabel>> blocks(nodes.size() / kBlock + 1);
   with_threads(control, [&] {
     const Classifier classifier(model, labelled, count, control);
-    const std::vector<HeldOut> held_out = classifier.cross_validate(random);
+    // The evidence from all known labels takes as long as a fold's.
+    StageMeter meter({"classifying", {}, 0, classifier.folds_needed() + 1}, control);
+    const std::vector<HeldOut> held_out = classifier.cross_validate(random, meter);
     const LogitFeatures weights = fit_weights(held_out, labelled.multi_label);
     result.held_out = held_out.size();
     result.accuracy = accuracy_of(held_out, weights);
@@ -232,6 +247,7 @@ NodeLabels classify_nodes(const Model& model, const Labels& labels, const Classi
       for (std::size_t at = begin; at < end; ++at)
         add_labels(nodes[at], evidence, weights, shift, labelled.multi_label, blocks[begin / kBlock]);
     });
+    meter.finish();
   });
   for (const std::vector<NodeLabel>& rows : blocks)
     result.rows.insert(result.rows.end(), rows.begin(), rows.end());

@@ -12,6 +12,7 @@
 #include "amble/groups.h"
 #include "base/compose.h"
 #include "base/memory.h"
+#include "base/reported_loop.h"
 #include "base/threads.h"
 #include "cluster/affinity.h"
 #include "cluster/louvain.h"
@@ -27,6 +28,8 @@ namespace {
 
 constexpr float kSmoothingOnward = 0.9F;
 constexpr int kSmoothingSteps = 8;
+// Of the time, about so much goes to finding the nearest.
+constexpr double kSearchShare = 0.7;
 constexpr double kFragmentResolution = 4;
 constexpr double kLowestResolution = 0.125;
 constexpr std::size_t kSilhouetteSample = 4096;
@@ -91,7 +94,10 @@ Communities divide(const Model& model, std::span<const NodeIndex> members, const
     Matrix points(members.size(), kernels::padded_width(model.vectors.columns()));
     parallel_for(members.size(),
                  [&](std::size_t at) { normalise(model.vectors.row(members[at]), points.row(at)); });
-    const RandomWalk walk(affinities(model, members, points, control));
+    Timeline timeline(control);
+    timeline.begin_part(kSearchShare);
+    const RandomWalk walk(affinities(model, members, points, timeline.control()));
+    announce("clustering", control);
     smooth(points, walk, control);
     communities = options.k ? by_k_means(points, static_cast<std::size_t>(*options.k), random, control)
                             : by_silhouette(walk.weights(), std::move(points), random, control);

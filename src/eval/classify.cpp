@@ -9,6 +9,7 @@
 #include "amble/eval.h"
 #include "base/compose.h"
 #include "base/memory.h"
+#include "base/reported_loop.h"
 #include "base/threads.h"
 #include "eval/labelled.h"
 #include "eval/linear.h"
@@ -50,10 +51,15 @@ void fit_all(const Examples& units, const Labelled& labelled, LinearLoss loss, s
     return std::ranges::count(labelled.nodes[row].labels, label) > 0 ? 1 : -1;
   };
   const std::size_t groups = (trials.front().planes.biases.size() - 1) / Examples::kPlanesAtOnce + 1;
+  std::uint64_t examples = 0;
+  for (const Trial& trial : trials) examples += groups * trial.seen.size();
+  StageMeter meter({"classifying", {}, 0, examples}, control);
   parallel_for(trials.size() * groups, [&](std::size_t task) {
     Trial& trial = trials[task / groups];
     units.fit(loss, trial.seen, sign, task % groups * Examples::kPlanesAtOnce, trial.planes, control);
+    meter.add(trial.seen.size());
   });
+  meter.finish();
 }
 
 LabelTally test(const Trial& trial, const Examples& units, const Labelled& labelled) {

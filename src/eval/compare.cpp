@@ -8,8 +8,10 @@
 
 #include "amble/error.h"
 #include "amble/model_labels.h"
+#include "amble/timeline.h"
 #include "amble/train.h"
 #include "base/compose.h"
+#include "base/reported_loop.h"
 #include "methods/method.h"
 
 namespace amble {
@@ -56,11 +58,33 @@ Model timed_training(const std::shared_ptr<const Graph>& graph, const TrainOptio
   return model;
 }
 
+// Rough times, as multiples of a training with `auto`.
+constexpr double kLinkScoringCost = 1;
+constexpr double kLabelScoringCost = 6;
+double training_cost(const TrainOptions& options) {
+  constexpr double kSamplingCost = 12;
+  return options.method == "auto" || options.method == "spectral" ? 1 : kSamplingCost;
+}
+
+Control for_method(Control control, const std::string& method) {
+  control.on_note = {};
+  if (!control.on_progress) return control;
+  control.on_progress = [method, pass_on = control.on_progress](Progress progress) {
+    const std::string stage = fmt::format("{}: {}", method, progress.stage);
+    progress.stage = stage;
+    pass_on(progress);
+  };
+  return control;
+}
+
 void score_by_labels(const Model& model, const Labels& labels, const Control& control, MethodScores& scores) {
-  const Classification result = classify(model, labels, {.train = {0.1, 0.5}}, control);
+  Timeline timeline(control);
+  timeline.begin_part(0.5);
+  const Classification result = classify(model, labels, {.train = {0.1, 0.5}}, timeline.control());
+  timeline.begin_part(0.5);
   scores.micro_f1_10 = result.scores[0].micro_f1.mean;
   scores.micro_f1_50 = result.scores[1].micro_f1.mean;
-  if (!result.multi_label) scores.nmi = cluster(model, labels, {.repeats = 2}, control).nmi.mean;
+  if (!result.multi_label) scores.nmi = cluster(model, labels, {.repeats = 2}, timeline.control()).nmi.mean;
 }
 
 }  // namespace
@@ -89,40 +113,47 @@ std::vector<MethodScores> compare(const std::shared_ptr<const Graph>& graph, con
   // Scoring constant vectors finds out, before any training, whether there are enough links and labels.
   Model blank = {graph, Matrix(graph->node_count(), 1)};
   std::ranges::fill(blank.vectors.values(), 1.0F);
+  announce("checking the links and labels", control);
+  Control checking = control;
+  checking.on_progress = {};
   const auto parts = if_possible("links", control, [&] {
-    Split held = split(*graph, {.test_share = options.test_share, .seed = options.seed}, control);
+    Split held = split(*graph, {.test_share = options.test_share, .seed = options.seed}, checking);
     blank.graph = held.train;
-    evaluate_links(blank, held.test, held.negatives, {.predictor = false}, control);
+    evaluate_links(blank, held.test, held.negatives, {.predictor = false}, checking);
     return held;
   });
   const auto labels = nodes.empty() ? std::nullopt : if_possible("labels", control, [&] {
-    Labels read = read_labels(*graph, LabelUse::kTruth, nodes, read_options, control);
-    classify(blank, read, {.repeats = 1}, control);
+    Labels read = read_labels(*graph, LabelUse::kTruth, nodes, read_options, checking);
+    classify(blank, read, {.repeats = 1}, checking);
     return read;
   });
   if (!parts && !labels) throw InputError("the network has neither links to hold out nor labels to score by");
 
+  double all_costs = 0;
+  for (const TrainOptions& run : runs) {
+    if (parts) all_costs += training_cost(run) + kLinkScoringCost;
+    if (labels) all_costs += training_cost(run) + kLabelScoringCost;
+  }
+  Timeline timeline(control);
   std::vector<MethodScores> table;
   for (const TrainOptions& run : runs) {
     MethodScores& scores = table.emplace_back(MethodScores{run.method.value()});
-    Control labelled = control;
-    labelled.on_note = {};
-    if (control.on_progress) {
-      labelled.on_progress = [&](Progress progress) {
-        const std::string stage = fmt::format("{}: {}", scores.method, progress.stage);
-        progress.stage = stage;
-        control.on_progress(progress);
-      };
-    }
+    const Control labelled = for_method(timeline.control(), scores.method);
+    const auto trained = [&](const std::shared_ptr<const Graph>& network, double scoring_cost) {
+      timeline.begin_part(training_cost(run) / all_costs);
+      Model model = timed_training(network, run, labelled, scores);
+      timeline.begin_part(scoring_cost / all_costs);
+      return model;
+    };
     if (parts) {
-      const Model model = timed_training(parts->train, run, labelled, scores);
+      const Model model = trained(parts->train, kLinkScoringCost);
       const bool first = table.size() == 1;
       const LinkPrediction links =
           evaluate_links(model, parts->test, parts->negatives, {.predictor = first}, labelled);
       scores.link_auc = links.scores.front().auc;
       scores.predictor_auc = first ? links.scores.back().auc : table.front().predictor_auc;
     }
-    if (labels) score_by_labels(timed_training(graph, run, labelled, scores), *labels, labelled, scores);
+    if (labels) score_by_labels(trained(graph, kLabelScoringCost), *labels, labelled, scores);
   }
   return table;
 }

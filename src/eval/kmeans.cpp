@@ -58,7 +58,7 @@ class Lloyd {
       const double centre = centres_.values()[at];
       inertia += centre * (static_cast<double>(sizes_[at / centres_.columns()]) * centre - 2 * sums_[at]);
     }
-    return {std::move(clusters_), std::max(inertia, 0.0)};
+    return {std::move(clusters_), std::max(inertia, 0.0), std::move(centres_)};
   }
 
  private:

@@ -17,6 +17,7 @@ struct Partition {
   std::vector<std::uint32_t> clusters;
   /// The sum of squared distances to the centres.
   double inertia = 0;
+  Matrix centres;
 };
 
 /// For each random stream, k starting centres by greedy k-means++ (Arthur, Vassilvitskii 2007). The starts

@@ -2,6 +2,7 @@
 
 #include "amble/error.h"
 #include "amble/eval.h"
+#include "base/reported_loop.h"
 #include "base/shown.h"
 #include "base/threads.h"
 #include "eval/link_scorers.h"
@@ -94,6 +95,7 @@ LinkPrediction evaluate_links(const Model& model, std::span<const Link> test, st
     result.scores.push_back(rank_links(scores, result.links));
     result.scores.back().scorer = scorer;
   };
+  announce("scoring by the vectors", control);
   with_threads(control, [&] {
     add("cosine", score_by_cosine(model.vectors, pairs));
     add("dot", score_by_dot(model.vectors, pairs));

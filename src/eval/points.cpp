@@ -46,6 +46,14 @@ Points::Points(const Matrix& vectors, std::span<const std::uint32_t> rows)
   for (std::size_t point = 0; point < rows.size(); ++point) squares.push_back(square_of(values.row(point)));
 }
 
+Points::Points(const Points& all, std::span<const std::uint32_t> some)
+    : dimensions(all.dimensions), values(some.size(), all.values.columns()) {
+  for (const std::uint32_t point : some) {
+    std::ranges::copy(all.values.row(point), values.row(size()).begin());
+    squares.push_back(all.squares[point]);
+  }
+}
+
 Distances::Distances(const Points& points, const Matrix& centres)
     : points_(points), table_(centres.rows(), kBatch) {
   for (std::size_t centre = 0; centre < centres.rows(); ++centre) {

@@ -12,6 +12,8 @@ namespace amble {
 /// changes no clustering, and keeps distances within a float's reach.
 struct Points {
   Points(const Matrix& vectors, std::span<const std::uint32_t> rows);
+  /// Some of `all`, in the same coordinates.
+  Points(const Points& all, std::span<const std::uint32_t> some);
 
   std::size_t size() const { return squares.size(); }
 

@@ -9,6 +9,7 @@
 #include "amble/error.h"
 #include "amble/eval.h"
 #include "amble/queries.h"
+#include "amble/timeline.h"
 #include "base/shown.h"
 #include "eval/pairs.h"
 #include "eval/popularity.h"
@@ -61,6 +62,7 @@ std::vector<RankScores> scores_of(const Model& model, const RankQuestions& quest
                                   const Control& control) {
   const Predictor predictor(model, control);
   std::vector<RankScores> scores = {{"predictor"}, {"popularity"}};
+  Timeline timeline(control);
   const auto ask = [&](std::vector<NodeIndex> RankQuestion::*truth, std::size_t depth, AddScores add) {
     std::vector<const RankQuestion*> asked;
     std::vector<Query> queries;
@@ -71,21 +73,29 @@ std::vector<RankScores> scores_of(const Model& model, const RankQuestions& quest
     }
     const Popularity popularity(*model.graph, queries);
     const PredictOptions options = {.k = static_cast<std::int64_t>(std::min<std::size_t>(depth, kNoNode))};
-    predict_in_batches(predictor, queries, options, {}, control, [&](std::size_t at, auto answers) {
-      for (const std::vector<LikelyLink>& links : answers) {
-        std::vector<NodeIndex> offers(links.size());
-        std::ranges::transform(links, offers.begin(), &LikelyLink::target);
-        add(*asked[at], offers, k, scores[0]);
-        add(*asked[at], popularity.offers(queries[at], depth), k, scores[1]);
-        ++at;
-      }
-    });
+    predict_in_batches(predictor, queries, options, {}, timeline.control(),
+                       [&](std::size_t at, auto answers) {
+                         for (const std::vector<LikelyLink>& links : answers) {
+                           std::vector<NodeIndex> offers(links.size());
+                           std::ranges::transform(links, offers.begin(), &LikelyLink::target);
+                           add(*asked[at], offers, k, scores[0]);
+                           add(*asked[at], popularity.offers(queries[at], depth), k, scores[1]);
+                           ++at;
+                         }
+                       });
   };
   std::size_t most_validated = 0;
+  double for_recall = 0;
+  double for_ranks = 0;
   for (const RankQuestion& question : questions.asked) {
-    if (!question.wanted.empty()) most_validated = std::max(most_validated, question.validated.size());
+    if (!question.answers.empty()) ++for_ranks;
+    if (question.wanted.empty()) continue;
+    ++for_recall;
+    most_validated = std::max(most_validated, question.validated.size());
   }
+  timeline.begin_part(for_recall / (for_recall + for_ranks));
   ask(&RankQuestion::wanted, k + most_validated, add_recall);
+  timeline.begin_part(for_ranks / (for_recall + for_ranks));
   ask(&RankQuestion::answers, std::max(k, kOffersForMrr), add_ranks);
   const auto sources = static_cast<double>(questions.sources);
   const auto answers = static_cast<double>(questions.answers);

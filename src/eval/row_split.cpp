@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "amble/error.h"
+#include "base/reported_loop.h"
 #include "eval/pairs.h"
 #include "io/graph/times.h"
 
@@ -62,6 +63,7 @@ Division divide_by_time(const Graph& graph, const EdgeRows& rows, std::span<cons
 
 RowSplit split_rows(const Graph& graph, const EdgeRows& rows, const SplitOptions& options,
                     const Control& control) {
+  announce("splitting", control);
   const std::vector<Link> links = links_in(graph, rows);
   const Division division = options.time ? divide_by_time(graph, rows, links, options)
                                          : Division{hold_out_at_random(graph, options, control)};

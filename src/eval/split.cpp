@@ -4,6 +4,7 @@
 
 #include "amble/error.h"
 #include "amble/validation.h"
+#include "base/reported_loop.h"
 #include "eval/pairs.h"
 #include "eval/row_split.h"
 #include "eval/seeded.h"
@@ -97,6 +98,7 @@ Split split(const Graph& graph, const SplitOptions& options, const Control& cont
   if (checked(options).time)
     throw InputError(mention("time") + " needs an edge table: a graph keeps no times");
   validate(graph, control);
+  announce("splitting", control);
   const PairSet held = hold_out_at_random(graph, options, control);
   Split result;
   std::vector<bool> linked(graph.node_count());

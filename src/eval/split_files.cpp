@@ -8,6 +8,7 @@
 #include "amble/error.h"
 #include "amble/files.h"
 #include "amble/split.h"
+#include "base/reported_loop.h"
 #include "base/threads.h"
 #include "eval/row_split.h"
 #include "io/model/formats.h"
@@ -152,6 +153,7 @@ SplitCounts split_to_files(const Inputs& edges, const Inputs& nodes, const fs::p
     fs::create_directories(folder, error);
     if (error)
       throw InputError(fmt::format("{}: cannot make the folder: {}", folder.string(), error.message()));
+    announce("writing", control);
     AtomicFile train(folder / kFileNames[0]);
     AtomicFile test(folder / kFileNames[1]);
     AtomicFile negatives(folder / kFileNames[2]);

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <filesystem>
 #include <numeric>
 
@@ -12,6 +11,7 @@
 #include "amble/text_model.h"
 #include "base/compose.h"
 #include "base/memory.h"
+#include "base/reported_loop.h"
 #include "base/threads.h"
 #include "graph/features.h"
 #include "graph/id_index.h"
@@ -108,19 +108,13 @@ std::string take_text_model(FeatureInputs& features) {
 }
 
 Matrix encode_texts(const std::string& model, const StringList& texts, const Control& control) {
-  using Clock = std::chrono::steady_clock;
   require_encoder(model);
   Matrix vectors;
-  Progress progress = {"encoding", "texts", 0, texts.size()};
-  Clock::time_point reported_at;
-  const auto report = [&] {
-    if (control.on_progress) control.on_progress(progress);
-    reported_at = Clock::now();
-  };
-  report();
+  std::size_t done = 0;
+  StageMeter meter({"encoding", "texts", 0, texts.size()}, control);
   text_encoder()(model, texts, worker_count(), [&](std::size_t index, std::span<const float> vector) {
     control.throw_if_cancelled();
-    if (progress.done == 0) {
+    if (done == 0) {
       // With room for the features that they become, so that a refusal comes before the work.
       require_memory(texts.size() * vector.size() * (sizeof(float) + kBytesPerEntry), "the texts' vectors");
       vectors = Matrix(texts.size(), vector.size());
@@ -128,10 +122,10 @@ Matrix encode_texts(const std::string& model, const StringList& texts, const Con
     if (index >= vectors.rows() || vector.size() != vectors.columns())
       throw Error(fmt::format("the text model {} gave vectors that do not match the texts", model));
     std::ranges::copy(vector, vectors.row(index).begin());
-    if (++progress.done == progress.total || Clock::now() - reported_at > std::chrono::milliseconds(100))
-      report();
+    meter.reach(++done);
   });
-  if (progress.done != progress.total) throw Error(fmt::format("the text model {} left texts out", model));
+  if (done != texts.size()) throw Error(fmt::format("the text model {} left texts out", model));
+  meter.finish();
   return vectors;
 }
 

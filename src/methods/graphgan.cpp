@@ -67,7 +67,10 @@ Footprint graphgan_memory(const Graph& graph, const TrainOptions& options, const
 
 Matrix& train_graphgan(Run& run) {
   const TrainOptions& options = run.options();
-  GraphGame game(run, pretrain(run));
+  // What a sample costs, for the time left: a walk of the generator, and a share of the root's links.
+  const double links = static_cast<double>(run.graph().arc_count()) / run.graph().node_count();
+  GraphGame game(run,
+                 begin_with(pretrain, run, 30 + 4 * links / static_cast<double>(count(options.samples))));
   run.drop(kNodeTable);
   train_adversaries(run, schedule(run.graph(), options), [&](const MiniBatch& minibatch) {
     const LossSum loss = game.compute_gradients(minibatch);

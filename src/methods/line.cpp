@@ -137,6 +137,7 @@ Matrix& train_line(Run& run) {
   const EdgeSampler edges(run.graph());
   std::vector<Matrix*> tables;
   for (const Order& order : orders(run.options())) {
+    run.begin_part(1 / static_cast<double>(orders(run.options()).size()));
     Matrix& table = *tables.emplace_back(&train_order(run, edges, order));
     if (run.options().order == "both")
       run.once([&] { set_unit_lengths(run, table, run.layout(order.dimensions)); });

@@ -7,6 +7,7 @@
 // over wrong nodes, of which the generator picks the hard ones.
 
 #include <algorithm>
+#include <bit>
 
 #include "base/memory.h"
 #include "base/threads.h"
@@ -45,9 +46,14 @@ TrainOptions rhgan_defaults(const Graph& graph, const TrainOptions& given) {
   return options;
 }
 
-// The published 32 nodes would leave a large machine idle on a large graph.
+// The published 32 nodes would leave a large machine idle on a large graph. So a pass has 64 to 128 batches,
+// each of a power of two of tasks, which comes out even on the usual numbers of cores.
 std::size_t batch_size(const Graph& graph, const TrainOptions& options) {
-  return is_paper(options) ? 32 : std::clamp<std::size_t>(graph.node_count() / 1024 * 8, 32, 1024);
+  constexpr std::size_t kPublished = 32;
+  constexpr std::size_t kLargest = 4096;
+  constexpr std::size_t kMostInPass = 128;
+  if (is_paper(options)) return kPublished;
+  return std::clamp(std::bit_ceil(graph.node_count() / kMostInPass), kPublished, kLargest);
 }
 
 // A mini-batch's gradients, and its products and fakes with their descents.
@@ -83,10 +89,18 @@ Footprint rhgan_memory(const Graph& graph, const TrainOptions& options, const Co
   return {kept, std::max(game, pretraining_bytes(graph, options)) - kept};
 }
 
+// What a sample costs, for the time left. Each target of a softmax meets many wrong nodes.
+double tokens_per_sample(const TrainOptions& options) {
+  constexpr double kForLogistic = 12;
+  constexpr double kForSoftmax = 20;
+  const auto targets = static_cast<double>(options.path_target == "each" ? count(options.path_length) : 1);
+  return targets * (options.negatives == 0 ? kForLogistic : kForSoftmax);
+}
+
 Matrix& train_rhgan(Run& run) {
   const TrainOptions& options = run.options();
   const std::size_t nodes = run.graph().node_count();
-  RelationGame game(run, pretrain(run));
+  RelationGame game(run, begin_with(pretrain, run, tokens_per_sample(options)));
   run.drop(kNodeTable);
   release_free_memory();
   const std::size_t batch = batch_size(run.graph(), options);

@@ -5,6 +5,7 @@
 
 #include "amble/error.h"
 #include "amble/files.h"
+#include "base/reported_loop.h"
 #include "base/threads.h"
 #include "io/model/formats.h"
 
@@ -43,6 +44,7 @@ void ResultFile::commit(const Control& control) {
 void save_results(const std::filesystem::path& path, std::span<const std::string_view> header,
                   std::size_t items, std::size_t rows_each, const Control& control,
                   absl::FunctionRef<void(std::size_t, ResultRows&)> format) {
+  announce("writing", control);
   ResultFile file(path, header);
   file.append(items, rows_each, control, format);
   file.commit(control);

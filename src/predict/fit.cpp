@@ -174,10 +174,17 @@ LinkWeights fit_filter_weights(const LinkEvidence& evidence, const Control& cont
 }
 
 std::map<std::string, Matrix> fit_filter(const Graph& graph, const Control& control) {
+  announce("fitting the link predictor", control);
   std::map<std::string, Matrix> tables;
   if (graph.arc_count() > 0)
     tables[kFilterWeightsTable] = fit_filter_weights(LinkEvidence(graph), control).to_table();
   return tables;
+}
+
+double fit_filter_seconds(const Graph& graph) {
+  constexpr double kSecondsPerWork = 5e-9;
+  return kSecondsPerWork / static_cast<double>(worker_count()) *
+         static_cast<double>(kWorkPerArc * graph.arc_count() + kWorkPerNode * graph.node_count());
 }
 
 std::uint64_t fit_filter_bytes(const Graph& graph) {

@@ -31,4 +31,7 @@ std::map<std::string, Matrix> fit_link_weights(const HiddenLinks& hidden, const 
 /// The most that fit_link_weights() holds, for links that were hidden from this graph.
 std::uint64_t fit_link_weights_bytes(const Graph& graph);
 
+/// Roughly how long fit_filter() takes.
+double fit_filter_seconds(const Graph& graph);
+
 }  // namespace amble

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "amble/error.h"
+#include "base/reported_loop.h"
 #include "base/threads.h"
 #include "model/requirements.h"
 #include "predict/ranking.h"
@@ -39,6 +40,7 @@ class Predictor::Engine : public LinkScorer {
 
 Predictor::Predictor(const Model& model, const Control& control) {
   require_links(model, "predicting links");
+  announce("listing the links", control);
   with_threads(control, [&] { engine_ = std::make_unique<Engine>(model, control); });
 }
 

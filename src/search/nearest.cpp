@@ -28,6 +28,7 @@ void in_steps(Queries queries, std::size_t step, const Control& control,
 /// Returns the queries for which the probed lists held too few candidates.
 std::vector<std::size_t> search_index(const Search& search, Queries queries, const Control& control,
                                       OnResult found) {
+  announce("indexing", control);
   const InvertedFile index(search, queries, control);
   std::vector<std::uint8_t> answered(search.queries.size());
   const auto take_if_whole = [&](std::size_t query, std::vector<Neighbour> nearest) {

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "amble/queries.h"
+#include "base/reported_loop.h"
 
 namespace amble {
 
@@ -18,19 +19,18 @@ void predict_in_batches(const Predictor& predictor, std::span<const Query> queri
 
   std::set<std::string> noted;
   Control each = control;
-  each.on_progress = {};
   each.on_note = [&](const Message& text) {
     if (noted.insert(text).second) control.note(text);
   };
-  const auto report = [&](std::size_t done) {
-    if (control.on_progress) control.on_progress({"predicting", "queries", done, queries.size()});
-  };
+  StageMeter meter({"predicting", "queries", 0, queries.size()}, control);
   for (std::size_t first = 0; first < queries.size(); first += batch) {
-    report(first);
     const auto some = queries.subspan(first, std::min(batch, queries.size() - first));
+    each.on_progress = [&](const Progress& at) {
+      if (at.done < at.total) meter.reach(first + some.size() * at.done / at.total);
+    };
     on_answers(first, predictor.predict(some, options, candidates, each));
   }
-  report(queries.size());
+  meter.finish();
 }
 
 }  // namespace amble

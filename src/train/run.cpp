@@ -7,6 +7,7 @@
 
 #include "amble/error.h"
 #include "base/compose.h"
+#include "base/reported_loop.h"
 #include "kernels/simd.h"
 
 namespace amble {
@@ -64,18 +65,18 @@ RowSource Run::rows_of(const std::string& name, RowGatherer& gatherer) const {
 void Run::stage(const Stage& stage, absl::FunctionRef<void(std::uint64_t)> round) {
   if (stages_begun_++ < state_.stage) return;
   shown_loss_.reset();
-  auto reported_at = Clock::now();
-  if (state_.round < stage.rounds) report(stage, state_.round);
+  const auto units_done = [&] {
+    return state_.round < stage.rounds ? share_of(stage.units, state_.round, stage.rounds) : stage.units;
+  };
+  StageMeter meter({stage.name, stage.unit, units_done(), stage.units}, control());
   while (state_.round < stage.rounds) {
     round(state_.round);
     const std::uint64_t done = ++state_.round;
     if (share_of(stage.records, done, stage.rounds) > share_of(stage.records, done - 1, stage.rounds)) {
       record_losses(stage.epochs * static_cast<double>(done) / static_cast<double>(stage.rounds));
     }
-    if (done == stage.rounds || Clock::now() - reported_at > std::chrono::milliseconds(100)) {
-      report(stage, done);
-      reported_at = Clock::now();
-    }
+    meter.reach(units_done(), shown_loss_);
+    if (done == stage.rounds) meter.finish();
     save_if_due();
   }
   ++state_.stage;
@@ -104,12 +105,6 @@ void Run::record_losses(double epoch) {
   state_.open_losses.clear();
 }
 
-void Run::report(const Stage& stage, std::uint64_t rounds_done) const {
-  if (!control_.on_progress) return;
-  control_.on_progress(
-      {stage.name, stage.unit, share_of(stage.units, rounds_done, stage.rounds), stage.units, shown_loss_});
-}
-
 Matrix& Run::finished(const std::string& name, absl::FunctionRef<Matrix()> make) {
   if (!state_.parameters.tables.contains(name)) state_.parameters.tables[name] = make();
   return table(name, graph_.node_count(), layout(count(options_.dimensions)));
@@ -136,7 +131,7 @@ Run::Vote Run::agreed(Vote own) {
 
 void Run::save_if_due() {
   if (hooks_.collective != nullptr && ++rounds_since_vote_ < rounds_between_votes_) return;
-  Vote vote = {.stop = control_.cancelled && control_.cancelled(),
+  Vote vote = {.stop = control().cancelled && control().cancelled(),
                .save = Clock::now() - saved_at_ >= hooks_.save_every};
   if (hooks_.collective != nullptr) vote = agreed(vote);
   if (vote.stop || vote.save) save();

@@ -7,8 +7,8 @@
 #include <map>
 #include <string>
 
-#include "amble/control.h"
 #include "amble/model.h"
+#include "amble/timeline.h"
 #include "base/collective.h"
 #include "base/random.h"
 #include "train/row_gatherer.h"
@@ -83,13 +83,15 @@ class Run {
   Run(const Graph& graph, const TrainOptions& options, const Control& control, Hooks hooks, RunState state)
       : graph_(graph),
         options_(options),
-        control_(control),
+        timeline_(control),
         hooks_(std::move(hooks)),
         state_(std::move(state)) {}
 
   const Graph& graph() const { return graph_; }
   const TrainOptions& options() const { return options_; }
-  const Control& control() const { return control_; }
+  const Control& control() const { return timeline_.control(); }
+  /// A method of several stages says before each what share of its time that will take.
+  void begin_part(double share) { timeline_.begin_part(share); }
   StartingVectors* start() const { return hooks_.start; }
   bool keeps_parameters() const { return hooks_.keep_parameters; }
   bool has_checkpoint() const { return static_cast<bool>(hooks_.save); }
@@ -128,7 +130,6 @@ class Run {
  private:
   using Clock = std::chrono::steady_clock;
   void record_losses(double epoch);
-  void report(const Stage& stage, std::uint64_t rounds_done) const;
   /// What a rank wants to do after a round.
   struct Vote {
     bool stop;
@@ -140,7 +141,7 @@ class Run {
 
   const Graph& graph_;
   const TrainOptions& options_;
-  const Control& control_;
+  Timeline timeline_;
   Hooks hooks_;
   RunState state_;
   std::uint64_t stages_begun_ = 0;

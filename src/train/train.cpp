@@ -1,6 +1,7 @@
 #include "amble/train.h"
 
 #include "amble/files.h"
+#include "amble/timeline.h"
 #include "base/threads.h"
 #include "graph/validation.h"
 #include "io/model/save.h"
@@ -32,7 +33,10 @@ Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, con
   require_valid(graph, control);
   Model model;
   with_threads(control, [&] {
-    model = Training(*graph, options, control, files, {.keep = keep, .in_memory = true}, nullptr).model();
+    Timeline timeline(control);
+    if (keep == Keep::kEverything) timeline.expect_after(fit_filter_seconds(*graph));
+    model = Training(*graph, options, timeline.control(), files, {.keep = keep, .in_memory = true}, nullptr)
+                .model();
     if (keep == Keep::kEverything) model.parameters.tables.merge(fit_filter(*graph, control));
   });
   model.graph = known_valid(std::move(graph));
@@ -50,8 +54,12 @@ TrainOptions train_to_file(std::shared_ptr<const Graph> graph, const std::filesy
   }
   Model model = {std::move(graph)};
   with_threads(control, [&] {
-    Training training(*model.graph, options, control, files, {.keep = kept_by(path), .in_memory = false},
-                      ranks);
+    Timeline timeline(control);
+    Training training(*model.graph, options, timeline.control(), files,
+                      {.keep = kept_by(path), .in_memory = false}, ranks);
+    timeline.expect_after(
+        seconds_to_save(path, model.graph->node_count() * count(training.options().dimensions)) +
+        (kept_by(path) == Keep::kEverything ? fit_filter_seconds(*model.graph) : 0));
     RowGatherer gatherer(ranks);
     ModelRows rows = {training.vectors(gatherer)};
     RunState& state = training.run().state();

@@ -10,6 +10,7 @@
 #include "amble/files.h"
 #include "base/compose.h"
 #include "base/memory.h"
+#include "base/reported_loop.h"
 #include "base/threads.h"
 #include "kernels/dense.h"
 #include "sampling/grouped_neighbours.h"
@@ -105,6 +106,7 @@ Training::Training(const Graph& graph, const TrainOptions& options, const Contro
 
 void Training::choose(const TrainOptions& given) {
   choice_.emplace(choose_method(graph_, checked(given), has_start(files_), control_, size_of(ranks_)));
+  announce("preparing", control_);
   job_ = prepare(graph_, *choice_, given, control_, ranks_);
   require_training_memory(graph_, *choice_, job_, files_, destination_, ranks_);
 }
@@ -229,6 +231,7 @@ RowSource Training::finished_rows(RowGatherer& gatherer) {
 RowSource Training::aligned(RowSource source, RowGatherer& gatherer) {
   if (!alignment_) return source;
   gatherer.on_rank_zero([&] {
+    announce("aligning", control_);
     const float cosine = alignment_->fit(source, control_);
     if (!has_earlier(files_)) return;
     // Learnt scores are dot products, which other lengths would change.
@@ -250,6 +253,7 @@ Matrix Training::vectors_in_memory() {
     if (options().smooth.value_or(0) == 0 && !keeps_table(name))
       spent.push_back(&run_->state().parameters.tables.at(name));
   }
+  announce("finishing", control_);
   RowGatherer gatherer(nullptr);
   return in_memory(finished_rows(gatherer), spent);
 }

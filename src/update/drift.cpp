@@ -6,6 +6,7 @@
 #include <array>
 
 #include "amble/error.h"
+#include "base/reported_loop.h"
 #include "base/threads.h"
 #include "graph/id_lookup.h"
 #include "linalg/alignment.h"
@@ -53,6 +54,7 @@ Alignment aligned(const Matrix& earlier, const Matrix& later, std::span<const No
 
 std::vector<NodeDrift> drift(const Model& earlier, const Model& later, const Control& control) {
   std::vector<NodeDrift> drifts(later.vectors.rows());
+  announce("aligning", control);
   with_threads(control, [&] {
     const std::vector<NodeIndex> rows = positions_in(earlier.graph->ids, later.graph->ids);
     const Alignment alignment = aligned(earlier.vectors, later.vectors, rows, control);

@@ -7,6 +7,7 @@
 #include "amble/validation.h"
 #include "base/memory.h"
 #include "base/pages.h"
+#include "base/reported_loop.h"
 #include "base/threads.h"
 #include "graph/text_features.h"
 #include "graph/validation.h"
@@ -74,6 +75,7 @@ Updated apply(const Model& model, Matrix* spent, const Graph& change, const Upda
   validate(change, control);
   require_same_text_model(*model.graph, change);
   const std::optional<RelationMatrices> matrices = relation_matrices(model);
+  announce("merging", control);
   Merged merged = merge(*model.graph, change);
   remove_from(merged, options.remove, control);
   Updated updated = {{.options = model.options, .history = model.history}, merged.counts};
@@ -88,6 +90,7 @@ Updated apply(const Model& model, Matrix* spent, const Graph& change, const Upda
   const NodeChanges changes = changes_to_old_nodes(merged, old_nodes);
   const PlaceBy place_by = model.options.task == "roles" ? PlaceBy::kRoles : PlaceBy::kSurroundings;
   with_threads(control, [&] {
+    announce("placing nodes", control);
     const UndirectedView adjacency(merged.graph);
     Matrix& vectors = updated.model.vectors;
     if (spent != nullptr && updated.removed.empty()) vectors = grown_in_place(*spent, nodes);

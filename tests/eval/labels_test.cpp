@@ -74,6 +74,13 @@ TEST(Cluster, FindsPlantedGroupsAtAnyScaleAndOffset) {
   }
 }
 
+TEST(Cluster, AssignsEveryNodeWhereTheRestartsRunOnASample) {
+  const auto [model, labels] = planted(33'000, 3, 3, false, 3);
+  const Clustering result = cluster(model, labels, {.restarts = 2, .repeats = 1});
+  EXPECT_NEAR(result.nmi.mean, 1, 1e-9);
+  EXPECT_THAT(result.sizes, ElementsAre(11'000, 11'000, 11'000));
+}
+
 TEST(Cluster, IdenticalVectorsMakeOneCluster) {
   auto [model, labels] = planted(9, 3, 0);
   std::ranges::fill(model.vectors.values(), 1.0F);

@@ -74,13 +74,16 @@ def test_a_terminal_gets_a_bar(monkeypatch: pytest.MonkeyPatch) -> None:
 
         def write(self, text: str) -> None:
             self.shown += text
-            if "loss" in text:
-                raise KeyboardInterrupt
+            if " left" in text and not interrupted.is_set():
+                interrupted.set()
+                signal.raise_signal(signal.SIGINT)
 
-    terminal = Terminal()
+    terminal, interrupted = Terminal(), threading.Event()
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     monkeypatch.setattr(sys, "stderr", terminal)
     with pytest.raises(KeyboardInterrupt):
         amble.train(LINKS, num_walks=1_000_000)
+    signal.signal(signal.SIGINT, previous)
     assert terminal.shown.startswith("nodes")
     assert "tokens/s" in terminal.shown
 

@@ -10,6 +10,7 @@
 #include "amble/queries.h"
 #include "amble/update.h"
 #include "base/compose.h"
+#include "base/reported_loop.h"
 #include "base/shown.h"
 #include "base/threads.h"
 #include "graph/text_features.h"
@@ -83,6 +84,7 @@ class NetworkReader {
 
   Reading read(bool whole_network, std::optional<FeatureInputs> features,
                std::string_view extra_column = {}) && {
+    announce("reading", context_.control);
     const std::string text_model = features ? take_text_model(*features) : "";
     if (features)
       context_.features =
@@ -368,6 +370,7 @@ Labels read_labels(const Inputs& nodes, const ReadOptions& options, const Contro
 Labels read_labels(const Graph& graph, LabelUse use, const Inputs& nodes, const ReadOptions& options,
                    const Control& control) {
   const ReadOptions settled = checked(options);
+  announce("reading labels", control);
   LabelReader reader(graph, use, settled.bipartite == true);
   with_threads(control, [&] {
     for (const Input& table : nodes) {

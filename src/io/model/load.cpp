@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "amble/files.h"
+#include "base/reported_loop.h"
 #include "base/threads.h"
 #include "io/model/formats.h"
 #include "io/model/model_file.h"
@@ -98,6 +99,7 @@ Model read_any(const fs::path& path, Keep keep, const Control& control, const Ve
 }  // namespace
 
 Model load(const fs::path& path, const Control& control, Keep keep) {
+  announce("loading", control);
   Model model;
   with_threads(control, [&] { model = read_any(path, keep, control, {}); });
   return model;

@@ -7,6 +7,7 @@
 #include "amble/error.h"
 #include "amble/files.h"
 #include "amble/validation.h"
+#include "base/reported_loop.h"
 #include "base/shown.h"
 #include "base/threads.h"
 #include "io/model/formats.h"
@@ -102,10 +103,8 @@ void write_and_commit_npy(AtomicFile& file, const StringList& ids, const RowSour
   AtomicFile::commit_together({&file, &ids_file});
 }
 
-}  // namespace
-
-void save_rows(const Model& model, const ModelRows& rows, const fs::path& path, const Control& control,
-               const StringList& types) {
+void write_file(const Model& model, const ModelRows& rows, const fs::path& path, const Control& control,
+                const StringList& types) {
   const FileFormat format = output_format(path);
   if (!types.empty() && format != FileFormat::kCsv && format != FileFormat::kTsv &&
       format != FileFormat::kModel) {
@@ -130,6 +129,39 @@ void save_rows(const Model& model, const ModelRows& rows, const fs::path& path, 
       return write_and_commit_npy(file, ids, rows.vectors, control);
   }
   file.commit();
+}
+
+}  // namespace
+
+void save_rows(const Model& model, const ModelRows& rows, const fs::path& path, const Control& control,
+               const StringList& types) {
+  ModelRows counted = rows;
+  std::vector<RowSource*> sources = {&counted.vectors};
+  if (kept_by(path) == Keep::kEverything) {
+    for (auto& [name, table] : counted.tables) sources.push_back(&table);
+  }
+  std::uint64_t numbers = 0;
+  for (const RowSource* source : sources) numbers += source->rows * source->columns;
+  StageMeter meter({"writing", {}, 0, numbers}, control);
+  for (RowSource* source : sources) {
+    source->read = [&meter, whole = *source](std::size_t begin, std::size_t end) {
+      meter.add((end - begin) * whole.columns);
+      return whole.read(begin, end);
+    };
+  }
+  write_file(model, counted, path, control, types);
+  meter.finish();
+}
+
+double seconds_to_save(const fs::path& path, std::uint64_t numbers) {
+  // Formatting is shared among the threads; the disk is not.
+  constexpr double kToFormat = 45e-9;
+  constexpr double kToStore = 3e-9;
+  const FileFormat format = output_format(path);
+  const bool is_text =
+      format == FileFormat::kWord2VecText || format == FileFormat::kCsv || format == FileFormat::kTsv;
+  return static_cast<double>(numbers) *
+         (is_text ? kToFormat / static_cast<double>(worker_count()) + 3 * kToStore : kToStore);
 }
 
 Keep kept_by(const fs::path& path) {

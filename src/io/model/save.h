@@ -16,4 +16,7 @@ void save_rows(const Model& model, const ModelRows& rows, const std::filesystem:
 void save_with_types(const Model& model, const StringList& types, const std::filesystem::path& path,
                      const Control& control);
 
+/// Roughly how long that takes for so many numbers.
+double seconds_to_save(const std::filesystem::path& path, std::uint64_t numbers);
+
 }  // namespace amble

@@ -22,6 +22,18 @@ Random MiniBatch::nodes_of_task(std::size_t task, std::vector<NodeIndex>& nodes)
   return pass.stream(first + begin);
 }
 
+Matrix& begin_with(Matrix& (*pretrain)(Run&), Run& run, double tokens_per_sample) {
+  const TrainOptions& options = run.options();
+  const auto tokens = static_cast<double>(count(options.num_walks) * count(options.walk_length));
+  const double samples = static_cast<double>(count(options.epochs) * count(options.samples)) *
+                         static_cast<double>(count(options.d_passes) + count(options.g_passes));
+  const double share = tokens / (tokens + tokens_per_sample * samples);
+  run.begin_part(share);
+  Matrix& start = pretrain(run);
+  run.begin_part(1 - share);
+  return start;
+}
+
 void train_adversaries(Run& run, const AdversarialSchedule& schedule,
                        absl::FunctionRef<LossSum(const MiniBatch&)> train_minibatch) {
   const std::uint64_t node_count = run.graph().node_count();

@@ -41,6 +41,10 @@ struct AdversarialSchedule {
   std::uint64_t samples;
 };
 
+/// The starting vectors by `pretrain`, as the first part of the run's time. A sample of the game that follows
+/// takes as long as `tokens_per_sample` tokens of the walks.
+Matrix& begin_with(Matrix& (*pretrain)(Run&), Run& run, double tokens_per_sample);
+
 /// Runs the options' epochs, each of the discriminator's passes and then the generator's. A pass takes every
 /// node once, in a random order. `train_minibatch` returns its loss.
 void train_adversaries(Run& run, const AdversarialSchedule& schedule,
