@@ -165,7 +165,7 @@ class Remover {
   std::ranges::iota_view<ArcIndex, ArcIndex> arcs_between(NodeIndex source, NodeIndex target) const {
     const auto found = std::ranges::equal_range(graph_.neighbours(source), target);
     const auto first = static_cast<ArcIndex>(std::to_address(found.begin()) - graph_.targets.data());
-    return {first, first + found.size()};
+    return std::views::iota(first, first + found.size());
   }
 
   void follow_changes() {
