@@ -1,6 +1,7 @@
 #include "kernels/steps.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -41,6 +42,7 @@ HWY_INLINE Vec sum_packed(Gradients gradients, const std::uint32_t* const* later
   return squares;
 }
 
+// Returns the squared length of the sum.
 HWY_INLINE float sum_gradients(Gradients gradients, const std::uint32_t* const* later, std::size_t width,
                                float* sum) {
   Vec squares = hn::Zero(kFloats);
@@ -50,7 +52,7 @@ HWY_INLINE float sum_gradients(Gradients gradients, const std::uint32_t* const* 
   }
   for (; 2 * word < width; word += kLanes)
     squares = hn::Add(squares, sum_packed<1>(gradients, later, word, sum));
-  return std::sqrt(sum_of(squares));
+  return sum_of(squares);
 }
 
 struct FullRows {
@@ -77,32 +79,48 @@ struct HalfRows {
   }
 };
 
+// A row becomes `keep` times itself and `step` times its gradient.
+struct Move {
+  float keep;
+  float step;
+};
+
+HWY_INLINE Move bounded_move(const StepRule& rule, float square, float count) {
+  const float longest = rule.longest_step * HWY_MIN(HWY_MAX(rule.crowd / count, kShortestShare), 1.0F);
+  const float share = longest / HWY_MAX(longest, rule.rate * std::sqrt(square));
+  return {1 / (1 + share * rule.shrink * count), share * rule.rate};
+}
+
 template <class Storage>
-void step_rows(const RowGradients& batch, std::size_t width, const Storage& storage, const StepRule& rule,
-               float* scratch) {
+void step_rows(RowGradients batch, std::size_t width, Storage storage, StepRule rule, float* scratch) {
   // Narrow rows take less time each, so more of them must be on their way.
-  const std::size_t lead = std::clamp<std::size_t>(2048 / width, 8, 32);
-  for (float* row : batch.rows.first(HWY_MIN(lead, batch.rows.size())))
-    prefetch_for_writing(row, width / Storage::kPerFloat);
-  for (const std::uint32_t* gradient : batch.gradients.first(HWY_MIN(2 * lead, batch.gradients.size())))
+  const std::size_t lead = std::clamp<std::size_t>(4096 / width, 16, 64);
+  const std::size_t stride = 2 * packed_words(width);
+  for (const std::uint32_t* gradient : batch.gradients.first(HWY_MIN(lead, batch.gradients.size())))
     prefetch_row(gradient, width / 2);
-  for (std::size_t index = 0; index < batch.rows.size(); ++index) {
-    prefetch_for_writing(batch.rows[HWY_MIN(index + lead, batch.rows.size() - 1)],
-                         width / Storage::kPerFloat);
-    const std::size_t first = batch.starts[index];
-    const std::size_t count = batch.starts[index + 1] - first;
-    const std::size_t later = HWY_MIN(first + 2 * lead, batch.gradients.size() - count);
-    const float length =
-        sum_gradients(batch.gradients.subspan(first, count), &batch.gradients[later], width, scratch);
-    const float longest =
-        rule.longest_step * std::clamp(rule.crowd / static_cast<float>(count), kShortestShare, 1.0F);
-    const float share = longest / HWY_MAX(longest, rule.rate * length);
-    const Vec step = hn::Set(kFloats, share * rule.rate);
-    const Vec keep = hn::Set(kFloats, 1 / (1 + share * rule.shrink * static_cast<float>(count)));
-    float* row = batch.rows[index];
-    for (std::size_t column = 0; column < width; column += kLanes) {
-      const Vec kept = hn::Mul(storage.load(row, column), keep);
-      storage.store(hn::MulAdd(hn::LoadU(kFloats, scratch + column), step, kept), row, column);
+  for (std::size_t first = 0; first < batch.rows.size(); first += kRowsAtOnce) {
+    const std::size_t rows = HWY_MIN(kRowsAtOnce, batch.rows.size() - first);
+    const std::uint32_t* starts = batch.starts + first;
+    std::array<float, kRowsAtOnce> squares = {};
+    std::array<Move, kRowsAtOnce> moves = {};
+    for (std::size_t at = 0; at < rows; ++at) {
+      prefetch_for_writing(batch.rows[HWY_MIN(first + at + lead / 2, batch.rows.size() - 1)],
+                           width / Storage::kPerFloat);
+      const Gradients gradients = batch.gradients.subspan(starts[at], starts[at + 1] - starts[at]);
+      const std::size_t later = HWY_MIN(starts[at] + lead, batch.gradients.size() - gradients.size());
+      squares[at] = sum_gradients(gradients, &batch.gradients[later], width, scratch + at * stride);
+    }
+    for (std::size_t at = 0; at < rows; ++at)
+      moves[at] = bounded_move(rule, squares[at], static_cast<float>(starts[at + 1] - starts[at]));
+    for (std::size_t at = 0; at < rows; ++at) {
+      float* row = batch.rows[first + at];
+      const Vec keep = hn::Set(kFloats, moves[at].keep);
+      const Vec step = hn::Set(kFloats, moves[at].step);
+      for (std::size_t column = 0; column < width; column += kLanes) {
+        const Vec kept = hn::Mul(storage.load(row, column), keep);
+        storage.store(hn::MulAdd(hn::LoadU(kFloats, scratch + at * stride + column), step, kept), row,
+                      column);
+      }
     }
   }
 }

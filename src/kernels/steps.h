@@ -35,7 +35,11 @@ struct RowStorage {
   std::uint64_t rounding_key = 0;
 };
 
-/// Moves each row along the sum of its gradients. `scratch` holds 2 * packed_words(width) floats.
+/// So many rows are summed, then bounded, then moved, so that the divisions of one overlap those of the next.
+inline constexpr std::size_t kRowsAtOnce = 8;
+
+/// Moves each row along the sum of its gradients. `scratch` holds 2 * kRowsAtOnce * packed_words(width)
+/// floats.
 void bounded_steps(const RowGradients& batch, const RowStorage& storage, const StepRule& rule,
                    float* scratch);
 

@@ -33,6 +33,12 @@ struct Sides {
   std::vector<const std::uint32_t*> others;
 };
 
+// Inlined, it would be looked up again in the loops, by a call that spills their registers.
+HWY_NOINLINE Sides& own_sides() {
+  thread_local Sides sides;
+  return sides;
+}
+
 template <class Value>
 Value* room_for(std::size_t count, std::vector<Value>& values) {
   if (values.size() < count) values.resize(count);
@@ -177,8 +183,7 @@ HWY_INLINE void write_group(const Sides& sides, std::size_t group, std::size_t f
 
 void tile_gradients(const FixedRows& rows, std::span<const Tile> tiles, Cells* slopes, std::uint32_t* packed,
                     Upcoming upcoming) {
-  thread_local Sides kept;
-  Sides& sides = kept;
+  Sides& sides = own_sides();
   measure(rows.units, tiles, slopes, sides);
   find_scales(rows.units, sides);
   list_by_side(rows, tiles, slopes, sides);

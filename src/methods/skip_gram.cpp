@@ -25,7 +25,7 @@ float thinning(const TrainOptions& options) {
 
 // The published softmax trains every fork of a path.
 float node_deep_share(const TrainOptions& options) {
-  return is_paper(options) ? 1 : 0.45F;
+  return is_paper(options) ? 1 : 0.4F;
 }
 
 // The products of one table with itself cannot all be negative, though most pairs should score so: the more

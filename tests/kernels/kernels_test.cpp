@@ -106,7 +106,7 @@ Matrix stepped(Side side, const Cells& slopes, Matrix& other, const StepRule& ru
       both.data(), packed.data());
   std::vector<const std::uint32_t*> gradients;
   for (const std::size_t slot : {0, 4, 1, 5, 2, 6, 3, 7}) gradients.push_back(&packed[slot * words]);
-  std::vector<float> scratch(2 * words);
+  std::vector<float> scratch(2 * kRowsAtOnce * words);
   const std::array starts = {0U, 2U, 4U, 6U, 8U};
   bounded_steps({rows_of(rows), starts.data(), gradients}, storage, rule, scratch.data());
   return rows;

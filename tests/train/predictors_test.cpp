@@ -68,7 +68,7 @@ class Predictors : public testing::Test {
     const Matrix before = table.copy();
     const Matrix other_before = other.copy();
     GradientSorter().for_each_shard({&log_, 1}, [](const kernels::RowGradients& gradients) {
-      std::vector<float> scratch(2 * kWidth);
+      std::vector<float> scratch(2 * kernels::kRowsAtOnce * kWidth);
       kernels::bounded_steps(gradients, {kWidth}, {1, 1e9F, 0}, scratch.data());
     });
     Matrix descent(table.rows(), kWidth);

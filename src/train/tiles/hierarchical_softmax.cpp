@@ -44,10 +44,11 @@ class HierarchicalSoftmax : public TargetPredictor {
       __builtin_prefetch(&tree_.codes()[2 * std::size_t{target}]);
     const std::uint32_t levels = shared_levels(inputs.groups, targets.indices.size(), window, deep_share_);
     add_shared_forks(batch, inputs, targets, window, levels);
+    std::vector<Turn> room;
     for (std::size_t begin = 0, end = 0; begin < targets.indices.size(); begin = end) {
       const std::uint32_t position = targets.positions[begin];
       while (end < targets.indices.size() && targets.positions[end] == position) ++end;
-      const auto turns = deep_turns(targets.indices.subspan(begin, end - begin), levels, random);
+      const auto turns = deep_turns(targets.indices.subspan(begin, end - begin), levels, random, room);
       add_deep_forks(batch, inputs, position, turns, window, random);
     }
   }
@@ -60,8 +61,7 @@ class HierarchicalSoftmax : public TargetPredictor {
     const std::size_t shared = tree_.inner_nodes_above(levels);
     const std::size_t padded = (shared + kGroup - 1) / kGroup * kGroup;
     // For each group of inputs and each turn, the weight of the paths that take it.
-    thread_local std::vector<Quad> passing;
-    passing.assign(inputs.groups * 2 * padded, Quad{});
+    std::vector<Quad> passing(inputs.groups * 2 * padded);
     for (std::size_t target = 0; target < targets.indices.size(); ++target) {
       const HuffmanTree::Path path = tree_.path(targets.indices[target]);
       const Turn last = tree_.turn(path, std::min(levels, path.length) - 1);
@@ -93,14 +93,14 @@ class HierarchicalSoftmax : public TargetPredictor {
   };
 
   // A systematic sample, in whole groups, of the turns below the top `levels`.
-  Sample deep_turns(std::span<const std::uint32_t> leaves, std::uint32_t levels, Random& random) const {
+  Sample deep_turns(std::span<const std::uint32_t> leaves, std::uint32_t levels, Random& random,
+                    std::vector<Turn>& turns) const {
     std::uint32_t total = 0;
     for (const std::uint32_t leaf : leaves) total += std::max(tree_.path(leaf).length, levels) - levels;
     if (total == 0) return {};
     const std::uint32_t wanted =
         std::min<std::uint32_t>(total, deep_groups(static_cast<float>(total), deep_share_) * kGroup);
-    thread_local std::vector<Turn> turns;
-    turns.resize(wanted);
+    if (turns.size() < wanted) turns.resize(2 * std::size_t{wanted});
     // Positions are in units of 1 / wanted turns, so that the stride is a whole number.
     auto place = static_cast<std::uint32_t>(random.below(total));
     Turn* next = turns.data();
@@ -110,7 +110,7 @@ class HierarchicalSoftmax : public TargetPredictor {
       for (; place < end; place += total) *next++ = tree_.turn(path, levels + place / wanted);
       place -= end;
     }
-    return {turns, static_cast<float>(total) / static_cast<float>(wanted)};
+    return {{turns.data(), wanted}, static_cast<float>(total) / static_cast<float>(wanted)};
   }
 
   void add_deep_forks(TileBatch& batch, const TileInputs& inputs, std::uint32_t position, Sample sample,

@@ -83,16 +83,17 @@ class NegativeSampler {
   NegativeSampler(std::span<const float> counts, Noise noise, std::span<const std::uint16_t> classes)
       : classes_(classes), noise_(noise), sampler_(raised(counts, noise.power), classes) {}
 
-  /// This thread's, with nothing in it.
-  PositiveWeights& empty_positives(const TileInputs& inputs) const {
+  /// This thread's, with nothing in it. Inlined, it would be looked up again for every tile.
+  [[gnu::noinline]] PositiveWeights& empty_positives(const TileInputs& inputs) const {
     thread_local PositiveWeights positives;
     positives.reset(sampler_.class_count(), inputs.groups);
     return positives;
   }
 
   /// Adds the `weights` of a tile between a group of inputs and the targets from `first` on.
-  void add_positives(PositiveWeights& positives, std::uint32_t group, const Cells& weights,
-                     const Targets& targets, std::size_t first) const {
+  [[gnu::always_inline]] void add_positives(PositiveWeights& positives, std::uint32_t group,
+                                            const Cells& weights, const Targets& targets,
+                                            std::size_t first) const {
     if (classes_.empty()) {
       positives.of(0)[group] += (weights[0] + weights[1]) + (weights[2] + weights[3]);
       return;

@@ -10,7 +10,12 @@ using kernels::kGroup;
 void TileBatch::clear() {
   offset_ = 0;
   rows_.clear();
-  tiles_.clear();
+  tile_count_ = 0;
+}
+
+void TileBatch::grow() {
+  tiles_.resize(2 * tiles_.size() + 64);
+  weights_.resize(tiles_.size());
 }
 
 TileInputs TileBatch::add_inputs(Matrix& table, std::span<const std::uint32_t> rows) {
@@ -25,14 +30,12 @@ TileInputs TileBatch::add_inputs(Matrix& table, std::span<const std::uint32_t> r
 
 // A group with too many tiles goes on as another with the same rows, whose gradients are added later.
 void TileBatch::split_crowded_groups() {
-  if (tiles_.size() <= kernels::kMostTilesOfGroup) return;
+  if (tile_count_ <= kernels::kMostTilesOfGroup) return;
   struct Standin {
     std::uint32_t group;
     std::uint32_t tiles;
   };
-  thread_local std::vector<Standin> kept;
-  std::vector<Standin>& standins = kept;
-  standins.resize(groups());
+  std::vector<Standin> standins(groups());
   for (std::uint32_t group = 0; group < groups(); ++group) standins[group] = {group, 0};
   const auto with_room = [&](std::uint32_t group) {
     Standin& standin = standins[group];
@@ -43,7 +46,8 @@ void TileBatch::split_crowded_groups() {
     }
     return standin.group;
   };
-  for (kernels::Tile& tile : tiles_) tile = {with_room(tile.left), with_room(tile.right)};
+  for (kernels::Tile& tile : std::span(tiles_).first(tile_count_))
+    tile = {with_room(tile.left), with_room(tile.right)};
 }
 
 void TileBatch::score(kernels::Cells* scores, kernels::Upcoming upcoming) {
@@ -52,7 +56,7 @@ void TileBatch::score(kernels::Cells* scores, kernels::Upcoming upcoming) {
   if (fixed_words_.size() < words) fixed_words_.resize(words);
   units_.resize(groups());
   kernels::fix_rows(rows_, layout_.precision, fixed());
-  kernels::score_tiles(fixed(), tiles_, scores, upcoming);
+  kernels::score_tiles(fixed(), tiles(), scores, upcoming);
 }
 
 LossSum TileBatch::loss(const kernels::Cells* scores) const {
@@ -64,9 +68,9 @@ LossSum TileBatch::loss(const kernels::Cells* scores) const {
 }
 
 void TileBatch::write_gradients(kernels::Cells* scores, GradientLog& log, kernels::Upcoming upcoming) {
-  if (tiles_.empty()) return;
+  if (tile_count_ == 0) return;
   kernels::logistic_slopes(weights(), scores, offset_);
-  kernels::tile_gradients(fixed(), tiles_, scores, log.append(rows_, padding_), upcoming);
+  kernels::tile_gradients(fixed(), tiles(), scores, log.append(rows_, padding_), upcoming);
 }
 
 }  // namespace amble

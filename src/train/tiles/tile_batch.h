@@ -49,20 +49,20 @@ class TileBatch {
   std::uint32_t groups() const { return static_cast<std::uint32_t>(rows_.size() / kernels::kGroup); }
 
   /// The weights of padding are 0. Those of a group with itself are symmetric.
-  void add_tile(std::uint32_t left_group, std::uint32_t right_group, const kernels::Cells& positive,
-                const kernels::Cells& negative) {
-    if (tiles_.size() == weights_.size()) weights_.resize(2 * weights_.size() + 64);
-    kernels::TileWeights& weights = weights_[tiles_.size()];
+  [[gnu::always_inline]] void add_tile(std::uint32_t left_group, std::uint32_t right_group,
+                                       const kernels::Cells& positive, const kernels::Cells& negative) {
+    if (tile_count_ == tiles_.size()) grow();
+    kernels::TileWeights& weights = weights_[tile_count_];
     // Row by row: GCC would clear a whole block with a slow string instruction.
     for (std::size_t row = 0; row < kernels::kGroup; ++row) {
       weights.positive[row] = positive[row];
       weights.negative[row] = negative[row];
     }
-    tiles_.push_back({left_group, right_group});
+    tiles_[tile_count_++] = {left_group, right_group};
   }
   kernels::Rows rows() const { return rows_; }
-  std::span<const kernels::Tile> tiles() const { return tiles_; }
-  std::span<const kernels::TileWeights> weights() const { return {weights_.data(), tiles_.size()}; }
+  std::span<const kernels::Tile> tiles() const { return {tiles_.data(), tile_count_}; }
+  std::span<const kernels::TileWeights> weights() const { return {weights_.data(), tile_count_}; }
 
   /// The rows, for fetching while another batch is worked on.
   kernels::Upcoming upcoming() const { return {rows_, layout_.stored_width()}; }
@@ -74,6 +74,7 @@ class TileBatch {
 
  private:
   kernels::FixedRows fixed() { return {layout_.width(), fixed_words_.data(), units_}; }
+  void grow();
   void split_crowded_groups();
 
   RowLayout layout_;
@@ -83,6 +84,8 @@ class TileBatch {
   /// The kernels work on these copies of the rows.
   Array<std::uint32_t> fixed_words_;
   std::vector<kernels::Quad> units_;
+  /// So many of the two lists are in use.
+  std::size_t tile_count_ = 0;
   std::vector<kernels::Tile> tiles_;
   std::vector<kernels::TileWeights> weights_;
 };

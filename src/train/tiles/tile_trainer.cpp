@@ -25,7 +25,7 @@ kernels::StepRule rule_at(const TileTraining& training, std::uint64_t items_done
 }  // namespace
 
 std::uint64_t tile_training_bytes(const RoundSize& round, const RowLayout& layout, const Collective* ranks) {
-  // A tile's weights, scores and links, with room to grow.
+  // A tile's weights, scores and fractions, with room to grow.
   constexpr std::uint64_t kTileBytes = 400;
   if (round.items == 0) return 0;
   const std::uint64_t at_once = ranks == nullptr
@@ -37,8 +37,8 @@ std::uint64_t tile_training_bytes(const RoundSize& round, const RowLayout& layou
                          kernels::packed_words(layout.width()));
   // A group of rows meets the groups of inputs within reach on both sides, and a few of negatives.
   const std::uint64_t groups_met = 2 * std::min(round.reach, round.inputs_per_item) / kernels::kGroup + 4;
-  const std::uint64_t widened = layout.precision == Precision::kHalf ? 2 * layout.width() * sizeof(float) : 0;
-  const std::uint64_t batch = round.rows_per_item * (groups_met * kTileBytes / kernels::kGroup + widened);
+  const std::uint64_t fixed = 2 * kernels::packed_words(layout.width()) * sizeof(std::uint32_t);
+  const std::uint64_t batch = round.rows_per_item * (groups_met * kTileBytes / kernels::kGroup + fixed);
   return logs + 2 * (ranks == nullptr ? std::min<std::uint64_t>(worker_count(), at_once) : at_once) * batch;
 }
 
@@ -47,7 +47,7 @@ void train_tiles(Run& run, const TileTraining& training, FillItems fill) {
   const auto phase = run.collective() == nullptr
                          ? whole_row_phase(layout)
                          : sliced_phase(layout, *run.collective(), training.units_per_item);
-  Matrix sums(worker_count(), 2 * kernels::packed_words(layout.width()));
+  Matrix sums(worker_count(), 2 * kernels::kRowsAtOnce * kernels::packed_words(layout.width()));
   std::vector<SampledLoss> losses(worker_count());
   GradientSorter sorter;
   const Random roundings = run.random("rounding").stream(training.name).stream(layout.first);
