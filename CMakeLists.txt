@@ -46,7 +46,7 @@ target_link_libraries(amble PRIVATE ${amble_dependencies})
 amble_precompile(amble <fmt/format.h>)
 # Of about equal size. Highway includes each file of src/kernels several times, so those stay apart.
 amble_batch(amble train "io|train/checkpoint" io/graph "base|graph|model|sampling" "linalg|spectral|methods|classify"
-            "predict|search|serve" "update|eval|cluster")
+            "predict|search|serve|store" "update|eval|cluster")
 # The tests for races link another file in its place.
 set_source_files_properties(src/base/threads.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

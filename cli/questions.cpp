@@ -30,11 +30,15 @@ OptionGroup Questions::group(std::vector<Option> options) {
   return {"Searching", std::move(options)};
 }
 
-Model Questions::load(const Context& context, Keep keep) const {
+void Questions::check() const {
   if (ids.empty() && !all) throw InputError("NODE is missing; name one or more nodes, or give --all");
   if (!ids.empty() && all) throw InputError("--all asks about every node; leave it out, or name no NODE");
   if (!output.empty()) check_save_ranking(output, std::array{std::filesystem::path(model)});
-  return context.storage().load(model, context.control(), keep);
+}
+
+OpenModel Questions::open(const Context& context, Keep keep, bool many) const {
+  if (!many && !context.storage().provides(model)) return OpenModel(model, context.control(), keep);
+  return OpenModel(context.storage().load(model, context.control(), keep));
 }
 
 std::vector<NodeIndex> Questions::nodes(const Graph& graph) const {

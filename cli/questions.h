@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "amble/search.h"
+#include "amble/open_model.h"
 #include "context.h"
 
 namespace amble::cli {
@@ -19,8 +19,10 @@ struct Questions {
   /// `options`, with --all and --output.
   OptionGroup group(std::vector<Option> options);
 
-  /// Refuses what it can before it loads the model.
-  Model load(const Context& context, Keep keep) const;
+  /// Refuses what it can before the model is opened.
+  void check() const;
+  /// For `many` questions it is loaded whole.
+  OpenModel open(const Context& context, Keep keep, bool many) const;
   std::vector<NodeIndex> nodes(const Graph& graph) const;
 
   /// Prints the neighbours or writes them.

@@ -29,6 +29,9 @@ class Storage {
  public:
   explicit Storage(std::optional<Parquet> parquet = {}) : parquet_(std::move(parquet)) {}
 
+  /// Whether the file is of a format that the library leaves to a provider.
+  bool provides(const std::filesystem::path& path) const;
+
   Input input(const std::filesystem::path& path) const;
   Model load(const std::filesystem::path& path, const Control& control, Keep keep) const;
   void save(const Model& model, const std::filesystem::path& path, const Control& control,
@@ -47,7 +50,6 @@ class Storage {
   void check_save(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs) const;
 
  private:
-  bool provides(const std::filesystem::path& path) const;
   /// Loads the vectors at `path` if the library cannot read them, and points `model` at them.
   std::unique_ptr<Model> load_given(const std::optional<std::string>& path, const Model*& model) const;
 

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "amble/error.h"
+#include "amble/open_model.h"
 #include "amble/summary.h"
 #include "command.h"
 #include "edge_input.h"
@@ -41,17 +42,17 @@ class Info : public Command {
       throw InputError(
           fmt::format("{}: is a model, and the options for reading a network do not apply", input_.edges[0]));
     }
-    const Model model = load(input_.edges[0], context.control());
-    Record record = to_record(model);
-    std::string text =
-        fmt::format("{} vectors of {} dimensions\n", model.vectors.rows(), model.vectors.columns());
-    if (model.options.method) {
-      const Summary summary = summarize(*model.graph);
+    const OpenModel model(input_.edges[0], context.control());
+    const NodeIndex nodes = model.graph()->node_count();
+    Record record = to_record(nodes, model.dimensions(), model.options());
+    std::string text = fmt::format("{} vectors of {} dimensions\n", nodes, model.dimensions());
+    if (model.options().method) {
+      const Summary summary = model.summary();
       record.push_back({"network", to_record(summary)});
       std::vector<Record> history;
-      for (const LossRecord& loss : model.history) history.push_back(to_record(loss));
+      for (const LossRecord& loss : model.history()) history.push_back(to_record(loss));
       record.push_back({"history", history});
-      text += fmt::format("{}Trained with {}\n", with_flags(to_text(summary)), flags_of(model.options));
+      text += fmt::format("{}Trained with {}\n", with_flags(to_text(summary)), flags_of(model.options()));
     }
     context.print(record, text);
   }

@@ -38,12 +38,12 @@ class Predict : public Command {
   void run(const Context& context) override {
     check();
     const Control& control = context.control();
-    const Model model = context.storage().load(questions_.model, control, Keep::kRelations);
-    const Graph& graph = *model.graph;
-    const auto [queries, candidates] =
-        resolve(request(graph, context), NodeFinder(graph), options_, read_options_, control);
-    const Predictor predictor(model, control);
     const bool batch = questions_.all || queries_;
+    const OpenModel model = questions_.open(context, Keep::kRelations, batch);
+    const Graph& graph = *model.graph();
+    const auto [queries, candidates] =
+        resolve(request(graph, context), model.finder(), options_, read_options_, control);
+    const Predictor predictor = model.predictor(control);
     if (!questions_.output.empty() || (batch && !context.json())) {
       const std::string path = questions_.output.empty() ? "-" : questions_.output;
       const auto rows = save_predicted(predictor, graph, queries, path, options_, candidates, control);

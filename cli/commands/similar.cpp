@@ -40,9 +40,10 @@ class Similar : public Command {
   void run(const Context& context) override {
     if (vector_) return answer_vector(numbers_in(*vector_), context);
     if (text_) return answer_text(*text_, context);
-    const Model model = questions_.load(context, Keep::kVectorsOnly);
-    const std::vector<NodeIndex> nodes = questions_.nodes(*model.graph);
-    questions_.answer(*model.graph, nodes, similar(model, nodes, options_, context.control()), context);
+    questions_.check();
+    const OpenModel model = questions_.open(context, Keep::kVectorsOnly, questions_.all);
+    const std::vector<NodeIndex> nodes = questions_.nodes(*model.graph());
+    questions_.answer(*model.graph(), nodes, model.similar(nodes, options_, context.control()), context);
   }
 
  private:
@@ -63,10 +64,10 @@ class Similar : public Command {
       throw InputError(
           "--vector goes without NODE, --text, --all and --output. Put commas between its numbers.");
     }
-    const Model model = context.storage().load(questions_.model, context.control(), Keep::kVectorsOnly);
+    const OpenModel model = questions_.open(context, Keep::kVectorsOnly, false);
     std::vector<Record> rows;
-    for (const Neighbour& neighbour : similar_to_vector(model, vector, options_, context.control())) {
-      Record& row = rows.emplace_back(to_record(*model.graph, {}, neighbour));
+    for (const Neighbour& neighbour : model.similar_to_vector(vector, options_, context.control())) {
+      Record& row = rows.emplace_back(to_record(*model.graph(), {}, neighbour));
       row.erase(row.begin());
     }
     context.print(rows);

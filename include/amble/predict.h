@@ -37,6 +37,8 @@ struct Candidates {
   std::vector<Link> excluded_pairs;
 };
 
+class LinkScorer;
+
 /// Ranks and scores links. A .amble file holds its fitted state, which load() keeps unless told
 /// Keep::kVectorsOnly; for any other model the constructor fits it. Make it once and ask it often, from any
 /// threads. The model must outlive it. No answer depends on the number of threads, or on the other queries.
@@ -61,8 +63,10 @@ class Predictor {
   std::vector<float> score(std::span<const Link> links, const Control& control = {}) const;
 
  private:
-  class Engine;
-  std::unique_ptr<Engine> engine_;
+  friend class OpenModel;
+  explicit Predictor(std::unique_ptr<const LinkScorer> scorer);
+
+  std::unique_ptr<const LinkScorer> scorer_;
 };
 
 }  // namespace amble

@@ -21,8 +21,8 @@ namespace amble {
 /// Which end of the links some names stand at.
 enum class End : std::uint8_t { kSource, kTarget };
 
-/// Finds nodes by name, through an index that its first search makes. It is safe to share between threads,
-/// and the graph must outlive it.
+/// Finds nodes by name, through an index that it makes after a few searches. It is safe to share between
+/// threads, and the graph must outlive it.
 class NodeFinder {
  public:
   explicit NodeFinder(const Graph& graph);
@@ -45,6 +45,9 @@ class NodeFinder {
   std::string_view type_of_column(std::string_view name) const;
 
  private:
+  friend class OpenModel;
+  NodeFinder(const Graph& graph, std::vector<std::string> id_prefixes);
+
   struct Index;
   std::unique_ptr<Index> index_;
 };

@@ -16,6 +16,8 @@ from amble._errors import InputError
 
 # How an id's text becomes an object again. Model files hold these numbers, and never pickled code.
 TEXT, NUMBER, LITERAL, TYPED = range(4)
+# Making Python objects of all ids, and a dict of those, takes longer than so many scans of their texts.
+_SCANS_BEFORE_INDEXING = 64
 
 
 def unwrapped(node: Any) -> Any:
@@ -112,14 +114,15 @@ class Ids:
     def __init__(
         self, network: _core.Network, kinds: Sequence[int] = (), objects: list[Any] | None = None
     ) -> None:
-        self._network = network
+        self.network = network
+        self._scans = 0
         self.kinds = list(kinds)
         # The caller's own objects, where the kinds alone might not bring them back.
         self.given = objects
 
     @cached_property
     def texts(self) -> list[str]:
-        return self._network.ids()
+        return self.network.ids()
 
     @cached_property
     def objects(self) -> list[Any]:
@@ -128,6 +131,20 @@ class Ids:
         if not self.kinds:
             return self.texts
         return list(map(_restore, self.texts, self.each_kind))
+
+    def __getitem__(self, row: int) -> Any:
+        """One of `objects`, without making the others."""
+        kind = self.kinds[0] if len(self.kinds) == 1 else self.kinds[row] if row < len(self.kinds) else TEXT
+        return _restore(_core.id_at(self.network, row), kind)
+
+    @property
+    def by_row(self) -> "Ids | list[Any]":
+        """For naming a few nodes."""
+        return self.objects if self.given is not None or "objects" in vars(self) else self
+
+    def _is_its_text(self, node: object) -> bool:
+        """Whether str(node) is all that is needed to find it."""
+        return type(node) in (str, int) and self.given is None and self.kinds in ([], [NUMBER])
 
     @cached_property
     def each_kind(self) -> list[int]:
@@ -173,6 +190,9 @@ class Ids:
     def row(self, node: object) -> int | None:
         """Also by the id's text, so that 7 finds the "7" of a file."""
         node = unwrapped(node)
+        if self._scans < _SCANS_BEFORE_INDEXING and self._is_its_text(node):
+            self._scans += 1
+            return _core.scan_for_id(self.network, str(node).encode(errors="surrogatepass"))
         row = self._rows.get(node) if isinstance(node, Hashable) else None
         return self._rows_by_text.get(spell(node)[0]) if row is None else row
 
@@ -181,10 +201,12 @@ class Ids:
 
     def texts_of(self, nodes: Sequence[object]) -> list[str]:
         """`text_of` for each, and quick for the usual kinds."""
+        if all(map(self._is_its_text, nodes)):
+            return list(map(str, nodes))
         rows, texts = self._rows, self.texts
         return [texts[rows[n]] if type(n) in (str, int) and n in rows else self.text_of(n) for n in nodes]
 
     def text_of(self, node: object) -> str:
         """What the library calls the node, whether or not the graph has it."""
-        row = self.row(node)
+        row = None if self._is_its_text(node) else self.row(node)
         return spell(node)[0] if row is None else self.texts[row]

@@ -43,7 +43,6 @@ class Model(Predicting):
     """A vector for each node. It never changes, and can be used from many threads."""
 
     __module__ = "amble"
-    _model: _core.Model
     _ids: Ids
     _searches = 0
     _search_copy: _core.SearchCopy | None = None
@@ -60,8 +59,8 @@ class Model(Predicting):
             row = int(np.argmin(finite))
             raise InputError(f"row {row}: the vector of {nodes[row]!r} holds a value that is not finite")
         texts, kinds = spell_all(nodes)
-        self._model = _core.make_model(texts, array, kinds)
-        self._ids = Ids(self._model.network(), kinds, nodes)
+        self._held = _core.make_model(texts, array, kinds)
+        self._ids = Ids(self._held.network(), kinds, nodes)
 
     @property
     def ids(self) -> list[Any]:
@@ -71,7 +70,7 @@ class Model(Predicting):
     @property
     def titles(self) -> dict[Any, str]:
         """The title of each node that has one."""
-        titles = _core.titles(self._model)
+        titles = _core.titles(self._ids.network)
         return {node: title for node, title in zip(self._ids.objects, titles, strict=False) if title}
 
     @property
@@ -87,15 +86,15 @@ class Model(Predicting):
     @property
     def options(self) -> dict[str, Any]:
         """Every option that the method used, with its value."""
-        return self._model.options()
+        return self._held.options()
 
     @property
     def history(self) -> list[dict[str, Any]]:
         """The losses during training: a name, an epoch and a loss for each stretch."""
-        return self._model.history()
+        return self._held.history()
 
     def __len__(self) -> int:
-        return len(self.vectors)
+        return len(self._ids.network)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._ids.objects)
@@ -111,15 +110,18 @@ class Model(Predicting):
         nodes = unwrapped(nodes)
         if isinstance(nodes, Iterable) and not isinstance(nodes, str | bytes | tuple | frozenset):
             return self.vectors[self._rows(nodes)]
-        vector: NDArray[np.float32] = self.vectors[self._row(nodes)]
+        row, held = self._row(nodes), self._for_one_question()
+        vector: NDArray[np.float32] = (
+            held.vector(row) if isinstance(held, _core.OpenModel) else self.vectors[row]
+        )
         return vector
 
     def _row(self, node: object, *, or_title: bool = False) -> int:
         row = self._ids.row(node)
         try:
             if row is None and or_title and isinstance(node, str):
-                return _core.find_by_id_or_title(self._model, [node])[0]
-            return self._model.find([self._ids.text_of(node)])[0] if row is None else row
+                return _core.find_by_id_or_title(self._ids.network, [node])[0]
+            return _core.find_nodes(self._ids.network, [self._ids.text_of(node)])[0] if row is None else row
         except InputError as error:
             raise KeyError(str(error)) from None
 
@@ -149,8 +151,17 @@ class Model(Predicting):
                 self._search_copy = _core.search_copy(call, self._model)
         return self._search_copy
 
-    def _similar(self, call: _core.Call, rows: list[int]) -> list[list[tuple[Any, float]]]:
-        return _core.similar(call, self._model, rows, self._ids.objects, self._copy_for_search(call))
+    def _similar_to_node(self, call: _core.Call, row: int) -> list[tuple[Any, float]]:
+        held, ids = self._for_one_question(), self._ids.by_row
+        if isinstance(held, _core.OpenModel):
+            return _core.similar_in_file(call, held, [row], ids)[0]
+        return _core.similar(call, held, [row], ids, self._copy_for_search(call))[0]
+
+    def _similar_to_vector(self, call: _core.Call, vector: list[float]) -> list[tuple[Any, float]]:
+        held, ids = self._for_one_question(), self._ids.by_row
+        if isinstance(held, _core.OpenModel):
+            return _core.similar_to_vector_in_file(call, held, vector, ids)
+        return _core.similar_to_vector(call, held, vector, ids, self._copy_for_search(call))
 
     @with_options
     def similar(
@@ -170,11 +181,10 @@ class Model(Predicting):
             raise TypeError("similar takes a node or a text or a vector")
         with calling("SimilarOptions", {"k": k, **options}) as call:
             if vector is not None:
-                numbers, copy = _one_vector(vector), self._copy_for_search(call)
-                return _core.similar_to_vector(call, self._model, numbers, self._ids.objects, copy)
+                return self._similar_to_vector(call, _one_vector(vector))
             if text is not None:
-                return _core.similar_to_text(call, self._model, text, self._ids.objects)
-            return self._similar(call, [self._row(node, or_title=True)])[0]
+                return _core.similar_to_text(call, self._model, text, self._ids.by_row)
+            return self._similar_to_node(call, self._row(node, or_title=True))
 
     @with_options
     def similar_many(
@@ -188,7 +198,7 @@ class Model(Predicting):
         """What `similar` gives for each of `nodes`, or of all nodes; far quicker than a loop."""
         rows, ids = self._rows(nodes, or_title=True), self._ids.objects
         with calling("SimilarOptions", {"k": k, **options}, quiet=quiet) as call:
-            found = self._similar(call, rows)
+            found = _core.similar(call, self._model, rows, ids, self._copy_for_search(call))
         return {ids[row]: nearest for row, nearest in zip(rows, found, strict=True)}
 
     @with_options
@@ -338,7 +348,7 @@ class Model(Predicting):
         return keyed
 
     def __repr__(self) -> str:
-        rows, columns = self.vectors.shape
+        rows, columns = len(self), self._held.dimensions()
         method = f", by {self.options['method']}" if "method" in self.options else ""
         return f"<amble.Model of {rows:,} nodes in {columns} dimensions{method}>"
 
@@ -357,9 +367,9 @@ def _one_vector(vector: ArrayLike) -> list[float]:
     return numbers
 
 
-def wrap_model(native: _core.Model, given: list[Any] | None = None) -> Model:
+def wrap_model(native: _core.Model | _core.OpenModel, given: list[Any] | None = None) -> Model:
     model = Model.__new__(Model)
-    model._model, model._ids = native, Ids(native.network(), native.id_kinds(), given)
+    model._held, model._ids = native, Ids(native.network(), native.id_kinds(), given)
     return model
 
 
@@ -369,9 +379,15 @@ def _unpickle(content: bytes, given: list[Any] | None) -> Model:
 
 @with_options
 def load(path: str | os.PathLike[str], *, quiet: bool = False, **options: Unpack[FileOptions]) -> Model:
-    """Reads a model, or vectors in any format of Model.save from any tool."""
+    """Reads a model, or vectors in any format of Model.save from any tool.
+
+    A large .amble file stays open, and is read only as far as the first few single questions need it.
+    """
     with calling("FileOptions", options, quiet=quiet) as call:
-        return wrap_model(_core.load(call, existing(path)))
+        opened = _core.open_model(call, existing(path))
+        model = wrap_model(opened.whole(call) if opened.is_whole() else opened)
+    model._load_options = options
+    return model
 
 
 def as_model(model: Model | str | os.PathLike[str]) -> Model:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from amble import _core
 from amble._call import calling, with_options
+from amble._holding import Holding
 from amble._ids import Ids, unwrapped
 from amble._sources import natives, pair_sources, paths_in
 from amble._tables import Source
@@ -46,28 +47,32 @@ def _table(data: Any, name: str, ids: Ids, second: str = "") -> _Tables:
     return [Source(data, "edge", name, ids).native]
 
 
-class Predicting:
-    _model: _core.Model
+class Predicting(Holding):
     _ids: Ids
-    _kept_serving: _core.Serving | None = None
+    # With what it serves.
+    _kept_serving: tuple[object, _core.Serving] | None = None
 
     if TYPE_CHECKING:
 
         def _row(self, node: object, *, or_title: bool = False) -> int: ...
         def _rows(self, nodes: Iterable[object] | None, *, or_title: bool = False) -> list[int]: ...
 
-    def _serving(self, call: _core.Call) -> _core.Serving:
-        """Made once, by the first thread that asks."""
-        if self._kept_serving is None:
-            with vars(self).setdefault("_serving_lock", threading.Lock()):
-                if self._kept_serving is None:
-                    self._kept_serving = _core.serving(call, self._model)
-        return self._kept_serving
+    def _serving(self, call: _core.Call, *, one_question: bool = False) -> _core.Serving:
+        """Made once for the open file and once for the whole model, by the first thread that asks."""
+        held = self._for_one_question() if one_question else self._model
+        if (kept := self._kept_serving) is not None and kept[0] is held:
+            return kept[1]
+        with vars(self).setdefault("_serving_lock", threading.Lock()):
+            # Another thread may have read the whole model meanwhile.
+            held = self._held
+            if self._kept_serving is None or self._kept_serving[0] is not held:
+                self._kept_serving = held, _core.serving(call, held)
+            return self._kept_serving[1]
 
-    def _asker(self, call: _core.Call, node: object) -> int:
+    def _asker(self, serving: _core.Serving, node: object) -> int:
         row = self._ids.row(node)
         if row is None and isinstance(node := unwrapped(node), str):
-            row = self._serving(call).find(node)
+            row = serving.find(node)
         return self._row(node, or_title=True) if row is None else row
 
     def _askers(self, call: _core.Call, nodes: Any, queries: object, *, skip_missing: bool) -> list[int]:
@@ -113,10 +118,11 @@ class Predicting:
         if node is None and basket is None:
             raise TypeError("predict takes a node, a basket or both")
         with calling("PredictOptions", {"k": k, **options}, quiet=quiet) as call:
-            rows = [] if node is None else [self._asker(call, node)]
+            serving = self._serving(call, one_question=True)
+            rows = [] if node is None else [self._asker(serving, node)]
             names = None if basket is None else self._ids.texts_of(_items(basket, "basket"))
             request = (rows, names, *self._lists(None, among, exclude))
-            return _core.predict(call, self._serving(call), request, self._ids.objects)[0][2]
+            return _core.predict(call, serving, request, self._ids.by_row)[0][2]
 
     @with_options
     def predict_many(

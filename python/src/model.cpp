@@ -1,10 +1,11 @@
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/shared_ptr.h>
 
 #include <algorithm>
 
 #include "amble/drift.h"
 #include "amble/features.h"
-#include "amble/search.h"
+#include "amble/open_model.h"
 #include "amble/train.h"
 #include "amble/update.h"
 #include "call.h"
@@ -16,6 +17,7 @@ namespace {
 
 using Path = std::filesystem::path;
 using Vectors = nb::ndarray<nb::numpy, const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+using Vector = nb::ndarray<nb::numpy, const float, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Kinds = std::vector<std::uint8_t>;
 
 /// Where a model keeps the Python types of its ids; amble/_ids.py says what the numbers mean.
@@ -26,9 +28,9 @@ Model with_kinds(Model model, const Kinds& kinds) {
   return model;
 }
 
-Kinds id_kinds(const Model& model) {
-  const auto found = model.metadata.find(kIdKinds);
-  return found == model.metadata.end() ? Kinds() : Kinds(found->second.begin(), found->second.end());
+Kinds id_kinds(const std::map<std::string, std::string>& metadata) {
+  const auto found = metadata.find(kIdKinds);
+  return found == metadata.end() ? Kinds() : Kinds(found->second.begin(), found->second.end());
 }
 
 Model train_model(Call& call, const Network& network, const Kinds& kinds, const Model* start,
@@ -84,9 +86,9 @@ nb::dict drift_by_node(Call& call, const Model& earlier, const Model& later, con
   return by_node;
 }
 
-nb::list history(const Model& model) {
+nb::list history(const std::vector<LossRecord>& losses) {
   nb::list records;
-  for (const LossRecord& loss : model.history) records.append(to_python(frontend::to_record(loss)));
+  for (const LossRecord& loss : losses) records.append(to_python(frontend::to_record(loss)));
   return records;
 }
 
@@ -95,9 +97,39 @@ nb::bytes model_bytes(const Model& model) {
   return nb::bytes(bytes.data(), bytes.size());
 }
 
+// Of other files only .npy could stay open, and np.save() overwrites those in place.
+OpenModel open_model(Call& call, const Path& path) {
+  return call.run([&](const Control& control) {
+    if (is_model_file(path)) return OpenModel(path, control);
+    return OpenModel(storage().load(path, control, Keep::kEverything));
+  });
+}
+
+void bind_open_model(nb::module_& module) {
+  nb::class_<OpenModel>(module, "OpenModel")
+      .def("is_whole", &OpenModel::is_whole)
+      .def("whole",
+           [](const OpenModel& model, Call& call) {
+             return call.run([&](const Control& control) { return model.whole(control); });
+           })
+      .def(
+          "vector",
+          [](const OpenModel& model, NodeIndex node) {
+            return Vector(model.vector(node).data(), {model.dimensions()});
+          },
+          nb::rv_policy::reference_internal)
+      .def("network", [](const OpenModel& model) { return Network{model.graph()}; })
+      .def("options", [](const OpenModel& model) { return to_python(frontend::to_record(model.options())); })
+      .def("dimensions", &OpenModel::dimensions)
+      .def("history", [](const OpenModel& model) { return history(model.history()); })
+      .def("id_kinds", [](const OpenModel& model) { return id_kinds(model.metadata()); });
+  module.def("open_model", &open_model);
+}
+
 }  // namespace
 
 void bind_model(nb::module_& module) {
+  bind_open_model(module);
   nb::class_<Model>(module, "Model")
       .def(
           "vectors",
@@ -107,12 +139,11 @@ void bind_model(nb::module_& module) {
           nb::rv_policy::reference_internal)
       .def("network", [](const Model& model) { return Network{model.graph}; })
       .def("options", [](const Model& model) { return to_python(frontend::to_record(model.options)); })
-      .def("history", &history)
-      .def("id_kinds", &id_kinds)
+      .def("dimensions", [](const Model& model) { return model.vectors.columns(); })
+      .def("history", [](const Model& model) { return history(model.history); })
+      .def("id_kinds", [](const Model& model) { return id_kinds(model.metadata); })
       .def("set_id_kinds",
            [](Model& model, const Kinds& kinds) { model = with_kinds(std::move(model), kinds); })
-      .def("find", [](const Model& model,
-                      const std::vector<std::string>& ids) { return find_nodes(*model.graph, ids); })
       .def("save",
            [](const Model& model, Call& call, const Path& path) {
              const auto options = call.get<ExportOptions>();
@@ -132,9 +163,6 @@ void bind_model(nb::module_& module) {
   module.def("update", &update_model);
   module.def("drift", &drift_by_node);
   module.def("make_model", &make_model);
-  module.def("load", [](Call& call, const Path& path) {
-    return call.run([&](const Control& control) { return storage().load(path, control, Keep::kEverything); });
-  });
   module.def("check_output",
              [](const Path& path, const std::vector<Path>& inputs) { check_output(path, inputs); });
   module.def(

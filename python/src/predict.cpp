@@ -1,5 +1,6 @@
 #include <nanobind/stl/tuple.h>
 
+#include "amble/open_model.h"
 #include "call.h"
 #include "link_request.h"
 
@@ -18,6 +19,12 @@ struct Serving {
 Serving make_serving(Call& call, const Model& model) {
   return call.run([&](const Control& control) {
     return Serving{*model.graph, NodeFinder(*model.graph), Predictor(model, control)};
+  });
+}
+
+Serving serve_from_file(Call& call, const OpenModel& model) {
+  return call.run([&](const Control& control) {
+    return Serving{*model.graph(), model.finder(), model.predictor(control)};
   });
 }
 
@@ -45,7 +52,7 @@ nb::object relation_or_none(const std::string& name) {
   return name.empty() ? nb::none() : nb::cast(name);
 }
 
-nb::tuple to_tuple(const LikelyLink& link, const Graph& graph, const nb::list& ids, bool explained) {
+nb::tuple to_tuple(const LikelyLink& link, const Graph& graph, nb::handle ids, bool explained) {
   const nb::object relation = relation_or_none(relation_name(graph, link.relation, link.incoming));
   if (!explained) return nb::make_tuple(ids[link.target], link.score, relation);
   nb::list because;
@@ -54,7 +61,7 @@ nb::tuple to_tuple(const LikelyLink& link, const Graph& graph, const nb::list& i
 }
 
 /// For each query: who asked, the relation that it named, and the links.
-nb::list predicted(Call& call, const Serving& serving, const Request& request, const nb::list& ids) {
+nb::list predicted(Call& call, const Serving& serving, const Request& request, nb::handle ids) {
   std::vector<Query> queries;
   bool explained = false;
   const auto found =
@@ -131,6 +138,7 @@ void bind_predict(nb::module_& module) {
         });
       });
   module.def("serving", &make_serving, nb::keep_alive<0, 2>());
+  module.def("serving", &serve_from_file, nb::keep_alive<0, 2>());
   module.def("check_save_ranking",
              [](const Path& path, const std::vector<Path>& inputs) { check_save_ranking(path, inputs); });
   module.def("predict", &predicted);

@@ -48,6 +48,8 @@ bool give_name(int file, const std::filesystem::path& name);
 bool reserve_room(int file, off_t bytes);
 /// Returns once the content would survive a power cut.
 bool flush_to_disk(int file);
+/// When the file was last written to, in nanoseconds; 0 if that is unknown.
+std::int64_t last_written(int file);
 /// Lets the disk begin on what has been written, without waiting for it.
 void start_flush(int file);
 

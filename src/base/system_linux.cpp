@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -112,6 +113,11 @@ bool reserve_room(int file, off_t bytes) {
 
 bool flush_to_disk(int file) {
   return fsync(file) == 0;
+}
+
+std::int64_t last_written(int file) {
+  struct stat status {};
+  return fstat(file, &status) == 0 ? status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec : 0;
 }
 
 void start_flush(int file) {

@@ -95,6 +95,12 @@ bool flush_to_disk(int file) {
   return fcntl(file, F_FULLFSYNC) != -1 || fsync(file) == 0;
 }
 
+std::int64_t last_written(int file) {
+  struct stat status {};
+  return fstat(file, &status) == 0 ? status.st_mtimespec.tv_sec * 1'000'000'000 + status.st_mtimespec.tv_nsec
+                                   : 0;
+}
+
 void start_flush(int /*file*/) {}
 
 }  // namespace amble::system

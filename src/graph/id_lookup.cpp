@@ -84,7 +84,17 @@ std::size_t position_of_name(std::string_view typed, std::span<const std::string
 
 }  // namespace
 
+NodeIndex position_in(const StringList& ids, std::string_view wanted) {
+  for (NodeIndex node = 0; node < ids.size(); ++node) {
+    // Ids tend to start alike, so the last letter tells soonest.
+    const std::string_view id = ids[node];
+    if (id.size() == wanted.size() && (id.empty() || id.back() == wanted.back()) && id == wanted) return node;
+  }
+  return kNoNode;
+}
+
 std::vector<NodeIndex> positions_in(const StringList& ids, const StringList& wanted) {
+  if (wanted.size() == 1) return {position_in(ids, wanted[0])};
   IdIndex index;
   std::vector<NodeIndex> positions = index.add_all(wanted);
   std::vector<NodeIndex> nodes(index.size(), kNoNode);

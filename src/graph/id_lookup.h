@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "amble/graph.h"
+#include "amble/titles.h"
 #include "amble/wording.h"
 
 namespace amble {

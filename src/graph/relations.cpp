@@ -69,7 +69,7 @@ class RelationMaker {
       find_stored_inverses(named);
       for (std::size_t index = 0; index < named; ++index) {
         if (relations_[index].inverse != kNoRelation) continue;
-        add_inverse(static_cast<RelationIndex>(index), relations_[index].name + "^-1");
+        add_inverse(static_cast<RelationIndex>(index), inverse_name(relations_[index].name));
       }
     }
     return std::move(back_);

@@ -1,6 +1,7 @@
 #include "graph/validation.h"
 
 #include <fmt/format.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <atomic>
@@ -40,9 +41,22 @@ bool all_below(const auto& values, std::size_t bound) {
   return holds_for_each(values.size(), [&](std::size_t index) { return values[index] < bound; });
 }
 
+// Each string is UTF-8 if all of them together are, and none starts within a character.
 bool are_texts(const StringList& strings) {
-  return are_offsets(strings.offsets, strings.bytes.size()) &&
-         holds_for_each(strings.size(), [&](std::size_t index) { return is_utf8(strings[index]); });
+  if (!are_offsets(strings.offsets, strings.bytes.size())) return false;
+  const std::string_view bytes = bytes_of(strings.bytes);
+  std::atomic<bool> all = true;
+  parallel_blocks(strings.size(), kItemsPerTask, [&](std::size_t begin, std::size_t end) {
+    const auto starts = std::span(strings.offsets).subspan(begin, end - begin);
+    const auto splits = [&](std::uint64_t start) {
+      return start < bytes.size() && U8_IS_TRAIL(bytes[start]);
+    };
+    if (!is_utf8(bytes.substr(starts[0], strings.offsets[end] - starts[0])) ||
+        std::ranges::any_of(starts, splits)) {
+      all = false;
+    }
+  });
+  return all;
 }
 
 bool weights_are_valid(const Graph& graph) {

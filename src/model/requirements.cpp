@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "amble/error.h"
-#include "base/shown.h"
 
 namespace amble {
 
@@ -16,17 +15,8 @@ void require_links(const Model& model, std::string_view command) {
       command));
 }
 
-void check_query_nodes(const Model& model, std::span<const NodeIndex> nodes, const Control& control) {
-  std::size_t zeros = 0;
-  for (const NodeIndex node : nodes) {
-    if (node >= model.vectors.rows()) throw InputError(fmt::format("there is no node of index {}", node));
-    if (is_zero(model.vectors.row(node)) && zeros++ == 0) {
-      control.note(fmt::format(
-          "Nothing is listed for {}: its vector is zero, as for any node that neither links nor content tie "
-          "to the others.",
-          shown(model.graph->ids[node])));
-    }
-  }
+void check_node(const Graph& graph, NodeIndex node) {
+  if (node >= graph.node_count()) throw InputError(fmt::format("there is no node of index {}", node));
 }
 
 std::optional<RelationMatrices> relation_matrices(const Model& model) {

@@ -47,12 +47,12 @@ ChoiceSet choice_among(Signals& signals, std::vector<NodeIndex> wanted, std::spa
                        const LinkLists& links, Random random) {
   // Nobody could ask for a node whose only link is the hidden one.
   std::erase_if(wanted, [&](NodeIndex node) {
-    return !signals.is_possible(node) || links.arcs(node).size() < (signals.held_out().empty() ? 1 : 2);
+    return !signals.is_possible(node) || links.degree(node) < (signals.held_out().empty() ? 1 : 2);
   });
   if (wanted.empty()) return {};
   const auto is_wrong = [&](NodeIndex node) {
     return signals.is_possible(node) && !signals.is_known(node) &&
-           !std::ranges::binary_search(wanted, node) && links.arcs(node).size() > 0;
+           !std::ranges::binary_search(wanted, node) && links.degree(node) > 0;
   };
   const auto is_either = [&](NodeIndex node) {
     return is_wrong(node) || std::ranges::binary_search(wanted, node);
@@ -173,11 +173,15 @@ LinkWeights fit_filter_weights(const LinkEvidence& evidence, const Control& cont
   return LinkWeights::fit(std::move(examples), prior, evidence.links);
 }
 
-std::map<std::string, Matrix> fit_filter(const Graph& graph, const Control& control) {
+std::shared_ptr<const LinkEvidence> evidence_of(const Graph& graph, const Control& control) {
+  announce("listing the links", control);
+  return graph.arc_count() > 0 ? std::make_shared<const LinkEvidence>(graph) : nullptr;
+}
+
+std::map<std::string, Matrix> fit_filter(const LinkEvidence* evidence, const Control& control) {
   announce("fitting the link predictor", control);
   std::map<std::string, Matrix> tables;
-  if (graph.arc_count() > 0)
-    tables[kFilterWeightsTable] = fit_filter_weights(LinkEvidence(graph), control).to_table();
+  if (evidence != nullptr) tables[kFilterWeightsTable] = fit_filter_weights(*evidence, control).to_table();
   return tables;
 }
 
@@ -190,8 +194,8 @@ double fit_filter_seconds(const Graph& graph) {
 std::uint64_t fit_filter_bytes(const Graph& graph) {
   // Volumes, dampings, kinds and their members, and the offsets of sorted lists.
   constexpr std::uint64_t kBytesPerNode = 48;
-  // Lists by channel, and their copy while they are sorted.
-  constexpr std::uint64_t kBytesPerSortedArc = 24;
+  // Lists by channel, and the lists of the nodes that have each channel.
+  constexpr std::uint64_t kBytesPerSortedArc = 18;
   const std::uint64_t arcs = graph.arc_count() * (graph.directed ? 2 : 1);
   const bool sorts = graph.directed || !graph.relations.empty();
   const std::uint64_t lists = sorts ? kBytesPerSortedArc * arcs : sizeof(float) * graph.weights.size();

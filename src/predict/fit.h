@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 
 #include "amble/control.h"
@@ -19,9 +20,11 @@ inline constexpr const char* kPathRulesTable = "predictor.paths";
 /// size of the graph. For use inside with_threads(), as are the others.
 LinkWeights fit_filter_weights(const LinkEvidence& evidence, const Control& control);
 
-/// The same as kFilterWeightsTable, or no table if the graph has no links.
-std::map<std::string, Matrix> fit_filter(const Graph& graph, const Control& control);
-/// The most that fit_filter() holds.
+/// Null if the graph has no links.
+std::shared_ptr<const LinkEvidence> evidence_of(const Graph& graph, const Control& control);
+/// The same weights as kFilterWeightsTable, or no table without evidence.
+std::map<std::string, Matrix> fit_filter(const LinkEvidence* evidence, const Control& control);
+/// The most that those two hold.
 std::uint64_t fit_filter_bytes(const Graph& graph);
 
 /// Mines paths in the visible links, and fits the weights of all signals on the hidden ones, which `learnt`

@@ -95,7 +95,7 @@ void GraphFilter::take_two_steps(std::span<const Step> steps) {
     // By a symmetric channel, going back is also going on.
     Sums weights = links_.inverse(step->channel) == step->channel ? onward_of(*step) : Sums{};
     const float back_share =
-        static_cast<float>(back.size() + 1) / static_cast<float>(links_.arcs(step->node).size() + 1);
+        static_cast<float>(back.size() + 1) / static_cast<float>(links_.degree(step->node) + 1);
     const float weight = step->strength / std::sqrt(std::max(links_.volume(step->node), 1.0F) * back_share);
     weights[step->channel == asked_ ? 0 : 1] = weight / std::sqrt(volume);
     if (step_weights_.size() <= std::numeric_limits<std::uint16_t>::max()) step_weights_.push_back(weight);
@@ -117,7 +117,7 @@ void GraphFilter::find_peers(NodeIndex source, std::span<const Step> steps, Chan
   TopK best(kPeers);
   for (const NodeIndex node : two_steps_.reached()) {
     const float score = likeness(node);
-    if (score >= best.threshold() && score > 0 && node != source && links_.arcs(node, asked).size() > 0)
+    if (score >= best.threshold() && score > 0 && node != source && links_.degree(node, asked) > 0)
       best.offer({node, score});
   }
   peers_ = std::move(best).unsorted();
@@ -135,7 +135,7 @@ void GraphFilter::weigh_peers() {
     places_[node] = static_cast<std::uint16_t>(place + 1);
     const float damping = links_.damping(node);
     const float alike_here = two_steps_[node][0] * damping * damping;
-    const float share = 1 / static_cast<float>(links_.arcs(node, asked_).size());
+    const float share = 1 / static_cast<float>(links_.degree(node, asked_));
     peer_weights_[place] = {
         {score * damping, score * score * score, alike_here * alike_here * std::sqrt(share), score * share}};
     add(totals, peer_weights_[place], 1);
@@ -158,7 +158,7 @@ void GraphFilter::count_votes() {
 void GraphFilter::for_each_voter(NodeIndex target, const auto& visit) const {
   const auto vote = [&](ArcIndex arc) {
     const NodeIndex peer = links_.target(arc);
-    if (places_[peer] > 0 && links_.arcs(peer, asked_).size() <= kMostVotes)
+    if (places_[peer] > 0 && links_.degree(peer, asked_) <= kMostVotes)
       visit(peer, peer_weights_[places_[peer] - 1], links_.strength(arc));
   };
   const ArcRange into = links_.arcs(target, links_.inverse(asked_));
@@ -223,7 +223,8 @@ std::vector<float> GraphFilter::contributions(std::span<const Step> steps, NodeI
       if (links_.has_link(peer, step.channel, step.node))
         by_votes[index] += weight * step.strength * damping * damping;
     }
-    if (links_.are_linked(step.node, target)) by_walks[index] = step.strength / links_.volume(step.node);
+    if (!links_.channels_between(step.node, target).empty())
+      by_walks[index] = step.strength / links_.volume(step.node);
   }
   const float votes = std::accumulate(by_votes.begin(), by_votes.end(), 0.0F);
   const float walks = std::accumulate(by_walks.begin(), by_walks.end(), 0.0F);

@@ -18,9 +18,9 @@ std::vector<std::vector<NodeIndex>> scan_learnt(
     std::optional<bool> exact, absl::FunctionRef<bool(std::size_t question, NodeIndex)> allows) {
   std::vector<std::vector<NodeIndex>> found(questions.size());
   if (!evidence.learnt || questions.empty()) return found;
-  const Matrix& targets = evidence.learnt->targets();
-  if (!exact.value_or(targets.size() <= kMostScannedNumbers)) return found;
+  if (!exact.value_or(evidence.learnt->targets().size() <= kMostScannedNumbers)) return found;
 
+  const Matrix& targets = evidence.learnt->targets().matrix();
   const LinkSchema& schema = evidence.schema;
   Matrix queries(questions.size(), targets.columns());
   std::vector<TopK> best;

@@ -23,34 +23,34 @@ bool relations_say_more_than_types(const Graph& graph) {
   return graph.type_names.empty() ? !graph.relations.empty() : has_parallel_relations(graph);
 }
 
-struct Entry {
-  NodeIndex target;
-  Channel channel;
-  float weight;
-};
-
 }  // namespace
 
 LinkLists::LinkLists(const Graph& graph)
     : graph_(graph),
       by_relation_(relations_say_more_than_types(graph)),
-      inverses_((by_relation_ ? graph.relations.size() : 1) * (graph.directed ? 2 : 1)),
       offsets_(graph.offsets),
       targets_(graph.targets) {
-  if (inverses_.size() > kNoRelation) throw InputError("there are too many relations to predict links");
-  for (std::size_t channel = 0; channel < inverses_.size(); ++channel) {
-    if (graph.directed) {
-      inverses_[channel] = static_cast<Channel>(channel ^ 1U);
-    } else if (by_relation_) {
-      inverses_[channel] = graph.relations[channel].inverse;
-    }
-  }
+  number_channels();
   if (channel_count() > 1) {
+    gather_both_ways();
     sort_by_channel();
   } else {
-    strengths_ = graph.weights;
+    own_strengths_ = graph.weights;
   }
   weigh();
+  measure_nodes();
+}
+
+void LinkLists::number_channels() {
+  inverses_.resize((by_relation_ ? graph_.relations.size() : 1) * (graph_.directed ? 2 : 1));
+  if (inverses_.size() > kNoRelation) throw InputError("there are too many relations to predict links");
+  for (std::size_t channel = 0; channel < inverses_.size(); ++channel) {
+    if (graph_.directed) {
+      inverses_[channel] = static_cast<Channel>(channel ^ 1U);
+    } else if (by_relation_) {
+      inverses_[channel] = graph_.relations[channel].inverse;
+    }
+  }
 }
 
 Channel LinkLists::channel_of(RelationIndex relation, bool incoming) const {
@@ -63,11 +63,9 @@ RelationIndex LinkLists::relation_of(Channel channel) const {
   return graph_.directed ? channel / 2 : channel;
 }
 
-ArcRange LinkLists::arcs(NodeIndex node, Channel channel) const {
-  const ArcRange all = arcs(node);
-  if (channels_.empty()) return all;
+ArcRange LinkLists::within(ArcRange range, Channel channel) const {
   const auto [first, last] =
-      std::equal_range(channels_.data() + all.begin, channels_.data() + all.end, channel);
+      std::equal_range(channels_.data() + range.begin, channels_.data() + range.end, channel);
   return {static_cast<ArcIndex>(first - channels_.data()), static_cast<ArcIndex>(last - channels_.data())};
 }
 
@@ -79,15 +77,21 @@ std::optional<ArcIndex> LinkLists::find(ArcRange range, NodeIndex target) const 
 }
 
 NodeIndex LinkLists::source(ArcIndex arc) const {
-  return static_cast<NodeIndex>(std::ranges::upper_bound(offsets_, arc) - offsets_.begin() - 1);
+  const auto node = static_cast<NodeIndex>(std::ranges::upper_bound(offsets_, arc) - offsets_.begin() - 1);
+  if (stored_) stored_->lists.need(node);
+  return node;
 }
 
-bool LinkLists::are_linked(NodeIndex one, NodeIndex other) const {
-  return std::ranges::binary_search(graph_.neighbours(one), other) ||
-         (graph_.directed && std::ranges::binary_search(graph_.neighbours(other), one));
+std::vector<Channel> LinkLists::channels_between(NodeIndex source, NodeIndex target) const {
+  std::vector<Channel> channels;
+  for_each_channel(source, [&](Channel channel, ArcRange arcs) {
+    if (find(arcs, target)) channels.push_back(channel);
+  });
+  return channels;
 }
 
-void LinkLists::sort_by_channel() {
+// A node's outgoing links come first, and then its incoming ones.
+void LinkLists::gather_both_ways() {
   const NodeIndex nodes = graph_.node_count();
   own_offsets_.resize(nodes + std::size_t{1});
   for (NodeIndex node = 0; node < nodes; ++node) own_offsets_[node + 1] = graph_.degree(node);
@@ -95,34 +99,44 @@ void LinkLists::sort_by_channel() {
     for (const NodeIndex target : graph_.targets) ++own_offsets_[target + 1];
   }
   std::inclusive_scan(own_offsets_.begin(), own_offsets_.end(), own_offsets_.begin());
-  Array<Entry> entries(own_offsets_.back());
-  Array<ArcIndex> next = own_offsets_;
+  own_targets_.resize(own_offsets_.back());
+  own_channels_.resize(own_targets_.size());
+  own_strengths_.resize(graph_.weights.empty() ? 0 : own_targets_.size());
+  Array<ArcIndex> next_incoming(nodes);
+  for (NodeIndex node = 0; node < nodes; ++node)
+    next_incoming[node] = own_offsets_[node] + graph_.degree(node);
   for (NodeIndex node = 0; node < nodes; ++node) {
     for (ArcIndex arc = graph_.offsets[node]; arc < graph_.offsets[node + 1]; ++arc) {
-      const Channel channel = channel_of(graph_.relation(arc), false);
-      entries[next[node]++] = {graph_.targets[arc], channel, graph_.weight(arc)};
-      if (graph_.directed)
-        entries[next[graph_.targets[arc]]++] = {node, inverse(channel), graph_.weight(arc)};
+      const Entry entry = {graph_.targets[arc], channel_of(graph_.relation(arc), false), graph_.weight(arc)};
+      put(own_offsets_[node] + arc - graph_.offsets[node], entry);
+      if (graph_.directed) put(next_incoming[entry.target]++, {node, inverse(entry.channel), entry.weight});
     }
   }
-  own_targets_.resize(entries.size());
-  channels_.resize(entries.size());
-  strengths_.resize(graph_.weights.empty() ? 0 : entries.size());
-  parallel_blocks(nodes, kNodesPerTask, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t node = begin; node < end; ++node) {
-      std::sort(entries.data() + own_offsets_[node], entries.data() + own_offsets_[node + 1],
-                [](const Entry& one, const Entry& other) {
-                  return std::pair(one.channel, one.target) < std::pair(other.channel, other.target);
-                });
-    }
-    for (ArcIndex arc = own_offsets_[begin]; arc < own_offsets_[end]; ++arc) {
-      own_targets_[arc] = entries[arc].target;
-      channels_[arc] = entries[arc].channel;
-      if (!strengths_.empty()) strengths_[arc] = entries[arc].weight;
-    }
-  });
   offsets_ = own_offsets_;
   targets_ = own_targets_;
+  channels_ = own_channels_;
+}
+
+void LinkLists::put(ArcIndex arc, Entry entry) {
+  own_targets_[arc] = entry.target;
+  own_channels_[arc] = entry.channel;
+  if (!own_strengths_.empty()) own_strengths_[arc] = entry.weight;
+}
+
+void LinkLists::sort_by_channel() {
+  parallel_blocks(graph_.node_count(), kNodesPerTask, [&](std::size_t begin, std::size_t end) {
+    std::vector<Entry> entries;
+    for (auto node = static_cast<NodeIndex>(begin); node < end; ++node) {
+      const ArcRange all = arcs(node);
+      // Within a channel the targets are in order already.
+      if (std::ranges::is_sorted(channels_.subspan(all.begin, all.size()))) continue;
+      entries.clear();
+      for (ArcIndex arc = all.begin; arc < all.end; ++arc)
+        entries.push_back({target(arc), channel(arc), own_strengths_.empty() ? 1 : own_strengths_[arc]});
+      std::ranges::sort(entries, {}, [](const Entry& one) { return std::pair(one.channel, one.target); });
+      for (std::size_t at = 0; at < entries.size(); ++at) put(all.begin + at, entries[at]);
+    }
+  });
 }
 
 // Each channel has its own scale, since stars and dollars do not compare.
@@ -133,31 +147,38 @@ void LinkLists::weigh() {
     double squares = 0;
   };
   std::vector<Moments> logs(channel_count());
-  for (ArcIndex arc = 0; arc < strengths_.size(); ++arc) {
-    strengths_[arc] = std::log(strengths_[arc]);
+  for (ArcIndex arc = 0; arc < own_strengths_.size(); ++arc) {
+    own_strengths_[arc] = std::log(own_strengths_[arc]);
     Moments& moments = logs[channel(arc)];
-    const double deviation = strengths_[arc] - moments.mean;
+    const double deviation = own_strengths_[arc] - moments.mean;
     moments.mean += deviation / ++moments.count;
-    moments.squares += deviation * (strengths_[arc] - moments.mean);
+    moments.squares += deviation * (own_strengths_[arc] - moments.mean);
   }
-  parallel_blocks(strengths_.size(), kNodesPerTask, [&](std::size_t begin, std::size_t end) {
+  parallel_blocks(own_strengths_.size(), kNodesPerTask, [&](std::size_t begin, std::size_t end) {
     for (ArcIndex arc = begin; arc < end; ++arc) {
       const Moments& moments = logs[channel(arc)];
       const double power = kLogStrengthDeviation / std::max(std::sqrt(moments.squares / moments.count),
                                                             kLogStrengthDeviation / kMostPower);
-      strengths_[arc] = static_cast<float>(
-          std::clamp(std::exp(power * (strengths_[arc] - moments.mean)), kLeastStrength, kMostStrength));
+      own_strengths_[arc] = static_cast<float>(
+          std::clamp(std::exp(power * (own_strengths_[arc] - moments.mean)), kLeastStrength, kMostStrength));
     }
   });
+  strengths_ = own_strengths_;
+  volumes_.resize(strengths_.empty() ? 0 : graph_.node_count());
+  parallel_blocks(volumes_.size(), kNodesPerTask, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node)
+      volumes_[node] =
+          std::accumulate(strengths_.data() + offsets_[node], strengths_.data() + offsets_[node + 1], 0.0F);
+  });
+}
 
+// With strengths, the volumes are known by now.
+void LinkLists::measure_nodes() {
   volumes_.resize(graph_.node_count());
   dampings_.resize(volumes_.size());
   parallel_blocks(volumes_.size(), kNodesPerTask, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t node = begin; node < end; ++node) {
-      const ArcRange all = arcs(static_cast<NodeIndex>(node));
-      volumes_[node] = strengths_.empty() ? static_cast<float>(all.size())
-                                          : std::accumulate(strengths_.data() + all.begin,
-                                                            strengths_.data() + all.end, 0.0F);
+    for (auto node = static_cast<NodeIndex>(begin); node < end; ++node) {
+      if (strengths_.empty()) volumes_[node] = static_cast<float>(degree(node));
       // A node whose few links are all weak is no better a witness for that.
       dampings_[node] = 1 / std::sqrt(std::sqrt(std::max(volumes_[node], 1.0F)));
     }

@@ -20,11 +20,10 @@ void turn(std::span<const float> vector, std::span<const float> by, std::span<fl
 
 }  // namespace
 
-std::optional<LinkModel> LinkModel::of(const Model& model) {
-  const auto turns = model.parameters.tables.find(kTurnTable);
-  if (turns == model.parameters.tables.end() || turns->second.columns() != model.vectors.columns())
-    return std::nullopt;
-  return LinkModel(model.vectors, turns->second);
+std::optional<LinkModel> LinkModel::of(const Parameters& parameters, NodeVectors vectors) {
+  const auto turns = parameters.tables.find(kTurnTable);
+  if (turns == parameters.tables.end() || turns->second.columns() != vectors.columns()) return std::nullopt;
+  return LinkModel(vectors, turns->second);
 }
 
 std::span<const float> LinkModel::turn_of(RelationIndex relation, bool incoming) const {
@@ -34,7 +33,7 @@ std::span<const float> LinkModel::turn_of(RelationIndex relation, bool incoming)
 }
 
 void LinkModel::query(NodeIndex source, RelationIndex relation, bool incoming, std::span<float> out) const {
-  turn(vectors_->row(source), turn_of(relation, incoming), out);
+  turn(vectors_.row(source), turn_of(relation, incoming), out);
 }
 
 // The source's vector is taken to point where its targets' own queries from the other end do.
@@ -45,7 +44,7 @@ void LinkModel::basket_query(std::span<const NodeIndex> targets, RelationIndex r
   for (const NodeIndex target : targets) {
     query(target, relation, !incoming, out);
     kernels::add_scaled(out.data(), 1, source.size(), source.data());
-    const float* vector = vectors_->row(target).data();
+    const float* vector = vectors_.row(target).data();
     lengths += std::sqrt(kernels::dot(vector, vector, dimensions()));
   }
   if (!targets.empty()) normalise(source, lengths / static_cast<float>(targets.size()));

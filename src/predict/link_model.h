@@ -4,6 +4,7 @@
 #include <span>
 
 #include "amble/model.h"
+#include "search/stored_vectors.h"
 
 namespace amble {
 
@@ -16,13 +17,16 @@ inline constexpr const char* kTurnTable = "predictor.turns";
 class LinkModel {
  public:
   /// Empty unless the model was trained for links.
-  static std::optional<LinkModel> of(const Model& model);
+  static std::optional<LinkModel> of(const Model& model) {
+    return of(model.parameters, NodeVectors(model.vectors));
+  }
+  static std::optional<LinkModel> of(const Parameters& parameters, NodeVectors vectors);
   /// Both have the same columns.
-  LinkModel(const Matrix& vectors, const Matrix& turns) : vectors_(&vectors), turns_(&turns) {}
+  LinkModel(const Matrix& vectors, const Matrix& turns) : vectors_(vectors), turns_(&turns) {}
 
   /// A row of dimensions() numbers for each node.
-  const Matrix& targets() const { return *vectors_; }
-  std::size_t dimensions() const { return vectors_->columns(); }
+  const NodeVectors& targets() const { return vectors_; }
+  std::size_t dimensions() const { return vectors_.columns(); }
   /// Whether the relations have their own turns.
   bool needs_relation() const { return turns_->rows() > 2; }
 
@@ -34,10 +38,12 @@ class LinkModel {
                     std::span<float> out) const;
 
  private:
+  LinkModel(NodeVectors vectors, const Matrix& turns) : vectors_(vectors), turns_(&turns) {}
+
   /// Empty if there is none.
   std::span<const float> turn_of(RelationIndex relation, bool incoming) const;
 
-  const Matrix* vectors_;
+  NodeVectors vectors_;
   const Matrix* turns_;
 };
 

@@ -18,14 +18,9 @@ constexpr double kMixedShare = 0.85;
 // Any node may get any link that makes sense, so no score is zero.
 constexpr float kLeastAppetite = 1e-3F;
 
-/// Calls visit(channel, count) for each channel of which the node has links.
-void for_each_channel(const LinkLists& links, NodeIndex node, const auto& visit) {
-  const ArcRange all = links.arcs(node);
-  for (ArcIndex arc = all.begin; arc < all.end;) {
-    const ArcRange range = links.arcs(node, links.channel(arc));
-    visit(links.channel(arc), range.size());
-    arc = range.end;
-  }
+/// Orders nodes by their links of a channel, and the earlier first among equals.
+auto standing(const LinkLists& links, NodeIndex node, Channel channel) {
+  return std::pair(links.degree(node, channel), ~node);
 }
 
 /// Channels that meet in a node start from one class of nodes. Returns the class of each, numbered from 0.
@@ -37,7 +32,7 @@ std::vector<Kind> channel_classes(const LinkLists& links) {
     return channel;
   };
   for (NodeIndex node = 0; node < links.graph().node_count(); ++node) {
-    for_each_channel(links, node, [&](Channel channel, std::size_t /*count*/) {
+    links.for_each_channel(node, [&](Channel channel, ArcRange /*arcs*/) {
       const Kind one = root(channel);
       const Kind other = root(links.channel(links.arcs(node).begin));
       parents[std::max(one, other)] = std::min(one, other);
@@ -53,10 +48,22 @@ std::vector<Kind> channel_classes(const LinkLists& links) {
 }  // namespace
 
 LinkSchema::LinkSchema(const LinkLists& links) : links_(links), channels_(links.channel_count()) {
+  if (!links.graph().arc_relations.empty()) only_relation_ = links.graph().relation(0);
+  find_content();
   find_kinds();
+  list_members();
   count_ends();
   if (!links.by_relation() && kind_count_ > 1) count_pairs();
   if (links.channel_count() > 1) count_overlaps();
+}
+
+void LinkSchema::find_content() {
+  const Graph& graph = links_.graph();
+  has_content_.resize(graph.texts.empty() && graph.features.empty() ? 0 : graph.node_count());
+  for (NodeIndex node = 0; node < has_content_.size(); ++node) {
+    has_content_[node] = graph.texts.of(node).empty() ? 0 : 1;
+    for (const Features& features : graph.features) has_content_[node] |= features.held[node];
+  }
 }
 
 void LinkSchema::find_kinds() {
@@ -80,32 +87,43 @@ void LinkSchema::find_kinds() {
   }
 }
 
+void LinkSchema::list_members() {
+  members_.resize(kinds_.empty() ? 0 : kind_count_ + 1);
+  for (NodeIndex node = 0; node < kinds_.size(); ++node) members_[kinds_[node]].push_back(node);
+}
+
+std::size_t LinkSchema::member_count(Kind kind) const {
+  return members_.empty() ? links_.graph().node_count() : members_[kind].size();
+}
+
+NodeIndex LinkSchema::member(Kind kind, std::size_t place) const {
+  return members_.empty() ? static_cast<NodeIndex>(place) : members_[kind][place];
+}
+
 void LinkSchema::count_ends() {
-  members_.resize(kind_count_ + 1);
   channels_of_.resize(kind_count_ + 1);
   for (NodeIndex node = 0; node < links_.graph().node_count(); ++node) {
-    members_[kind(node)].push_back(node);
-    for_each_channel(links_, node, [&](Channel channel, std::size_t count) {
+    links_.for_each_channel(node, [&](Channel channel, ArcRange arcs) {
+      const std::size_t count = arcs.size();
       EndCounts& end = ends_[{kind(node), channel}];
       if (end.nodes++ == 0) {
         channels_of_[kind(node)].push_back(channel);
         channels_[channel].kinds.push_back(kind(node));
       }
       end.arcs += count;
-      end.members.push_back(node);
+      end.ranked.push_back(node);
       ChannelCounts& counts = channels_[channel];
       ++counts.nodes;
       counts.arcs += count;
       counts.has_single |= count == 1;
-      counts.chains = counts.chains || links_.arcs(node, links_.inverse(channel)).size() > 0;
+      counts.chains = counts.chains || links_.degree(node, links_.inverse(channel)) > 0;
     });
   }
   for (auto& [end, counts] : ends_) {
-    const auto ranked = static_cast<std::ptrdiff_t>(std::min(kRankedNodes, counts.members.size()));
-    std::ranges::partial_sort(counts.members, counts.members.begin() + ranked, std::greater(),
-                              [&, channel = end.channel](NodeIndex node) {
-                                return std::pair(links_.arcs(node, channel).size(), ~node);
-                              });
+    std::vector<NodeIndex> best(std::min(kRankedNodes, counts.ranked.size()));
+    const auto rank = [&, channel = end.channel](NodeIndex node) { return standing(links_, node, channel); };
+    std::ranges::partial_sort_copy(counts.ranked, best, std::greater(), rank, rank);
+    counts.ranked = std::move(best);
   }
 }
 
@@ -161,7 +179,7 @@ double LinkSchema::arcs_by_chance(LinkEnd from, Kind target) const {
 bool LinkSchema::is_far_end(NodeIndex node, Channel channel) const {
   const Channel back = links_.inverse(channel);
   if (!can_start({kind(node), channel})) return can_start({kind(node), back});
-  return !channels_[channel].chains && links_.arcs(node, back).size() > 0 &&
+  return !channels_[channel].chains && links_.degree(node, back) > 0 &&
          static_cast<double>(channels_[channel].arcs) >= 2 * kFewArcs;
 }
 
@@ -192,11 +210,11 @@ bool LinkSchema::is_functional(LinkEnd from, Kind target) const {
   if (found == pairs_.end()) return false;
   const PairCounts& pair = found->second;
   return pair.arcs == pair.nodes && static_cast<double>(pair.nodes) >= kFewArcs &&
-         2 * pair.nodes > members_[from.kind].size();
+         2 * pair.nodes > member_count(from.kind);
 }
 
 RelationIndex LinkSchema::relation_between(LinkEnd from, Kind target) const {
-  if (kind_count_ == 1) return links_.graph().relations.empty() ? kNoRelation : links_.graph().relation(0);
+  if (kind_count_ == 1) return only_relation_;
   const auto found =
       links_.is_incoming(from.channel) ? pairs_.find({{target, 0}, from.kind}) : pairs_.find({from, target});
   return found == pairs_.end() ? kNoRelation : found->second.relation;
@@ -217,20 +235,27 @@ float LinkSchema::appetite(LinkEnd from, std::size_t count) const {
   const auto nodes = static_cast<float>(found->second.nodes);
   const float repeats = 1 - nodes / static_cast<float>(found->second.arcs + 1);
   return std::max(kLeastAppetite, count > 0 ? static_cast<float>(count) * repeats
-                                            : nodes / static_cast<float>(members_[from.kind].size()));
+                                            : nodes / static_cast<float>(member_count(from.kind)));
 }
 
 std::vector<NodeIndex> LinkSchema::popular(Channel channel, Kind target, std::size_t most) const {
   const Channel back = links_.inverse(channel);
   const auto found = ends_.find({target, back});
   if (found == ends_.end()) return {};
-  const auto linked = std::span(found->second.members);
-  const auto first = linked.first(std::min(most, linked.size()));
-  std::vector<NodeIndex> nodes(first.begin(), first.end());
-  if (has_fixed_targets(channel)) return nodes;
-  for (auto next = members_[target].begin(); next != members_[target].end() && nodes.size() < most; ++next) {
-    if (links_.arcs(*next, back).size() == 0) nodes.push_back(*next);
+  const EndCounts& end = found->second;
+  std::vector<NodeIndex> nodes(end.ranked.data(), end.ranked.data() + std::min(most, end.ranked.size()));
+  const auto fill_with = [&](const auto& is_wanted) {
+    for (std::size_t place = 0; place < member_count(target) && nodes.size() < most; ++place) {
+      if (is_wanted(member(target, place))) nodes.push_back(member(target, place));
+    }
+  };
+  if (end.nodes > end.ranked.size()) {
+    fill_with([&](NodeIndex node) {
+      return links_.degree(node, back) > 0 &&
+             standing(links_, node, back) < standing(links_, end.ranked.back(), back);
+    });
   }
+  if (!has_fixed_targets(channel)) fill_with([&](NodeIndex node) { return links_.degree(node, back) == 0; });
   return nodes;
 }
 

@@ -2,8 +2,11 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <compare>
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -20,7 +23,8 @@ struct LinkEnd {
   Kind kind = 0;
   Channel channel = 0;
 
-  bool operator==(const LinkEnd&) const = default;
+  auto operator<=>(const LinkEnd&) const = default;
+  friend auto fields_of(LinkEnd& end) { return std::tie(end.kind, end.channel); }
   template <class State>
   friend State AbslHashValue(State state, LinkEnd end) {  // NOLINT(readability-identifier-naming)
     return State::combine(std::move(state), end.kind, end.channel);
@@ -31,7 +35,14 @@ struct LinkEnd {
 class LinkSchema {
  public:
   explicit LinkSchema(const LinkLists& links);
+  /// The one that add_to() wrote.
+  LinkSchema(const LinkLists& links, const TensorReader& reader);
 
+  /// `packed` is room for its counts, and must outlive the writer.
+  void add_to(TensorWriter& writer, std::string& packed) const;
+
+  /// Whether the node has text or features; false for kNoNode.
+  bool has_content(NodeIndex node) const { return node < has_content_.size() && has_content_[node] != 0; }
   /// kind_count() for a node whose kind only links could show, and that has none.
   Kind kind(NodeIndex node) const { return kinds_.empty() ? 0 : kinds_[node]; }
   Kind kind_count() const { return kind_count_; }
@@ -72,15 +83,35 @@ class LinkSchema {
     bool has_single = false;
     /// Whether a node has links of both it and its inverse.
     bool chains = false;
+
+    friend auto fields_of(ChannelCounts& own) {
+      return std::tie(own.arcs, own.nodes, own.kinds, own.has_single, own.chains);
+    }
   };
   struct EndCounts : Counts {
-    std::vector<NodeIndex> members;
+    /// The first of those nodes, in order of their links.
+    std::vector<NodeIndex> ranked;
+
+    friend auto fields_of(EndCounts& own) { return std::tie(own.arcs, own.nodes, own.ranked); }
   };
   struct PairCounts : Counts {
     NodeIndex last_node = kNoNode;
     RelationIndex relation = kNoRelation;
+
+    friend auto fields_of(PairCounts& own) { return std::tie(own.arcs, own.nodes, own.relation); }
   };
 
+  /// All that add_to() packs.
+  static auto counts_of(auto& schema) {
+    return std::tie(schema.kind_count_, schema.only_relation_, schema.channels_of_, schema.channels_,
+                    schema.ends_, schema.pairs_, schema.kinds_mix_, schema.overlaps_);
+  }
+  bool is_valid() const;
+
+  void find_content();
+  void list_members();
+  std::size_t member_count(Kind kind) const;
+  NodeIndex member(Kind kind, std::size_t place) const;
   void find_kinds();
   void count_ends();
   void count_pairs();
@@ -91,7 +122,12 @@ class LinkSchema {
   /// Empty if there is one kind.
   Array<Kind> kinds_;
   Kind kind_count_ = 1;
+  /// Empty, too, if there is one kind.
   std::vector<std::vector<NodeIndex>> members_;
+  /// Empty if no node has any.
+  Array<std::uint8_t> has_content_;
+  /// That of the first link.
+  RelationIndex only_relation_ = kNoRelation;
   std::vector<std::vector<Channel>> channels_of_;
   std::vector<ChannelCounts> channels_;
   absl::flat_hash_map<LinkEnd, EndCounts> ends_;

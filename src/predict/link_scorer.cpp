@@ -35,13 +35,6 @@ float fading(float evidence) {
   return 1 / (1 + evidence * evidence);
 }
 
-bool has_content(const Graph& graph, NodeIndex node) {
-  return node != kNoNode &&
-         (!graph.texts.of(node).empty() || std::ranges::any_of(graph.features, [&](const Features& features) {
-           return features.held[node] != 0;
-         }));
-}
-
 const Matrix* table_of(const Model& model, const char* name) {
   const auto found = model.parameters.tables.find(name);
   return found == model.parameters.tables.end() ? nullptr : &found->second;
@@ -60,12 +53,25 @@ LinkWeights filter_weights_of(const Model& model, const LinkEvidence& evidence, 
 }  // namespace
 
 LinkScorer::LinkScorer(const Model& model, const Control& control)
-    : model_(model),
+    : vectors_(model.vectors),
       evidence_(*model.graph),
       filter_weights_(filter_weights_of(model, evidence_, control)),
-      joined_weights_(saved_weights(model, kJoinedWeightsTable, evidence_.links)),
       pool_(evidence_) {
-  if (joined_weights_) evidence_.learnt = LinkModel::of(model);
+  take_up(model);
+}
+
+LinkScorer::LinkScorer(const Model& outline, const TensorReader& reader, const StoredVectors& vectors,
+                       const Control& control)
+    : vectors_(vectors),
+      evidence_(*outline.graph, reader),
+      filter_weights_(filter_weights_of(outline, evidence_, control)),
+      pool_(evidence_) {
+  take_up(outline);
+}
+
+void LinkScorer::take_up(const Model& model) {
+  joined_weights_ = saved_weights(model, kJoinedWeightsTable, evidence_.links);
+  if (joined_weights_) evidence_.learnt = LinkModel::of(model.parameters, vectors_);
   if (const Matrix* rules = table_of(model, kPathRulesTable); rules != nullptr && evidence_.learnt)
     evidence_.rules = PathRules::from_table(*rules, evidence_.links);
 
@@ -73,7 +79,8 @@ LinkScorer::LinkScorer(const Model& model, const Control& control)
   const LinkLists& links = evidence_.links;
   for (std::size_t index = 0; index < kSample; ++index) {
     const ArcIndex arc = index * links.targets().size() / kSample;
-    usual_cosine_ += cosine(direction_of({.source = links.source(arc)}), links.target(arc)) / kSample;
+    const NodeIndex source = links.source(arc);
+    usual_cosine_ += cosine(direction_of({.source = source}), links.target(arc)) / kSample;
     usual_popularity_ += std::log1p(links.volume(links.target(arc))) / kSample;
   }
 }
@@ -96,7 +103,7 @@ LinkQuestion LinkScorer::question_of(NodeIndex source, std::span<const NodeIndex
                                      Channel channel) const {
   LinkQuestion question = {source, {kind_of(source, basket), channel}, basket};
   const std::vector<Kind>& able = evidence_.schema.kinds_with(channel);
-  const bool has_type = source != kNoNode && !model_.graph->type_names.empty();
+  const bool has_type = source != kNoNode && !graph().type_names.empty();
   if (evidence_.links.by_relation() && !has_type && !able.empty() &&
       !evidence_.schema.can_start(question.end))
     question.end.kind = able.front();
@@ -113,14 +120,14 @@ std::vector<Channel> LinkScorer::likely_channels(NodeIndex source, std::span<con
   for (const Channel channel : evidence_.schema.channels_of(kind)) {
     if (!wanted(channel) || (links.graph().directed && links.is_incoming(channel) != incoming)) continue;
     if (basket.empty()) {
-      const std::size_t count = source == kNoNode ? 0 : links.arcs(source, channel).size();
+      const std::size_t count = source == kNoNode ? 0 : links.degree(source, channel);
       ranked.emplace_back(evidence_.schema.appetite({kind, channel}, count), channel);
       continue;
     }
     float share = 0;
     for (const NodeIndex node : basket)
-      share += static_cast<float>(links.arcs(node, links.inverse(channel)).size()) /
-               static_cast<float>(links.arcs(node).size() + 1);
+      share += static_cast<float>(links.degree(node, links.inverse(channel))) /
+               static_cast<float>(links.degree(node) + 1);
     ranked.emplace_back(share, channel);
   }
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.first; });
@@ -132,20 +139,20 @@ std::vector<Channel> LinkScorer::likely_channels(NodeIndex source, std::span<con
 }
 
 std::vector<float> LinkScorer::direction_of(const LinkQuestion& question) const {
-  std::vector<float> sum(model_.vectors.columns());
+  std::vector<float> sum(vectors_.columns());
   std::vector<float> unit(sum.size());
   const auto add = [&](NodeIndex node, std::size_t weight) {
-    normalise(model_.vectors.row(node), unit);
+    normalise(vectors_.row(node), unit);
     kernels::add_scaled(unit.data(), static_cast<float>(weight), unit.size(), sum.data());
   };
-  if (question.source != kNoNode) add(question.source, evidence_.links.arcs(question.source).size() + 1);
+  if (question.source != kNoNode) add(question.source, evidence_.links.degree(question.source) + 1);
   for (const NodeIndex node : question.basket) add(node, 1);
   normalise(sum);
   return sum;
 }
 
 float LinkScorer::cosine(std::span<const float> direction, NodeIndex target) const {
-  const float* vector = model_.vectors.row(target).data();
+  const float* vector = vectors_.row(target).data();
   const float cosine = kernels::dot(direction.data(), vector, direction.size()) /
                        std::sqrt(kernels::dot(vector, vector, direction.size()));
   return std::isfinite(cosine) ? cosine : 0;
@@ -156,9 +163,9 @@ void LinkScorer::add_cosines(const Signals& signals, std::span<const LogitFeatur
   const LinkQuestion& question = signals.question();
   const std::vector<float> direction = direction_of(question);
   const auto reach = static_cast<float>(signals.filter().two_steps().reached().size());
-  const float sparseness = fading(
-      reach / std::min(kHalfWeightReach, kHalfWeightShare * static_cast<float>(model_.vectors.rows())));
-  const float for_content = has_content(*model_.graph, question.source) ? kContentWeight * sparseness : 0;
+  const float sparseness =
+      fading(reach / std::min(kHalfWeightReach, kHalfWeightShare * static_cast<float>(vectors_.rows())));
+  const float for_content = evidence_.schema.has_content(question.source) ? kContentWeight * sparseness : 0;
   // Vectors are made of the links. Where walks along those tell nothing of hidden ones, neither do they.
   const LogitFeatures& weights = filter_weights_.of(question.end);
   const auto trust = static_cast<float>(
@@ -181,7 +188,7 @@ std::vector<Neighbour> LinkScorer::score(Signals& signals, std::span<const NodeI
   const LinkWeights& weights =
       !evidence_.learnt || question.held_out ? filter_weights_ : joined_weights_.value();
   for (const NodeIndex target : targets)
-    kernels::prefetch_row(model_.vectors.row(target).data(), model_.vectors.columns());
+    kernels::prefetch_row(vectors_.row(target).data(), vectors_.columns());
   const std::vector<LogitFeatures> rows = signals.of(targets);
   const float channel_share = evidence_.schema.appetite(question.end, signals.link_count()) /
                               static_cast<float>(signals.degree() + 1);

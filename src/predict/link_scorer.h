@@ -15,8 +15,13 @@ class LinkScorer {
  public:
   /// Fits the weights that the model lacks. For use inside with_threads().
   LinkScorer(const Model& model, const Control& control);
+  /// For a model's outline, whose links and vectors stay in its file. They must outlive it too.
+  LinkScorer(const Model& outline, const TensorReader& reader, const StoredVectors& vectors,
+             const Control& control);
 
-  const Model& model() const { return model_; }
+  /// It may lack its arcs, texts and features.
+  const Graph& graph() const { return evidence_.links.graph(); }
+  const NodeVectors& vectors() const { return vectors_; }
   const LinkEvidence& evidence() const { return evidence_; }
   SignalsPool::Loan borrow_signals() const { return pool_.borrow(); }
 
@@ -36,12 +41,13 @@ class LinkScorer {
                                      std::span<const NodeIndex> targets) const;
 
  private:
+  void take_up(const Model& model);
   Kind kind_of(NodeIndex source, std::span<const NodeIndex> basket) const;
   void add_cosines(const Signals& signals, std::span<const LogitFeatures> rows,
                    std::span<Neighbour> log_odds) const;
   float cosine(std::span<const float> direction, NodeIndex target) const;
 
-  const Model& model_;
+  NodeVectors vectors_;
   LinkEvidence evidence_;
   LinkWeights filter_weights_;
   std::optional<LinkWeights> joined_weights_;

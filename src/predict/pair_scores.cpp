@@ -25,11 +25,8 @@ struct Pair {
 std::vector<Channel> channels_of(const LinkScorer& scorer, const Link& link) {
   const LinkLists& links = scorer.evidence().links;
   if (!links.by_relation() || link.relation != kNoRelation) return {links.channel_of(link.relation, false)};
-  const Graph& graph = links.graph();
-  std::vector<Channel> channels;
-  for (const NodeIndex& end : std::ranges::equal_range(graph.neighbours(link.source), link.target))
-    channels.push_back(
-        links.channel_of(graph.relation(static_cast<ArcIndex>(&end - graph.targets.data())), false));
+  std::vector<Channel> channels = links.channels_between(link.source, link.target);
+  std::erase_if(channels, [&](Channel channel) { return links.is_incoming(channel); });
   if (!channels.empty()) return channels;
   const LinkSchema& schema = scorer.evidence().schema;
   return scorer.likely_channels(link.source, {}, false, [&](Channel channel) {

@@ -100,11 +100,10 @@ class Miner {
            place > 0 && place <= lasts_.size() && lasts_[place - 1].first == node; ++place) {
         const Channel last = lasts_[place - 1].second;
         chances_[extended(key, last)] +=
-            chance / static_cast<float>(std::max<std::size_t>(links_.arcs(node, last).size(), 1));
+            chance / static_cast<float>(std::max<std::size_t>(links_.degree(node, last), 1));
       }
     };
-    const std::size_t fan_out =
-        kMostMinedSteps / std::min(links_.arcs(link.source).size(), 4 * kMostFirstSteps);
+    const std::size_t fan_out = kMostMinedSteps / std::min(links_.degree(link.source), 4 * kMostFirstSteps);
     for_each_step(link.source, 4 * kMostFirstSteps, [&](NodeIndex first, Channel one, float chance) {
       if (first == link.target || first == link.source) return;
       finish(extended(1, one), first, chance);

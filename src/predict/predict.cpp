@@ -11,10 +11,6 @@
 namespace amble {
 namespace {
 
-void check_node(const Graph& graph, NodeIndex node) {
-  if (node >= graph.node_count()) throw InputError(fmt::format("there is no node of index {}", node));
-}
-
 void check_relation(const Graph& graph, RelationIndex relation) {
   if (relation != kNoRelation && relation >= graph.relations.size())
     throw InputError(fmt::format("there is no relation of index {}", relation));
@@ -34,14 +30,12 @@ std::vector<Option> options_of(PredictOptions& options) {
        "Whether to scan every vector for candidates; by default a large model uses an index, or its links"}};
 }
 
-class Predictor::Engine : public LinkScorer {
-  using LinkScorer::LinkScorer;
-};
+Predictor::Predictor(std::unique_ptr<const LinkScorer> scorer) : scorer_(std::move(scorer)) {}
 
 Predictor::Predictor(const Model& model, const Control& control) {
   require_links(model, "predicting links");
   announce("listing the links", control);
-  with_threads(control, [&] { engine_ = std::make_unique<Engine>(model, control); });
+  with_threads(control, [&] { scorer_ = std::make_unique<LinkScorer>(model, control); });
 }
 
 Predictor::Predictor(Predictor&& other) noexcept = default;
@@ -52,7 +46,7 @@ std::vector<std::vector<LikelyLink>> Predictor::predict(std::span<const Query> q
                                                         const PredictOptions& options,
                                                         const Candidates& candidates,
                                                         const Control& control) const {
-  const Graph& graph = *engine_->model().graph;
+  const Graph& graph = scorer_->graph();
   for (const Query& query : queries) {
     if (query.source == kNoNode && query.basket.empty())
       throw InputError("a query needs a source or a basket");
@@ -65,19 +59,19 @@ std::vector<std::vector<LikelyLink>> Predictor::predict(std::span<const Query> q
   }
   std::vector<std::vector<LikelyLink>> results;
   with_threads(control,
-               [&] { results = rank_links(*engine_, queries, checked(options), candidates, control); });
+               [&] { results = rank_links(*scorer_, queries, checked(options), candidates, control); });
   return results;
 }
 
 std::vector<float> Predictor::score(std::span<const Link> links, const Control& control) const {
-  const Graph& graph = *engine_->model().graph;
+  const Graph& graph = scorer_->graph();
   for (const Link& link : links) {
     if (link.source != kNoNode) check_node(graph, link.source);
     if (link.target != kNoNode) check_node(graph, link.target);
     check_relation(graph, link.relation);
   }
   std::vector<float> scores;
-  with_threads(control, [&] { scores = score_links(*engine_, links, control); });
+  with_threads(control, [&] { scores = score_links(*scorer_, links, control); });
   return scores;
 }
 

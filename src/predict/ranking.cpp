@@ -85,12 +85,10 @@ class Ranker {
     const ArcRange arcs = request.source == kNoNode ? ArcRange() : links_.arcs(request.source);
     std::size_t walks = 0;
     for (ArcIndex arc = arcs.begin; arc < arcs.end && walks < kFewWalks; ++arc)
-      walks += links_.arcs(links_.target(arc)).size();
-    for (const NodeIndex node : request.basket) walks += links_.arcs(node).size();
-    return walks == 0 ||
-           (walks < kFewWalks &&
-            options_.exact.value_or(false) + (scorer_.model().vectors.size() <= kMostNumbersWithoutLinks) >
-                0);
+      walks += links_.degree(links_.target(arc));
+    for (const NodeIndex node : request.basket) walks += links_.degree(node);
+    return walks == 0 || (walks < kFewWalks && (options_.exact.value_or(false) ||
+                                                scorer_.vectors().size() <= kMostNumbersWithoutLinks));
   }
 
   std::vector<std::vector<NodeIndex>> nearest_vectors(std::span<const Request> requests,
@@ -106,21 +104,22 @@ class Ranker {
       owners.push_back(index);
       questions.push_back(scorer_.question_of(request.source, request.basket, request.channels[0]));
       rows.push_back(request.basket.empty()
-                         ? scorer_.model().vectors.row(request.source).data()
+                         ? scorer_.vectors().row(request.source).data()
                          : directions.emplace_back(scorer_.direction_of(questions.back())).data());
     }
     if (owners.empty()) return nearest;
-    const Matrix& vectors = scorer_.model().vectors;
-    std::vector<NodeIndex> nodes = requests_.among().value_or(all_nodes(links_.graph()));
-    std::erase_if(nodes, [&](NodeIndex node) { return is_zero(vectors.row(node)); });
     const auto allows = [&](std::size_t at, NodeIndex node) {
       return schema_.affinity(questions[at].end, schema_.kind(node)) &&
              is_new(requests[owners[at]], questions[at].end, node);
     };
-    find_nearest({vectors, nodes, rows, most_ / 4, allows}, options_.exact, control,
-                 [&](std::size_t at, const std::vector<Neighbour>& found) {
-                   for (const Neighbour& neighbour : found) nearest[owners[at]].push_back(neighbour.node);
-                 });
+    const auto keep = [&](std::size_t at, const std::vector<Neighbour>& found) {
+      for (const Neighbour& neighbour : found) nearest[owners[at]].push_back(neighbour.node);
+    };
+    if (scorer_.vectors().search_file(rows, most_ / 4, allows, options_.exact, control, keep)) return nearest;
+    const Matrix& vectors = scorer_.vectors().matrix();
+    std::vector<NodeIndex> nodes = requests_.among().value_or(all_nodes(links_.graph()));
+    std::erase_if(nodes, [&](NodeIndex node) { return is_zero(vectors.row(node)); });
+    find_nearest({vectors, nodes, rows, most_ / 4, allows}, options_.exact, control, keep);
     return nearest;
   }
 
@@ -139,7 +138,7 @@ class Ranker {
     } else {
       const std::size_t enough = std::max(k_, kFewNodes) + requests_.excluded_count(request.source) +
                                  request.basket.size() +
-                                 (request.source == kNoNode ? 0 : links_.arcs(request.source).size() + 1);
+                                 (request.source == kNoNode ? 0 : links_.degree(request.source) + 1);
       for (const Kind kind : schema_.kinds_with(links_.inverse(end.channel)))
         std::ranges::copy_if(schema_.popular(end.channel, kind, enough), std::back_inserter(nodes), allows);
     }

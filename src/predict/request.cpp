@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "graph/id_lookup.h"
+#include "graph/names.h"
 
 namespace amble {
 
 Query query_of(const Graph& graph, NodeIndex source, std::string_view relation) {
-  constexpr std::string_view kInverse = "^-1";
   Query query = {.source = source};
-  if (relation.ends_with(kInverse) && std::ranges::count(graph.relations, relation, &Relation::name) == 0) {
-    relation.remove_suffix(kInverse.size());
+  if (relation.ends_with(kInverseMark) &&
+      std::ranges::count(graph.relations, relation, &Relation::name) == 0) {
+    relation.remove_suffix(kInverseMark.size());
     query.incoming = true;
   }
   if (!relation.empty()) query.relation = relation_named(graph, std::string(relation)).value();
@@ -19,7 +20,7 @@ Query query_of(const Graph& graph, NodeIndex source, std::string_view relation) 
 
 Requests::Requests(const LinkScorer& scorer, const PredictOptions& options, const Candidates& candidates)
     : scorer_(scorer),
-      graph_(*scorer.model().graph),
+      graph_(scorer.graph()),
       links_(scorer.evidence().links),
       schema_(scorer.evidence().schema),
       type_(type_named(graph_, options.type)),
@@ -31,6 +32,16 @@ Requests::Requests(const LinkScorer& scorer, const PredictOptions& options, cons
   sort_distinct(excluded_);
   for (const Link& pair : candidates.excluded_pairs) excluded_pairs_.emplace_back(pair.source, pair.target);
   std::ranges::sort(excluded_pairs_);
+}
+
+std::vector<NodeIndex> Requests::linked_nodes(NodeIndex source, bool incoming) const {
+  std::vector<NodeIndex> nodes;
+  const ArcRange arcs = links_.arcs(source);
+  for (ArcIndex arc = arcs.begin; arc < arcs.end; ++arc) {
+    if (links_.is_incoming(links_.channel(arc)) == incoming) nodes.push_back(links_.target(arc));
+  }
+  sort_distinct(nodes);
+  return nodes;
 }
 
 bool Requests::suits_far_end(NodeIndex source, RelationIndex relation) const {
@@ -60,11 +71,13 @@ Request Requests::of(const Query& query) const {
     request.channels =
         scorer_.likely_channels(query.source, request.basket, request.incoming, [&](Channel channel) {
           if (type_) return schema_.can_start({*type_, links_.inverse(channel)});
-          return query.source == kNoNode || links_.arcs(query.source, channel).size() == 0 ||
+          return query.source == kNoNode || links_.degree(query.source, channel) == 0 ||
                  !schema_.is_functional({schema_.kind(query.source), channel});
         });
   }
   if (query.source == kNoNode || request.channels.empty()) return request;
+  if (request.relation == kNoRelation && links_.by_relation())
+    request.linked = linked_nodes(query.source, request.incoming);
   std::erase_if(request.basket,
                 [&](NodeIndex node) { return links_.has_link(query.source, request.channels[0], node); });
   return request;
@@ -87,14 +100,14 @@ bool Requests::admits(const Request& request, LinkEnd end, NodeIndex target) con
     return false;
   }
   // Nothing at all is known of such a node.
-  if (links_.arcs(target).size() == 0 && is_zero(scorer_.model().vectors.row(target))) return false;
+  if (links_.degree(target) == 0 && is_zero(scorer_.vectors().row(target))) return false;
   if (links_.by_relation() || graph_.relations.empty()) return true;
   const Kind kind = schema_.kind(target);
   if (request.relation != kNoRelation)
     return schema_.relation_between(end, kind) == forward_relation(request);
   return type_ || request.source == kNoNode || !schema_.is_functional(end, kind) ||
          std::ranges::none_of(
-             links_.targets().subspan(links_.arcs(request.source).begin, links_.arcs(request.source).size()),
+             links_.targets().subspan(links_.arcs(request.source).begin, links_.degree(request.source)),
              [&](NodeIndex node) { return schema_.kind(node) == kind && node != target; });
 }
 
@@ -103,8 +116,7 @@ bool Requests::is_linked(const Request& request, Channel channel, NodeIndex targ
   if (request.source == kNoNode) return false;
   if (request.relation != kNoRelation || !links_.by_relation())
     return links_.has_link(request.source, channel, target);
-  return request.incoming ? std::ranges::binary_search(graph_.neighbours(target), request.source)
-                          : std::ranges::binary_search(graph_.neighbours(request.source), target);
+  return std::ranges::binary_search(request.linked, target);
 }
 
 std::size_t Requests::excluded_count(NodeIndex source) const {

@@ -17,6 +17,8 @@ struct Request {
   /// As the answers are to name them.
   RelationIndex relation = kNoRelation;
   bool incoming = false;
+  /// Where any of several relations would do: the nodes that one of them links already, sorted.
+  std::vector<NodeIndex> linked;
 };
 
 /// Turns queries into requests, and says which nodes a call's options and candidates let each be offered.
@@ -39,6 +41,7 @@ class Requests {
   std::size_t excluded_count(NodeIndex source) const;
 
  private:
+  std::vector<NodeIndex> linked_nodes(NodeIndex source, bool incoming) const;
   bool suits_far_end(NodeIndex source, RelationIndex relation) const;
   RelationIndex forward_relation(const Request& request) const;
 

@@ -67,7 +67,7 @@ void LinkEvidence::learnt_query(const LinkQuestion& question, std::span<float> q
   if (question.basket.empty()) return;
   std::vector<float> of_basket(query.size());
   model.basket_query(question.basket, relation, incoming, of_basket);
-  const std::size_t own = question.source == kNoNode ? 0 : links.arcs(question.source).size();
+  const std::size_t own = question.source == kNoNode ? 0 : links.degree(question.source);
   const float share =
       static_cast<float>(question.basket.size()) / static_cast<float>(question.basket.size() + own);
   for (std::size_t at = 0; at < query.size(); ++at) query[at] = std::lerp(query[at], of_basket[at], share);
@@ -142,8 +142,7 @@ float Signals::overlap(NodeIndex target) const {
 bool Signals::is_possible(NodeIndex target) {
   const Channel channel = question_.end.channel;
   return affinity(evidence_.schema.kind(target)) > kImpossible && target != question_.source &&
-         (!evidence_.schema.has_fixed_targets(channel) ||
-          links_.arcs(target, links_.inverse(channel)).size() > 0);
+         (!evidence_.schema.has_fixed_targets(channel) || links_.degree(target, links_.inverse(channel)) > 0);
 }
 
 bool Signals::is_known(NodeIndex target) const {
@@ -174,7 +173,7 @@ std::vector<NodeIndex> Signals::candidates(std::size_t most, absl::FunctionRef<b
     // Twice a kind's even share, and as many again as the source may have of them already.
     const std::size_t wanted = std::min(most / 4, most / kinds + 1) + std::min(link_count_ / kinds, most);
     for (const NodeIndex node : schema.popular(question_.end.channel, kind, wanted)) {
-      if (allows(node)) popular.offer({node, static_cast<float>(links_.arcs(node, back).size())});
+      if (allows(node)) popular.offer({node, static_cast<float>(links_.degree(node, back))});
     }
   }
   for (const Neighbour& neighbour : std::move(popular).unsorted()) nodes.push_back(neighbour.node);
@@ -192,9 +191,9 @@ std::vector<LogitFeatures> Signals::of(std::span<const NodeIndex> targets) {
                            !std::ranges::binary_search(question_.basket, target);
     const float hidden = is_hidden ? 1 : 0;
     const float strength =
-        links_.volume(target) / static_cast<float>(std::max<std::size_t>(links_.arcs(target).size(), 1));
-    row[kPopularity] = (static_cast<float>(links_.arcs(target, back).size()) - hidden) * strength;
-    row[kVolume] = (static_cast<float>(links_.arcs(target).size()) - hidden) * strength;
+        links_.volume(target) / static_cast<float>(std::max<std::size_t>(links_.degree(target), 1));
+    row[kPopularity] = (static_cast<float>(links_.degree(target, back)) - hidden) * strength;
+    row[kVolume] = (static_cast<float>(links_.degree(target)) - hidden) * strength;
     row[kOverlap] = overlap(target) / kOverlapUnit;
     // A popular target gets some votes by chance.
     const float vote_unit = kVoteUnit * std::sqrt(row[kPopularity] + 1);

@@ -61,6 +61,9 @@ struct LinkQuestion {
 struct LinkEvidence {
   /// For use inside with_threads(). The graph must outlive it.
   explicit LinkEvidence(const Graph& graph) : links(graph), schema(links) {}
+  /// From a model's index, and so must the reader.
+  LinkEvidence(const Graph& graph, const TensorReader& reader)
+      : links(graph, reader), schema(links, reader) {}
 
   LinkLists links;
   LinkSchema schema;

@@ -11,6 +11,15 @@
 
 namespace amble {
 
+float cosine_with(std::span<const float> unit, std::span<const float> vector) {
+  const float square = kernels::dot(vector.data(), vector.data(), vector.size());
+  if (is_usual_square(square))
+    return kernels::dot(unit.data(), vector.data(), vector.size()) / std::sqrt(square);
+  std::vector<float> scaled(vector.size());
+  normalise(vector, scaled);
+  return kernels::dot(unit.data(), scaled.data(), vector.size());
+}
+
 void quantize(std::span<const float> unit, std::span<std::int16_t> quantized) {
   // Made positive, a number is rounded by truncation, which vectorises where std::round does not.
   constexpr int kLift = 32768;

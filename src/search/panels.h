@@ -15,6 +15,14 @@ using kernels::kPanelWidth;
 /// What 1 becomes in 16 bits. It leaves room for rounding in a product of two unit vectors.
 inline constexpr float kUnitScale = 32000;
 
+/// The most that float arithmetic moves the cosine of vectors of this length.
+inline double float_cosine_error(std::size_t dimensions) {
+  return (static_cast<double>(dimensions) + 100) * 1e-7;
+}
+
+/// The score of every search.
+float cosine_with(std::span<const float> unit, std::span<const float> vector);
+
 /// Rounds a vector of unit length to 16 bits. `rounded` may be longer.
 void quantize(std::span<const float> unit, std::span<std::int16_t> quantized);
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "kernels/dense.h"
+#include "kernels/simd.h"
 #include "linalg/normalise.h"
 
 namespace amble {
@@ -22,7 +22,8 @@ std::int32_t rounding_margin(std::size_t dimensions) {
   // With S = kUnitScale, rounding moves a vector of length S by at most sqrt(d) / 2, and so a product by
   // S sqrt(d). The rest allows for the rounding of floats.
   const auto count = static_cast<double>(dimensions);
-  const double error = 1.05 * kUnitScale * std::sqrt(count) + (count + 100) * 1e-7 * kUnitScale * kUnitScale;
+  const double error =
+      1.05 * kUnitScale * std::sqrt(count) + float_cosine_error(dimensions) * kUnitScale * kUnitScale;
   return static_cast<std::int32_t>(2 * error);
 }
 
@@ -129,13 +130,7 @@ TopK& Scanner::best(std::size_t row) {
 }
 
 float Scanner::cosine(std::size_t row, NodeIndex node) const {
-  const std::span<const float> vector = search_.vectors.row(node);
-  const float* unit = units_.row(row).data();
-  const float square = kernels::dot(vector.data(), vector.data(), vector.size());
-  if (is_usual_square(square)) return kernels::dot(unit, vector.data(), vector.size()) / std::sqrt(square);
-  std::vector<float> scaled(vector.size());
-  normalise(vector, scaled);
-  return kernels::dot(unit, scaled.data(), vector.size());
+  return cosine_with(units_.row(row), search_.vectors.row(node));
 }
 
 }  // namespace amble

@@ -1,3 +1,5 @@
+#include "search/similar.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,7 +7,6 @@
 #include <cmath>
 
 #include "amble/error.h"
-#include "amble/search.h"
 #include "base/shown.h"
 #include "base/threads.h"
 #include "graph/id_lookup.h"
@@ -28,27 +29,29 @@ struct SearchCopy {
 
 namespace {
 
-std::vector<NodeIndex> candidates_of(const Model& model, std::optional<TypeIndex> type) {
-  std::vector<NodeIndex> candidates = all_nodes(*model.graph);
+std::vector<NodeIndex> candidates_of(const Graph& graph, const Matrix& vectors,
+                                     std::optional<TypeIndex> type) {
+  std::vector<NodeIndex> candidates = all_nodes(graph);
   std::erase_if(candidates, [&](NodeIndex node) {
-    return (type && model.graph->type(node) != *type) || is_zero(model.vectors.row(node));
+    return (type && graph.type(node) != *type) || is_zero(vectors.row(node));
   });
   return candidates;
 }
 
 /// `query_nodes` has the node of each query, which is left out of its own result.
-std::vector<std::vector<Neighbour>> answer(const Model& model, std::span<const float* const> queries,
+std::vector<std::vector<Neighbour>> answer(const Searched& searched, std::span<const float* const> queries,
                                            std::span<const NodeIndex> query_nodes,
-                                           const SimilarOptions& options, const Control& control,
-                                           const SearchCopy* copy = nullptr) {
-  if (copy != nullptr && (copy->rows != model.vectors.rows() || copy->columns != model.vectors.columns())) {
+                                           const SimilarOptions& options, const Control& control) {
+  const NodeVectors& vectors = searched.vectors;
+  const SearchCopy* copy = searched.copy;
+  if (copy != nullptr && (copy->rows != vectors.rows() || copy->columns != vectors.columns())) {
     throw InputError("the search copy is of another model");
   }
-  const std::optional<TypeIndex> type = type_named(*model.graph, options.type);
-  const bool copied = copy != nullptr && !type;
-  const std::vector<NodeIndex> own = copied ? std::vector<NodeIndex>() : candidates_of(model, type);
+  const std::optional<TypeIndex> type = type_named(searched.graph, options.type);
   std::vector<std::vector<Neighbour>> results(queries.size());
-  const auto is_other = [&](std::size_t query, NodeIndex node) { return node != query_nodes[query]; };
+  const auto allows = [&](std::size_t query, NodeIndex node) {
+    return node != query_nodes[query] && (!type || searched.graph.type(node) == *type);
+  };
   const auto keep = [&](std::size_t query, std::vector<Neighbour> nearest) {
     // Rounding can carry a cosine past 1.
     for (Neighbour& neighbour : nearest) neighbour.score = std::clamp(neighbour.score, -1.0F, 1.0F);
@@ -56,7 +59,11 @@ std::vector<std::vector<Neighbour>> answer(const Model& model, std::span<const f
   };
   const auto k = static_cast<std::size_t>(checked(options).k);
   with_threads(control, [&] {
-    find_nearest({model.vectors, copied ? copy->candidates : own, queries, k, is_other,
+    if (vectors.search_file(queries, k, allows, options.exact, control, keep)) return;
+    const bool copied = copy != nullptr && !type;
+    const std::vector<NodeIndex> own =
+        copied ? std::vector<NodeIndex>() : candidates_of(searched.graph, vectors.matrix(), type);
+    find_nearest({vectors.matrix(), copied ? copy->candidates : own, queries, k, allows,
                   copied ? &copy->panels : nullptr},
                  options.exact, control, keep);
   });
@@ -96,7 +103,7 @@ std::vector<Option> options_of(SimilarOptions& options) {
 
 std::shared_ptr<const SearchCopy> make_search_copy(const Model& model, const Control& control) {
   const Matrix& vectors = model.vectors;
-  const std::vector<NodeIndex> candidates = candidates_of(model, std::nullopt);
+  const std::vector<NodeIndex> candidates = candidates_of(*model.graph, vectors, std::nullopt);
   std::shared_ptr<const SearchCopy> copy;
   with_threads(control, [&] {
     copy = std::make_shared<SearchCopy>(
@@ -105,22 +112,30 @@ std::shared_ptr<const SearchCopy> make_search_copy(const Model& model, const Con
   return copy;
 }
 
-std::vector<std::vector<Neighbour>> similar(const Model& model, std::span<const NodeIndex> nodes,
-                                            const SimilarOptions& options, const Control& control,
-                                            const SearchCopy* copy) {
-  check_query_nodes(model, nodes, control);
-  std::vector<const float*> queries(nodes.size());
-  std::ranges::transform(nodes, queries.begin(),
-                         [&](NodeIndex node) { return model.vectors.row(node).data(); });
-  return answer(model, queries, nodes, options, control, copy);
+std::vector<std::vector<Neighbour>> nearest_to_nodes(const Searched& searched,
+                                                     std::span<const NodeIndex> nodes,
+                                                     const SimilarOptions& options, const Control& control) {
+  std::vector<const float*> queries;
+  std::size_t zeros = 0;
+  for (const NodeIndex node : nodes) {
+    check_node(searched.graph, node);
+    const std::span<const float> vector = searched.vectors.row(node);
+    queries.push_back(vector.data());
+    if (is_zero(vector) && zeros++ == 0) {
+      control.note(fmt::format(
+          "Nothing is listed for {}: its vector is zero, as for any node that neither links nor content tie "
+          "to the others.",
+          shown(searched.graph.ids[node])));
+    }
+  }
+  return answer(searched, queries, nodes, options, control);
 }
 
-std::vector<Neighbour> similar_to_vector(const Model& model, std::span<const float> vector,
-                                         const SimilarOptions& options, const Control& control,
-                                         const SearchCopy* copy) {
-  if (vector.size() != model.vectors.columns()) {
+std::vector<Neighbour> nearest_to_vector(const Searched& searched, std::span<const float> vector,
+                                         const SimilarOptions& options, const Control& control) {
+  if (vector.size() != searched.vectors.columns()) {
     throw InputError(fmt::format("the vector's length is {}, and that of the model's vectors is {}",
-                                 vector.size(), model.vectors.columns()));
+                                 vector.size(), searched.vectors.columns()));
   }
   const auto bad = std::ranges::find_if_not(vector, [](float value) { return std::isfinite(value); });
   if (bad != vector.end()) {
@@ -128,7 +143,19 @@ std::vector<Neighbour> similar_to_vector(const Model& model, std::span<const flo
                                  bad - vector.begin() + 1, *bad));
   }
   if (is_zero(vector)) throw InputError("the vector is zero, and so has no direction to search in");
-  return answer(model, std::array{vector.data()}, std::array{kNoNode}, options, control, copy)[0];
+  return answer(searched, std::array{vector.data()}, std::array{kNoNode}, options, control)[0];
+}
+
+std::vector<std::vector<Neighbour>> similar(const Model& model, std::span<const NodeIndex> nodes,
+                                            const SimilarOptions& options, const Control& control,
+                                            const SearchCopy* copy) {
+  return nearest_to_nodes({*model.graph, NodeVectors(model.vectors), copy}, nodes, options, control);
+}
+
+std::vector<Neighbour> similar_to_vector(const Model& model, std::span<const float> vector,
+                                         const SimilarOptions& options, const Control& control,
+                                         const SearchCopy* copy) {
+  return nearest_to_vector({*model.graph, NodeVectors(model.vectors), copy}, vector, options, control);
 }
 
 std::vector<Neighbour> similar_to_text(const Model& model, std::string_view text,
@@ -145,7 +172,8 @@ std::vector<Neighbour> similar_to_text(const Model& model, std::string_view text
       throw InputError(fmt::format("no node with a vector has any of the words in {}", shown(text)));
     }
   });
-  return answer(model, std::array<const float*, 1>{query.data()}, std::array{kNoNode}, options, control)[0];
+  return answer({*model.graph, NodeVectors(model.vectors)}, std::array<const float*, 1>{query.data()},
+                std::array{kNoNode}, options, control)[0];
 }
 
 }  // namespace amble

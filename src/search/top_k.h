@@ -24,7 +24,7 @@ class TopK {
   /// A score that an offer has to reach.
   float threshold() const { return threshold_; }
   void offer(Neighbour neighbour) {
-    if (neighbour.score < threshold_) return;
+    if (!(neighbour.score >= threshold_)) return;  // NaN would upset the sorting.
     if (kept_.empty()) kept_.reserve(2 * std::min<std::size_t>(k_, 256));
     kept_.push_back(neighbour);
     if (kept_.size() >= 2 * k_) trim();

@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <atomic>
 #include <mutex>
+#include <utility>
 
 #include "amble/queries.h"
 #include "graph/id_index.h"
+#include "graph/id_lookup.h"
 #include "graph/names.h"
 #include "graph/title_index.h"
 #include "io/graph/column_names.h"
@@ -12,6 +15,9 @@
 
 namespace amble {
 namespace {
+
+/// Indexing all ids takes about as long as so many scans of them.
+constexpr std::size_t kScansBeforeIndexing = 8;
 
 /// The name as it was before an export: pandas writes 7 as "7.0" in a column with gaps, and macOS writes
 /// a letter and its accent as two characters.
@@ -23,9 +29,14 @@ std::string respelt(std::string_view name) {
 }  // namespace
 
 struct NodeFinder::Index {
-  explicit Index(const Graph& of) : graph(of), prefixes(Sides(of).names()) {}
+  Index(const Graph& of, std::vector<std::string> id_prefixes)
+      : graph(of), prefixes(std::move(id_prefixes)), titles(of.titles) {}
 
   NodeIndex find_id(std::string_view id) {
+    if (scans < kScansBeforeIndexing) {
+      ++scans;
+      return position_in(graph.ids, id);
+    }
     std::call_once(ids_indexed, [&] { ids.add_all(graph.ids); });
     return ids.find(id);
   }
@@ -44,23 +55,23 @@ struct NodeFinder::Index {
     return only;
   }
 
-  NodeIndex find_title(std::string_view title) {
-    std::call_once(titles_indexed, [&] { titles.emplace(graph.titles); });
-    const std::vector<NodeIndex> nodes = titles->find(title);  // NOLINT(bugprone-unchecked-optional-access)
+  NodeIndex find_title(std::string_view title) const {
+    const std::vector<NodeIndex> nodes = titles.find(title);
     return nodes.size() == 1 ? nodes[0] : kNoNode;
   }
 
   const Graph& graph;
   /// The types, the sources' first, if every id starts with one; else none.
   std::vector<std::string> prefixes;
-  /// Each is made when it is first needed.
+  std::atomic<std::size_t> scans = 0;
   std::once_flag ids_indexed;
   IdIndex ids;
-  std::once_flag titles_indexed;
-  std::optional<TitleIndex> titles;
+  TitleIndex titles;
 };
 
-NodeFinder::NodeFinder(const Graph& graph) : index_(std::make_unique<Index>(graph)) {}
+NodeFinder::NodeFinder(const Graph& graph) : NodeFinder(graph, Sides(graph).names()) {}
+NodeFinder::NodeFinder(const Graph& graph, std::vector<std::string> id_prefixes)
+    : index_(std::make_unique<Index>(graph, std::move(id_prefixes))) {}
 NodeFinder::NodeFinder(NodeFinder&& other) noexcept = default;
 NodeFinder& NodeFinder::operator=(NodeFinder&& other) noexcept = default;
 NodeFinder::~NodeFinder() = default;

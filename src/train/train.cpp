@@ -6,6 +6,7 @@
 #include "graph/validation.h"
 #include "io/model/save.h"
 #include "predict/fit.h"
+#include "store/index.h"
 #include "train/training.h"
 
 namespace amble {
@@ -37,7 +38,8 @@ Model train(std::shared_ptr<const Graph> graph, const TrainOptions& options, con
     if (keep == Keep::kEverything) timeline.expect_after(fit_filter_seconds(*graph));
     model = Training(*graph, options, timeline.control(), files, {.keep = keep, .in_memory = true}, nullptr)
                 .model();
-    if (keep == Keep::kEverything) model.parameters.tables.merge(fit_filter(*graph, control));
+    if (keep == Keep::kEverything)
+      model.parameters.tables.merge(fit_filter(evidence_of(*graph, control).get(), control));
   });
   model.graph = known_valid(std::move(graph));
   return model;
@@ -70,7 +72,12 @@ TrainOptions train_to_file(std::shared_ptr<const Graph> graph, const std::filesy
     model.history = std::move(state.history);
     model.parameters.arrays = std::move(state.parameters.arrays);
     gatherer.on_rank_zero([&] {
-      if (kept_by(path) == Keep::kEverything) model.parameters.tables = fit_filter(*model.graph, control);
+      if (kept_by(path) == Keep::kEverything) {
+        const auto evidence = evidence_of(*model.graph, control);
+        model.parameters.tables = fit_filter(evidence.get(), control);
+        if (is_worth_indexing(*model.graph, rows.vectors))
+          rows.add_index = index_of(*model.graph, rows.vectors, evidence);
+      }
       for (const auto& [name, table] : model.parameters.tables) rows.tables[name] = RowSource::of(table);
       save_or_rescue(path, [&](const std::filesystem::path& to) { save_rows(model, rows, to, control); });
     });

@@ -86,7 +86,8 @@ class Translator {
                   "the column out with {}, or train again",
                   shown(relation.name), mention("columns")));
     }
-    return relation_called(relation.name, relation.inverse == own ? relation.name : relation.name + "^-1");
+    return relation_called(relation.name,
+                           relation.inverse == own ? relation.name : inverse_name(relation.name));
   }
 
   /// Adds it if it is new.

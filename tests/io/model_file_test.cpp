@@ -156,10 +156,7 @@ TEST(ModelFile, RefusesAGraphThatBreaksItsInvariants) {
     // to_bytes() would refuse it.
     const Model model = shop_model(graph);
     std::string bytes;
-    write_model(model, ModelRows::of(model),
-                {.write = [&](std::string_view piece) { bytes += piece; },
-                 .rewrite = [&](std::uint64_t at,
-                                std::string_view piece) { bytes.replace(at, piece.size(), piece); }});
+    write_model(model, ModelRows::of(model), ByteSink::of(bytes));
     EXPECT_THAT([&] { from_bytes(bytes); }, refuses_with(fault.first + " must"));
   }
 }

@@ -8,10 +8,11 @@
 #include "amble/features.h"
 #include "amble/files.h"
 #include "amble/groups.h"
-#include "amble/search.h"
+#include "amble/open_model.h"
 #include "amble/update.h"
 #include "io/support.h"
 #include "methods/recipes.h"
+#include "support/indexed.h"
 #include "support/thread_ranks.h"
 
 namespace amble {
@@ -63,6 +64,15 @@ TEST(ShortRuns, SearchAndPredict) {
   for (const bool exact : {true, false})
     EXPECT_THAT(similar(model, nodes, {.k = 2, .exact = exact}).back(), SizeIs(2));
   EXPECT_THAT(predict(model, std::span(nodes).first(80), {.known = true}).back(), SizeIs(10));
+}
+
+TEST(ShortRuns, AskAnOpenModel) {
+  const Folder folder;
+  const OpenModel model(folder.write("m.amble", indexed_bytes(untrained_model(8))));
+  EXPECT_THAT(model.similar(std::array<NodeIndex, 1>{7}).back(), SizeIs(10));
+  std::vector<Query> queries;
+  for (NodeIndex node = 0; node < 80; ++node) queries.push_back({.source = node});
+  EXPECT_THAT(model.predictor().predict(queries).back(), SizeIs(10));
 }
 
 TEST(ShortRuns, UpdateAndScore) {

@@ -61,14 +61,6 @@ std::string read_to_end(ByteSource& source, const Control& control) {
   return bytes;
 }
 
-bool is_tensor_file(const fs::path& path) {
-  if (std::error_code ignored; path == "-" || !fs::is_regular_file(path, ignored)) return false;
-  const RandomAccess file = RandomAccess::of_file(path);
-  std::string start(std::min<std::uint64_t>(file.size, kStartBytes), '\0');
-  file.read(0, start);
-  return starts_like_safetensors(start);
-}
-
 Model read_any(const fs::path& path, Keep keep, const Control& control, const VectorConsumer& consume) {
   const auto read_tensors = [&](RandomAccess file) {
     const TensorReader reader(std::move(file), FileKind::kModel);
@@ -78,6 +70,8 @@ Model read_any(const fs::path& path, Keep keep, const Control& control, const Ve
   };
   const std::optional<FileFormat> named = file_format_of(path);
   if (is_tensor_file(path)) return read_tensors(RandomAccess::of_file(path));
+  if (const auto array = consume ? std::nullopt : open_npy_vectors(path, control))
+    return {array->graph, read_matrix(array->vectors)};
   FileLock lock = named == FileFormat::kNpy ? lock_against_commits(path) : FileLock();
   ByteSource source(path, control.cancelled);
   const std::string start(source.peek(kStartBytes));
@@ -97,6 +91,14 @@ Model read_any(const fs::path& path, Keep keep, const Control& control, const Ve
 }
 
 }  // namespace
+
+bool is_tensor_file(const fs::path& path) {
+  if (std::error_code ignored; path == "-" || !fs::is_regular_file(path, ignored)) return false;
+  const RandomAccess file = RandomAccess::of_file(path);
+  std::string start(std::min<std::uint64_t>(file.size, kStartBytes), '\0');
+  file.read(0, start);
+  return starts_like_safetensors(start);
+}
 
 Model load(const fs::path& path, const Control& control, Keep keep) {
   announce("loading", control);

@@ -9,6 +9,9 @@
 
 namespace amble {
 
+/// Whether it is a regular file that starts as a model or a checkpoint does.
+bool is_tensor_file(const std::filesystem::path& path);
+
 /// Takes a file's vectors one by one, on the calling thread. They are finite and equally long.
 using VectorConsumer = std::function<void(std::string_view id, std::span<const float> vector)>;
 

@@ -85,9 +85,20 @@ std::vector<LossRecord> read_history(const TensorReader& reader) {
 }
 
 void check_vector_shape(const TensorReader& reader, std::size_t nodes) {
-  const Shape& shape = reader.shape_of("vectors");
+  const Shape& shape = reader.shape_of(kVectorsTensor);
   if (shape[0] != nodes || shape[1] == 0 || shape[1] > kMaxDimensions)
     throw reader.damaged("it has not one vector for each node");
+}
+
+/// Without its vectors and parameters.
+Model read_model_around(Graph (*read_graph)(const TensorReader&), const TensorReader& reader) {
+  Model model;
+  model.options = read_options(reader);
+  model.graph = known_valid(std::make_shared<const Graph>(read_graph(reader)));
+  check_vector_shape(reader, model.graph->node_count());
+  model.history = read_history(reader);
+  model.metadata = read_metadata(reader);
+  return model;
 }
 
 }  // namespace
@@ -102,7 +113,7 @@ void write_model(const Model& model, const ModelRows& rows, const ByteSink& sink
   TensorWriter writer(FileKind::kModel);
   const auto add = [&](const std::string& name, const auto& tensor) { writer.add(name, tensor); };
   writer.set("options", options_as_json(checked(model.options)));
-  add("vectors", rows.vectors);
+  add(kVectorsTensor, rows.vectors);
   for_each_array(*model.graph, add);
   Schema schema = Schema::of(*model.graph);
   schema.for_each_array(add);
@@ -116,6 +127,7 @@ void write_model(const Model& model, const ModelRows& rows, const ByteSink& sink
   history.for_each_array(add);
   const StringList metadata = flattened(model.metadata);
   add(kMetadataTensor, metadata);
+  if (rows.add_index) rows.add_index(writer);
   writer.write(sink);
 }
 
@@ -123,23 +135,25 @@ void scan_vectors(const TensorReader& reader, const VectorConsumer& consume) {
   StringList ids;
   reader.read("graph.ids", ids);
   check_vector_shape(reader, ids.size());
-  const std::size_t columns = reader.shape_of("vectors")[1];
-  reader.scan("vectors", [&](std::size_t first, std::span<const float> values) {
+  const std::size_t columns = reader.shape_of(kVectorsTensor)[1];
+  reader.scan(kVectorsTensor, [&](std::size_t first, std::span<const float> values) {
     for (std::size_t row = 0; row < values.size() / columns; ++row)
       consume(ids[first + row], values.subspan(row * columns, columns));
   });
 }
 
 Model read_model(const TensorReader& reader, Keep keep) {
-  Model model;
-  model.options = read_options(reader);
-  model.graph = known_valid(std::make_shared<const Graph>(read_graph_tensors(reader)));
-  check_vector_shape(reader, model.graph->node_count());
-  reader.read("vectors", model.vectors);
-  if (keep == Keep::kEverything) model.parameters = read_parameters(reader);
+  Model model = read_model_around(read_graph_tensors, reader);
+  reader.read(kVectorsTensor, model.vectors);
   if (keep == Keep::kRelations) model.parameters = read_link_tables(reader);
-  model.history = read_history(reader);
-  model.metadata = read_metadata(reader);
+  if (keep == Keep::kEverything) model.parameters = read_parameters(reader);
+  reader.verify_under(kIndexPrefix);
+  return model;
+}
+
+Model read_model_outline(const TensorReader& reader) {
+  Model model = read_model_around(read_graph_outline, reader);
+  model.parameters = read_predictor_tables(reader);
   return model;
 }
 

@@ -12,22 +12,8 @@ namespace {
 
 constexpr const char* kArrayPrefix = "arrays/";
 
-}  // namespace
-
-Schema Schema::of(const Graph& graph) {
-  Schema schema;
-  schema.directed.push_back(graph.directed ? 1 : 0);
-  for (const std::string& name : graph.type_names) schema.type_names.push_back(name);
-  for (const Relation& relation : graph.relations) {
-    schema.relation_names.push_back(relation.name);
-    schema.inverses.push_back(relation.inverse);
-    schema.added.push_back(relation.added ? 1 : 0);
-  }
-  for (const Features& features : graph.features) schema.text_models.push_back(features.text_model);
-  return schema;
-}
-
-Graph read_graph_tensors(const TensorReader& reader) {
+/// A graph without nodes yet.
+Graph read_schema(const TensorReader& reader) {
   const auto read = [&](const std::string& name, auto& tensor) { reader.read(name, tensor); };
   Schema schema;
   schema.for_each_array(read, reader.version());
@@ -47,11 +33,48 @@ Graph read_graph_tensors(const TensorReader& reader) {
   }
   for (std::size_t index = 0; index < schema.text_models.size(); ++index)
     graph.features.push_back({.text_model = std::string(schema.text_models[index])});
-  for_each_array(graph, read, reader.version());
-  if (const std::string rule(broken_rule(graph)); !rule.empty()) {
+  return graph;
+}
+
+void check_rules(const Graph& graph, const TensorReader& reader) {
+  if (const std::string rule(broken_rule(graph)); !rule.empty())
     throw reader.damaged("in its graph, " + rule);
+}
+
+}  // namespace
+
+Schema Schema::of(const Graph& graph) {
+  Schema schema;
+  schema.directed.push_back(graph.directed ? 1 : 0);
+  for (const std::string& name : graph.type_names) schema.type_names.push_back(name);
+  for (const Relation& relation : graph.relations) {
+    schema.relation_names.push_back(relation.name);
+    schema.inverses.push_back(relation.inverse);
+    schema.added.push_back(relation.added ? 1 : 0);
   }
+  for (const Features& features : graph.features) schema.text_models.push_back(features.text_model);
+  return schema;
+}
+
+Graph read_graph_tensors(const TensorReader& reader) {
+  Graph graph = read_schema(reader);
+  const auto read = [&](const std::string& name, auto& tensor) { reader.read(name, tensor); };
+  for_each_array(graph, read, reader.version());
+  check_rules(graph, reader);
   if (reader.version() < 2 && graph.relations.empty()) graph.sides = sides_by_colouring(graph);
+  return graph;
+}
+
+Graph read_graph_outline(const TensorReader& reader) {
+  Graph graph = read_schema(reader);
+  graph.features.clear();
+  const auto read_if_named = [&](const std::string& name, auto& tensor) {
+    const void* part = &tensor;
+    if (part == &graph.ids || part == &graph.titles || part == &graph.node_types) reader.read(name, tensor);
+  };
+  for_each_array(graph, read_if_named, reader.version());
+  graph.offsets.resize(graph.ids.size() + 1);
+  check_rules(graph, reader);
   return graph;
 }
 
@@ -75,16 +98,21 @@ Parameters read_parameters(const TensorReader& reader) {
   return parameters;
 }
 
-Parameters read_link_tables(const TensorReader& reader) {
-  const std::vector<std::string> names = reader.names_under(kTablePrefix);
-  const bool has_matrices =
-      std::ranges::count(names, kDiscriminatorTable) + std::ranges::count(names, kRelationTable) == 2;
+Parameters read_predictor_tables(const TensorReader& reader) {
   Parameters parameters;
-  for (const std::string& name : names) {
-    if (name.starts_with(kPredictorPrefix) ||
-        (has_matrices && (name == kDiscriminatorTable || name == kRelationTable)))
-      reader.read(kTablePrefix + name, parameters.tables[name]);
+  for (const std::string& name : reader.names_under(kTablePrefix)) {
+    if (name.starts_with(kPredictorPrefix)) reader.read(kTablePrefix + name, parameters.tables[name]);
   }
+  return parameters;
+}
+
+Parameters read_link_tables(const TensorReader& reader) {
+  Parameters parameters = read_predictor_tables(reader);
+  const std::vector<std::string> names = reader.names_under(kTablePrefix);
+  if (std::ranges::count(names, kDiscriminatorTable) + std::ranges::count(names, kRelationTable) < 2)
+    return parameters;
+  for (const std::string name : {kDiscriminatorTable, kRelationTable})
+    reader.read(kTablePrefix + name, parameters.tables[name]);
   return parameters;
 }
 

@@ -2,7 +2,7 @@
 
 #include "amble/graph.h"
 #include "amble/model.h"
-#include "io/model/safetensors.h"
+#include "io/model/tensor_writer.h"
 
 // How the parts of a model become tensors, for model files and checkpoints alike.
 
@@ -58,6 +58,8 @@ struct Schema {
 
 /// Throws InputError unless the graph keeps the invariants that Graph states.
 Graph read_graph_tensors(const TensorReader& reader);
+/// The same with only what names the nodes and their links: no arcs, texts or features.
+Graph read_graph_outline(const TensorReader& reader);
 
 using TableSources = std::map<std::string, RowSource>;
 using NamedArrays = decltype(Parameters::arrays);
@@ -73,6 +75,7 @@ NamedArrays read_arrays(const TensorReader& reader);
 Parameters read_parameters(const TensorReader& reader);
 /// The predictor's tables, and kRelationTable and kDiscriminatorTable if the file has both.
 Parameters read_link_tables(const TensorReader& reader);
+Parameters read_predictor_tables(const TensorReader& reader);
 
 /// Keys and values in turn. As a tensor they escape the header's limits of size and encoding.
 StringList flattened(const Metadata& metadata);

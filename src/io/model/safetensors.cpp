@@ -1,153 +1,38 @@
 #include "io/model/safetensors.h"
 
 #include <absl/strings/numbers.h>
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "amble/array.h"
 #include "base/compose.h"
 #include "base/memory.h"
+#include "base/row_source.h"
 #include "base/threads.h"
 #include "graph/validation.h"
-#include "io/stream/descriptor.h"
 
 namespace amble {
 namespace {
 
 constexpr std::size_t kLengthBytes = sizeof(std::uint64_t);
 constexpr std::uint64_t kLongestHeader = 100'000'000;  // The limit of safetensors itself.
-constexpr std::size_t kAlignment = 64;
-constexpr std::size_t kLongestWrite = std::size_t{16} << 20U;
-constexpr const char* kMetadataKey = "__metadata__";
-/// The header's checksum, then those of the other tensors in the order of their names.
-constexpr const char* kChecksums = "checksums";
+/// So many bytes are still in the cache when they are checked.
+constexpr std::size_t kLongestRead = 64 * kTensorBlock;
+
+}  // namespace
 
 std::string name_of(FileKind kind) {
   return kind == FileKind::kModel ? "amble model" : "amble checkpoint";
 }
 
-/// 0 for a dtype that amble never writes.
 std::uint64_t element_size(const std::string& dtype) {
   static const std::map<std::string, std::uint64_t> kSizes = {{"U8", 1},  {"U16", 2}, {"U32", 4},
                                                               {"U64", 8}, {"F32", 4}, {"F64", 8}};
   const auto found = kSizes.find(dtype);
   return found == kSizes.end() ? 0 : found->second;
-}
-
-}  // namespace
-
-ByteSink ByteSink::of(AtomicFile& file, const Control& control) {
-  ByteSink sink = {[&](std::string_view bytes) {
-    control.throw_if_cancelled();
-    file.write(bytes);
-  }};
-  if (file.can_rewrite()) sink.rewrite = std::bind_front(&AtomicFile::rewrite, &file);
-  return sink;
-}
-
-TensorWriter::TensorWriter(FileKind kind)
-    : metadata_{{"kind", name_of(kind)}, {"format_version", std::to_string(kFormatVersion)}} {}
-
-void TensorWriter::add(std::string name, RowSource matrix) {
-  tensors_.push_back(
-      {std::move(name), dtype_of<float>(), {matrix.rows, matrix.columns}, {}, std::move(matrix)});
-}
-
-void TensorWriter::add(const std::string& name, const StringList& strings) {
-  add(name + ".bytes", strings.bytes);
-  add(name + ".offsets", strings.offsets);
-}
-
-std::string TensorWriter::header_of(const std::vector<Tensor>& tensors) const {
-  nlohmann::json json;
-  json[kMetadataKey] = metadata_;
-  std::uint64_t offset = 0;
-  for (const Tensor& tensor : tensors) {
-    json[tensor.name] = {
-        {"dtype", tensor.dtype}, {"shape", tensor.shape}, {"data_offsets", {offset, offset + tensor.size()}}};
-    offset += tensor.size();
-  }
-  std::string header = json.dump();
-  while ((kLengthBytes + header.size()) % kAlignment != 0) header += ' ';
-  return header;
-}
-
-std::uint64_t TensorWriter::Tensor::stream_to(absl::FunctionRef<void(std::string_view)> consume) const {
-  RunningChecksum sum;
-  const auto pass_on = [&](std::string_view piece) {
-    sum.add(piece);
-    consume(piece);
-  };
-  for (std::size_t done = 0; done < bytes.size(); done += kLongestWrite)
-    pass_on(bytes.substr(done, kLongestWrite));
-  matrix.for_each_block([&](std::size_t /*first_row*/, std::span<const float> values) {
-    if (find_not_finite(values) < values.size())
-      throw Error(fmt::format("'{}' holds a value that is not finite, so nothing was written", name));
-    pass_on(bytes_of(values));
-  });
-  return std::move(sum).finish();
-}
-
-void TensorWriter::write(const ByteSink& sink) const {
-  std::vector<Tensor> tensors = tensors_;
-  std::ranges::sort(tensors, {}, &Tensor::name);
-  std::vector<std::uint64_t> checksums(tensors.size() + 1);
-  std::map<std::string, std::uint64_t*> checksum_of;
-  for (std::size_t index = 0; index < tensors.size(); ++index) {
-    checksum_of[tensors[index].name] = &checksums[index + 1];
-    if (!sink.rewrite) checksums[index + 1] = tensors[index].stream_to([](std::string_view /*bytes*/) {});
-  }
-  tensors.push_back({kChecksums, dtype_of<std::uint64_t>(), {checksums.size()}, bytes_of(checksums)});
-  // safetensors allows no padding between tensors; with the widest elements first, none is needed.
-  std::ranges::stable_sort(tensors, std::greater(), [](const Tensor& t) { return element_size(t.dtype); });
-  const std::string header = header_of(tensors);
-  checksums[0] = checksum(header);
-
-  sink.write(bytes_of(std::array<std::uint64_t, 1>{header.size()}));
-  sink.write(header);
-  std::uint64_t written = kLengthBytes + header.size();
-  std::uint64_t checksums_at = 0;
-  for (const Tensor& tensor : tensors) {
-    const std::uint64_t sum = tensor.stream_to(sink.write);
-    if (tensor.name == kChecksums) {
-      checksums_at = written;
-    } else {
-      *checksum_of[tensor.name] = sum;
-    }
-    written += tensor.size();
-  }
-  if (sink.rewrite) sink.rewrite(checksums_at, bytes_of(checksums));
-}
-
-RandomAccess RandomAccess::of_file(const std::filesystem::path& path) {
-  const auto unreadable = [name = path.string()](std::string_view reason) {
-    return InputError(fmt::format("{}: cannot be read: {}", name, reason));
-  };
-  const auto file = std::make_shared<Descriptor>(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status {};
-  if (!file->is_open() || fstat(file->get(), &status) != 0) throw unreadable(system_reason());
-  const auto read = [=](std::uint64_t offset, std::span<char> into) {
-    while (!into.empty()) {
-      const ssize_t count = pread(file->get(), into.data(), into.size(), static_cast<off_t>(offset));
-      if (count < 0 && errno == EINTR) continue;
-      if (count <= 0) throw unreadable(count == 0 ? "it shrank while it was read" : system_reason());
-      into = into.subspan(static_cast<std::size_t>(count));
-      offset += static_cast<std::uint64_t>(count);
-    }
-  };
-  return {path.string(), static_cast<std::uint64_t>(status.st_size), read};
-}
-
-RandomAccess RandomAccess::of_memory(std::string name, std::string_view bytes) {
-  return {std::move(name), bytes.size(), [bytes](std::uint64_t offset, std::span<char> into) {
-            std::ranges::copy(bytes.substr(offset, into.size()), into.begin());
-          }};
 }
 
 bool starts_like_safetensors(std::string_view start) {
@@ -169,6 +54,7 @@ TensorReader::TensorReader(RandomAccess source, FileKind kind, Checksums checksu
 }
 
 InputError TensorReader::damaged(std::string_view cause) const {
+  if (source_.has_changed()) return changed_while_open(name());
   return InputError{fmt::format("{}: the file is damaged: {}. Copy it again from its source, or train again.",
                                 name(), cause)};
 }
@@ -252,16 +138,19 @@ void TensorReader::check_layout() const {
 }
 
 void TensorReader::read_checksums(const std::string& header) {
-  const Entry& stored = entry(kChecksums, dtype_of<std::uint64_t>(), 1);
-  if (stored.shape[0] != entries_.size()) throw damaged("it has not one checksum for each tensor");
-  std::vector<std::uint64_t> checksums(entries_.size());
-  source_.read(data_start_ + stored.begin, writable_bytes_of(checksums));
-  entries_.erase(kChecksums);
-  auto next = checksums.begin();
-  if (*next != checksum(header) && checksums_ == Checksums::kVerify) {
+  const Entry stored = entry(kChecksumsTensor, dtype_of<std::uint64_t>(), 1);
+  entries_.erase(kChecksumsTensor);
+  std::size_t count = 1;
+  for (auto& [tensor, entry] : entries_) {
+    entry.first_checksum = count;
+    count += version_ == 1 ? 1 : block_count(entry.end - entry.begin);
+  }
+  if (stored.shape[0] != count) throw damaged("it has too many checksums or too few");
+  expected_.resize(count);
+  source_.read(data_start_ + stored.begin, writable_bytes_of(expected_));
+  if (expected_[0] != checksum(header) && checksums_ == Checksums::kVerify) {
     throw damaged("its header does not match its checksum");
   }
-  for (auto& named : entries_) named.second.checksum = *++next;
 }
 
 const std::string& TensorReader::get(const std::string& key) const {
@@ -287,16 +176,58 @@ const TensorReader::Entry& TensorReader::entry(const std::string& name, const st
   return found->second;
 }
 
+// `offset` is the start of a block, and `into` ends with one.
+void TensorReader::read_blocks(const std::string& name, const Entry& entry, std::uint64_t offset,
+                               std::span<char> into) const {
+  source_.read(data_start_ + entry.begin + offset, into);
+  for (std::size_t done = 0; done < into.size() && version_ > 1; done += kTensorBlock) {
+    verify(name, entry.first_checksum + (offset + done) / kTensorBlock,
+           block_checksum(bytes_of(into).substr(done, kTensorBlock)));
+  }
+}
+
+void TensorReader::read_part(const std::string& name, const Entry& entry, std::uint64_t offset,
+                             std::span<char> into) const {
+  while (!into.empty()) {
+    const std::size_t skipped = offset % kTensorBlock;
+    std::size_t count = std::min(into.size(), kLongestRead) / kTensorBlock * kTensorBlock;
+    if (skipped == 0 && count > 0) {
+      read_blocks(name, entry, offset, into.first(count));
+    } else {
+      std::array<char, kTensorBlock> block;
+      const std::size_t size =
+          std::min<std::uint64_t>(block.size(), entry.end - entry.begin - offset + skipped);
+      read_blocks(name, entry, offset - skipped, std::span(block).first(size));
+      count = std::min(into.size(), size - skipped);
+      std::copy_n(block.data() + skipped, count, into.data());
+    }
+    offset += count;
+    into = into.subspan(count);
+  }
+}
+
 void TensorReader::fill(const std::string& name, const Entry& entry, std::span<char> into) const {
   // Several huge pages a task, so that no two threads wait for the same one to be cleared.
   parallel_blocks(into.size(), 8 * kChecksumBlock, [&](std::size_t begin, std::size_t end) {
-    source_.read(data_start_ + entry.begin + begin, into.subspan(begin, end - begin));
+    read_part(name, entry, begin, into.subspan(begin, end - begin));
   });
-  verify(name, entry, checksum(bytes_of(into)));
+  if (version_ == 1) verify(name, entry.first_checksum, checksum(bytes_of(into)));
 }
 
-void TensorReader::verify(const std::string& name, const Entry& entry, std::uint64_t found) const {
-  if (checksums_ == Checksums::kVerify && found != entry.checksum)
+void TensorReader::verify_under(const std::string& prefix) const {
+  for (const std::string& rest : names_under(prefix)) {
+    const std::string name = prefix + rest;
+    const Entry& found = entries_.at(name);
+    parallel_blocks(found.end - found.begin, 8 * kLongestRead, [&](std::size_t begin, std::size_t end) {
+      std::vector<char> piece(std::min(kLongestRead, end - begin));
+      for (std::size_t at = begin; at < end; at += piece.size())
+        read_blocks(name, found, at, std::span(piece).first(std::min(piece.size(), end - at)));
+    });
+  }
+}
+
+void TensorReader::verify(const std::string& name, std::size_t place, std::uint64_t found) const {
+  if (checksums_ == Checksums::kVerify && found != expected_[place])
     throw damaged(fmt::format("'{}' does not match its checksum", name));
 }
 
@@ -321,13 +252,13 @@ void TensorReader::scan(const std::string& name,
   Array<float> block;
   const auto read_rows = [&](std::size_t begin, std::size_t end) {
     block.resize((end - begin) * columns);
-    source_.read(data_start_ + found.begin + begin * columns * sizeof(float), writable_bytes_of(block));
-    sum.add(bytes_of(block));
+    read_part(name, found, begin * columns * sizeof(float), writable_bytes_of(block));
+    if (version_ == 1) sum.add(bytes_of(block));
     require_finite(name, block);
     return std::span<const float>(block);
   };
   RowSource{columns == 0 ? 0 : found.shape[0], columns, read_rows}.for_each_block(consume);
-  verify(name, found, std::move(sum).finish());
+  if (version_ == 1) verify(name, found.first_checksum, std::move(sum).finish());
 }
 
 void TensorReader::read(const std::string& name, StringList& strings) const {

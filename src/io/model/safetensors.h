@@ -3,21 +3,17 @@
 #include <absl/functional/function_ref.h>
 
 #include <cstdint>
-#include <filesystem>
-#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
-#include "amble/control.h"
 #include "amble/error.h"
 #include "amble/matrix.h"
 #include "amble/string_list.h"
-#include "base/row_source.h"
-#include "io/stream/atomic_file.h"
 #include "io/stream/bytes.h"
+#include "io/stream/random_access.h"
 
 // The container of models and checkpoints: a safetensors file (github.com/huggingface/safetensors) with a
 // kind, a format version and checksums. docs/output.md describes it.
@@ -37,64 +33,20 @@ std::string dtype_of() {
   return std::string(std::is_floating_point_v<T> ? "F" : "U").append(std::to_string(sizeof(T) * 8));
 }
 
-/// Where a file's bytes go.
-struct ByteSink {
-  std::function<void(std::string_view)> write;
-  /// Replaces some that were written. Without it, each tensor is read once more, for the checksums at the
-  /// start.
-  std::function<void(std::uint64_t offset, std::string_view)> rewrite;
+/// 0 for a dtype that amble never writes.
+std::uint64_t element_size(const std::string& dtype);
 
-  /// Both must outlive the result.
-  static ByteSink of(AtomicFile& file, const Control& control);
-};
+std::string name_of(FileKind kind);
 
-/// Collects views of tensors, which must outlive it, and writes them.
-class TensorWriter {
- public:
-  explicit TensorWriter(FileKind kind);
+inline constexpr const char* kMetadataKey = "__metadata__";
+/// The header's checksum, then those of the other tensors' blocks, in the order of the tensors' names.
+inline constexpr const char* kChecksumsTensor = "checksums";
+/// A page of memory, and so no more than the system reads anyway.
+inline constexpr std::size_t kTensorBlock = 4096;
 
-  /// For short UTF-8 text only: it goes into the header.
-  void set(const std::string& key, std::string value) { metadata_[key] = std::move(value); }
-  template <class T, class Allocator>
-  void add(std::string name, const std::vector<T, Allocator>& values) {
-    tensors_.push_back({std::move(name), dtype_of<T>(), {values.size()}, bytes_of(values)});
-  }
-  void add(std::string name, RowSource matrix);
-  void add(const std::string& name, const StringList& strings);
-
-  /// Throws Error if a matrix has a value that is not finite.
-  void write(const ByteSink& sink) const;
-
- private:
-  struct Tensor {
-    std::string name;
-    std::string dtype;
-    Shape shape;
-    /// One of the two holds the values.
-    std::string_view bytes;
-    RowSource matrix;
-
-    std::uint64_t size() const { return bytes.size() + matrix.rows * matrix.columns * sizeof(float); }
-    /// Hands over the bytes in pieces, and returns their checksum.
-    std::uint64_t stream_to(absl::FunctionRef<void(std::string_view)> consume) const;
-  };
-  std::string header_of(const std::vector<Tensor>& tensors) const;
-
-  Metadata metadata_;
-  std::vector<Tensor> tensors_;
-};
-
-/// Bytes that can be read at any offset, from several threads.
-struct RandomAccess {
-  /// For messages.
-  std::string name;
-  std::uint64_t size = 0;
-  std::function<void(std::uint64_t offset, std::span<char> into)> read;
-
-  static RandomAccess of_file(const std::filesystem::path& path);
-  /// The bytes must outlive the result.
-  static RandomAccess of_memory(std::string name, std::string_view bytes);
-};
+inline std::uint64_t block_count(std::uint64_t bytes) {
+  return (bytes + kTensorBlock - 1) / kTensorBlock;
+}
 
 /// Whether a file that starts with these bytes could be a safetensors file.
 bool starts_like_safetensors(std::string_view start);
@@ -110,6 +62,7 @@ class TensorReader {
 
   const std::string& name() const { return source_.name; }
   int version() const { return version_; }
+  bool has(const std::string& key) const { return metadata_.contains(key); }
   const std::string& get(const std::string& key) const;
   /// The names that start with `prefix`, less the prefix.
   std::vector<std::string> names_under(std::string_view prefix) const;
@@ -124,9 +77,21 @@ class TensorReader {
   void read(const std::string& name, StringList& strings) const;
   /// The rows and columns of a matrix.
   const Shape& shape_of(const std::string& name) const { return entry(name, dtype_of<float>(), 2).shape; }
-  /// Hands over a matrix a block of rows at a time. Its checksum is verified only after the last.
+  /// Hands over a matrix a block of rows at a time. In version 1 they are verified only after the last.
   void scan(const std::string& name,
             absl::FunctionRef<void(std::size_t first_row, std::span<const float>)> consume) const;
+
+  /// For a tensor of which only parts are wanted, from version 2 on. The reader must outlive the result.
+  template <class T>
+  StoredArray<T> open(const std::string& name, std::size_t rank) const {
+    const Entry& found = entry(name, dtype_of<T>(), rank);
+    return {found.shape, [this, name, &found](std::uint64_t first, std::span<T> into) {
+              read_part(name, found, first * sizeof(T), writable_bytes_of(into));
+              if constexpr (std::is_same_v<T, float>) require_finite(name, into);
+            }};
+  }
+  /// Checks the tensors whose names start with `prefix` against their checksums, without keeping them.
+  void verify_under(const std::string& prefix) const;
 
   InputError damaged(std::string_view cause) const;
 
@@ -136,7 +101,8 @@ class TensorReader {
     Shape shape;
     std::uint64_t begin = 0;
     std::uint64_t end = 0;
-    std::uint64_t checksum = 0;
+    /// Where its checksums start. In version 1 it has only one.
+    std::size_t first_checksum = 0;
   };
   std::string read_header() const;
   void parse_header(const std::string& header, FileKind kind);
@@ -145,7 +111,11 @@ class TensorReader {
   void read_checksums(const std::string& header);
   const Entry& entry(const std::string& name, const std::string& dtype, std::size_t rank) const;
   void fill(const std::string& name, const Entry& entry, std::span<char> into) const;
-  void verify(const std::string& name, const Entry& entry, std::uint64_t found) const;
+  void read_part(const std::string& name, const Entry& entry, std::uint64_t offset,
+                 std::span<char> into) const;
+  void read_blocks(const std::string& name, const Entry& entry, std::uint64_t offset,
+                   std::span<char> into) const;
+  void verify(const std::string& name, std::size_t place, std::uint64_t found) const;
   void require_finite(const std::string& name, std::span<const float> values) const;
 
   RandomAccess source_;
@@ -154,6 +124,7 @@ class TensorReader {
   std::uint64_t data_start_ = 0;
   Metadata metadata_;
   std::map<std::string, Entry> entries_;
+  std::vector<std::uint64_t> expected_;
 };
 
 }  // namespace amble

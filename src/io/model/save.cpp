@@ -31,20 +31,6 @@ FileFormat output_format(const fs::path& path) {
       path.string()));
 }
 
-void check_model(const Model& model, const Control& control) {
-  const Matrix& vectors = model.vectors;
-  if (!model.graph || vectors.rows() != model.graph->node_count() || vectors.columns() == 0 ||
-      vectors.columns() > kMaxDimensions) {
-    throw InputError(
-        fmt::format("a model needs one vector of 1 to {} numbers for each node", kMaxDimensions));
-  }
-  validate(*model.graph, control);
-  if (const std::size_t index = find_not_finite(vectors.values()); index < vectors.size()) {
-    throw Error(fmt::format("the vector of {} holds a value that is not finite, so nothing was written",
-                            shown(model.graph->ids[index / vectors.columns()])));
-  }
-}
-
 void write_word2vec(AtomicFile& file, const StringList& ids, const RowSource& vectors, bool binary,
                     const Control& control) {
   file.write(fmt::format("{} {}\n", vectors.rows, vectors.columns));
@@ -187,26 +173,24 @@ void check_ids(const fs::path& path, const StringList& ids) {
   }
 }
 
-void save(const Model& model, const fs::path& path, const Control& control) {
-  save_with_types(model, {}, path, control);
-}
-
-void save_with_types(const Model& model, const StringList& types, const fs::path& path,
-                     const Control& control) {
-  with_threads(control, [&] {
-    check_model(model, control);
-    check_ids(path, model.graph->ids);
-    save_rows(model, ModelRows::of(model), path, control, types);
-  });
+void check_model(const Model& model, const Control& control) {
+  const Matrix& vectors = model.vectors;
+  if (!model.graph || vectors.rows() != model.graph->node_count() || vectors.columns() == 0 ||
+      vectors.columns() > kMaxDimensions) {
+    throw InputError(
+        fmt::format("a model needs one vector of 1 to {} numbers for each node", kMaxDimensions));
+  }
+  validate(*model.graph, control);
+  if (const std::size_t index = find_not_finite(vectors.values()); index < vectors.size()) {
+    throw Error(fmt::format("the vector of {} holds a value that is not finite, so nothing was written",
+                            shown(model.graph->ids[index / vectors.columns()])));
+  }
 }
 
 std::string to_bytes(const Model& model) {
   check_model(model, {});
   std::string bytes;
-  write_model(model, ModelRows::of(model),
-              {.write = [&](std::string_view piece) { bytes += piece; },
-               .rewrite = [&](std::uint64_t offset,
-                              std::string_view piece) { bytes.replace(offset, piece.size(), piece); }});
+  write_model(model, ModelRows::of(model), ByteSink::of(bytes));
   return bytes;
 }
 

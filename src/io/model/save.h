@@ -12,9 +12,8 @@ namespace amble {
 void save_rows(const Model& model, const ModelRows& rows, const std::filesystem::path& path,
                const Control& control, const StringList& types = {});
 
-/// As save(), with a column of these, one for each node, unless there are none.
-void save_with_types(const Model& model, const StringList& types, const std::filesystem::path& path,
-                     const Control& control);
+/// Throws where save() would for the model itself.
+void check_model(const Model& model, const Control& control);
 
 /// Roughly how long that takes for so many numbers.
 double seconds_to_save(const std::filesystem::path& path, std::uint64_t numbers);

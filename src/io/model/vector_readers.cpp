@@ -48,12 +48,27 @@ Matrix FloatChunks::to_matrix(std::size_t columns) && {
   return matrix;
 }
 
-void VectorList::add(std::string_view id, std::span<const float> vector) {
-  if (!all_finite(vector)) {
-    throw InputError(
-        fmt::format("{}: the vector of {} holds a value that is not finite. Remove it, or train again.",
-                    name_, shown(id)));
+std::shared_ptr<const Graph> graph_of_ids(StringList ids, const std::string& name) {
+  const std::vector<NodeIndex> firsts = IdIndex().add_all(ids);
+  for (std::size_t node = 0; node < ids.size(); ++node) {
+    if (firsts[node] != node) {
+      throw InputError(fmt::format("{}: vectors {} and {} both have the id {}. Keep one of them.", name,
+                                   firsts[node] + 1, node + 1, shown(ids[node])));
+    }
   }
+  Graph graph{.ids = std::move(ids)};
+  graph.offsets.resize(graph.ids.size() + 1);
+  return std::make_shared<const Graph>(std::move(graph));
+}
+
+void check_finite(std::string_view id, std::span<const float> vector, const std::string& name) {
+  if (all_finite(vector)) return;
+  throw InputError(fmt::format(
+      "{}: the vector of {} holds a value that is not finite. Remove it, or train again.", name, shown(id)));
+}
+
+void VectorList::add(std::string_view id, std::span<const float> vector) {
+  check_finite(id, vector, name_);
   ++count_;
   if (id.empty() || !is_utf8(id))
     throw InputError(fmt::format("{}: the id of vector {} is empty or not UTF-8 text", name_, count_));
@@ -66,16 +81,7 @@ Model VectorList::to_model() && {
   if (count_ == 0) throw InputError(fmt::format("{}: holds no vectors", name_));
   if (ids_.size() >= kNoNode)
     throw InputError(fmt::format("{}: holds more than {} vectors", name_, kNoNode - 1));
-  const std::vector<NodeIndex> firsts = IdIndex().add_all(ids_);
-  for (std::size_t node = 0; node < ids_.size(); ++node) {
-    if (firsts[node] != node) {
-      throw InputError(fmt::format("{}: vectors {} and {} both have the id {}. Keep one of them.", name_,
-                                   firsts[node] + 1, node + 1, shown(ids_[node])));
-    }
-  }
-  Graph graph{.ids = std::move(ids_)};
-  graph.offsets.resize(graph.ids.size() + 1);
-  return {std::make_shared<const Graph>(std::move(graph)), std::move(values_).to_matrix(dimensions_)};
+  return {graph_of_ids(std::move(ids_), name_), std::move(values_).to_matrix(dimensions_)};
 }
 
 }  // namespace amble

@@ -12,6 +12,7 @@
 #include "io/model/load.h"
 #include "io/stream/byte_source.h"
 #include "io/stream/file_lock.h"
+#include "io/stream/random_access.h"
 
 // Readers of plain vectors from any tool. None trusts a count in a header with an allocation.
 
@@ -24,6 +25,20 @@ Model read_binary_vectors(ByteSource source, const Control& control, const Vecto
 /// `lock` is released once both files are open.
 Model read_npy_vectors(ByteSource source, const std::filesystem::path& ids_path, const Control& control,
                        const VectorConsumer& consume = {}, FileLock lock = {});
+
+struct OpenArray {
+  std::shared_ptr<const Graph> graph;
+  StoredArray<float> vectors;
+};
+
+/// Reads only the ids of a .npy file whose rows can be used as they are, and take at least so many bytes.
+/// Nothing for any other file.
+std::optional<OpenArray> open_npy_vectors(const std::filesystem::path& path, const Control& control,
+                                          std::uint64_t least_bytes = 1);
+
+/// Throws InputError, about the file of this name, if an id is repeated or a value is not finite.
+std::shared_ptr<const Graph> graph_of_ids(StringList ids, const std::string& name);
+void check_finite(std::string_view id, std::span<const float> vector, const std::string& name);
 
 inline constexpr std::size_t kLongestCounts = 64;
 

@@ -18,26 +18,35 @@ std::uint64_t checksum(std::string_view bytes) {
   return std::move(sum).finish();
 }
 
+std::uint64_t block_checksum(std::string_view block) {
+  return XXH3_64bits(block.data(), block.size());
+}
+
 void RunningChecksum::add(std::string_view bytes) {
   if (!rest_.empty()) {
-    const std::string_view missing = bytes.substr(0, kChecksumBlock - rest_.size());
+    const std::string_view missing = bytes.substr(0, block_ - rest_.size());
     rest_ += missing;
     bytes.remove_prefix(missing.size());
-    if (rest_.size() < kChecksumBlock) return;
-    sums_.push_back(XXH3_64bits(rest_.data(), rest_.size()));
+    if (rest_.size() < block_) return;
+    sums_.push_back(block_checksum(rest_));
   }
   const std::size_t done = sums_.size();
-  const std::size_t blocks = bytes.size() / kChecksumBlock;
+  const std::size_t blocks = bytes.size() / block_;
   sums_.resize(done + blocks);
-  parallel_for(blocks, [&](std::size_t block) {
-    sums_[done + block] = XXH3_64bits(bytes.data() + block * kChecksumBlock, kChecksumBlock);
+  parallel_blocks(blocks, kChecksumBlock / block_, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t block = begin; block < end; ++block)
+      sums_[done + block] = block_checksum(bytes.substr(block * block_, block_));
   });
-  rest_ = bytes.substr(blocks * kChecksumBlock);
+  rest_ = bytes.substr(blocks * block_);
+}
+
+std::vector<std::uint64_t> RunningChecksum::of_blocks() && {
+  if (!rest_.empty()) sums_.push_back(block_checksum(rest_));
+  return std::move(sums_);
 }
 
 std::uint64_t RunningChecksum::finish() && {
-  if (!rest_.empty()) sums_.push_back(XXH3_64bits(rest_.data(), rest_.size()));
-  return XXH3_64bits(sums_.data(), bytes_of(sums_).size());
+  return block_checksum(bytes_of(std::move(*this).of_blocks()));
 }
 
 std::uint64_t keyed_hash(std::string_view bytes, std::uint64_t key) {
@@ -63,10 +72,20 @@ std::size_t find_not_finite(std::span<const float> values) {
 }
 
 bool is_utf8(std::string_view text) {
+  constexpr std::size_t kRun = 32;
+  const auto is_ascii_run = [&](std::size_t first) {
+    unsigned char bits = 0;
+    for (std::size_t at = first; at < first + kRun; ++at) bits |= text[at];
+    return U8_IS_SINGLE(bits);
+  };
   for (std::size_t position = 0; position < text.size();) {
-    UChar32 letter = 0;
-    U8_NEXT(text.data(), position, text.size(), letter);  // NOLINT
-    if (letter < 0) return false;
+    while (position + kRun < text.size() && is_ascii_run(position)) position += kRun;
+    const std::size_t end = std::min(position + kRun, text.size());
+    while (position < end) {
+      UChar32 letter = 0;
+      U8_NEXT(text.data(), position, text.size(), letter);  // NOLINT
+      if (letter < 0) return false;
+    }
   }
   return true;
 }

@@ -27,13 +27,21 @@ std::uint64_t checksum(std::string_view bytes);
 
 inline constexpr std::size_t kChecksumBlock = std::size_t{1} << 20U;
 
+/// The XXH3 of a single block.
+std::uint64_t block_checksum(std::string_view block);
+
 /// checksum() of bytes that come in pieces.
 class RunningChecksum {
  public:
+  explicit RunningChecksum(std::size_t block = kChecksumBlock) : block_(block) {}
+
   void add(std::string_view bytes);
   std::uint64_t finish() &&;
+  /// In place of finish(): the block_checksum() of each block.
+  std::vector<std::uint64_t> of_blocks() &&;
 
  private:
+  std::size_t block_;
   std::vector<std::uint64_t> sums_;
   /// The start of the next block.
   std::string rest_;

@@ -1,10 +1,14 @@
 #include "amble/export.h"
 
 #include "amble/error.h"
+#include "amble/files.h"
 #include "amble/predict.h"
 #include "base/compose.h"
+#include "base/threads.h"
 #include "io/model/save.h"
+#include "predict/fit.h"
 #include "predict/link_model.h"
+#include "store/index.h"
 
 namespace amble {
 namespace {
@@ -17,6 +21,19 @@ StringList types_of(const Graph& graph) {
   for (const std::uint8_t side : graph.sides)
     types.push_back(side == kNoSide ? "" : side == 0 ? "source" : "target");
   return types;
+}
+
+/// With a column of these, one for each node, unless there are none.
+void save_with_types(const Model& model, const StringList& types, const std::filesystem::path& path,
+                     const Control& control) {
+  with_threads(control, [&] {
+    check_model(model, control);
+    check_ids(path, model.graph->ids);
+    ModelRows rows = ModelRows::of(model);
+    if (kept_by(path) == Keep::kEverything && is_worth_indexing(*model.graph, rows.vectors))
+      rows.add_index = index_of(*model.graph, rows.vectors, evidence_of(*model.graph, control));
+    save_rows(model, rows, path, control, types);
+  });
 }
 
 }  // namespace
@@ -64,6 +81,10 @@ void export_vectors(const Model& model, const std::filesystem::path& path, const
                     const Control& control) {
   const auto [queries, types] = exported(model, options);
   save_with_types(queries ? *queries : model, types, path, control);
+}
+
+void save(const Model& model, const std::filesystem::path& path, const Control& control) {
+  save_with_types(model, {}, path, control);
 }
 
 }  // namespace amble
