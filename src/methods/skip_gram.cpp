@@ -157,11 +157,11 @@ std::unique_ptr<TargetPredictor> make_predictor(Run& run, const TrainOptions& op
 }
 
 std::size_t visits_per_round(const Graph& graph, double rows_per_visit) {
-  // In 16 bits, so many rows are a sixteenth of a table. A round of 125,000 keeps 64 cores busy for several
-  // times as long as they take to meet, and one of a million is as much as a small table is worth.
+  // In 16 bits, a row for every ten nodes is a twentieth of a table. About 100,000 keep 64 cores busy for
+  // several times as long as they take to meet, and a million are the most that a small table is worth.
   const double nodes = graph.node_count();
-  const double busy = std::min(nodes / 8, 125'000.0) / rows_per_visit;
-  const double most = std::max(nodes / 8, 1'000'000.0) / rows_per_visit;
+  const double busy = std::min(nodes / 10, 96'000.0) / rows_per_visit;
+  const double most = std::max(nodes / 10, 1'000'000.0) / rows_per_visit;
   const double visits = std::max(std::clamp(nodes / 50, 40'000.0, 500'000.0), busy);
   return static_cast<std::size_t>(std::min({nodes, visits, most}));
 }

@@ -279,7 +279,8 @@ class BiasedWalker::Sweeps {
 
   Walk** add_if(bool moves, Walk* walk, Walk** moving) const {
     constexpr std::uint32_t kFewestTrials = 12;
-    if (++walk->trials > kFewestTrials && !moves &&
+    ++walk->trials;
+    if (walk->trials > kFewestTrials && !moves &&
         walk->trials > std::min(walker_.graph_.degree(walk->previous), walker_.graph_.degree(walk->current)) /
                            4) [[unlikely]] {
       walk->proposed = walker_.exact_step(walk->previous, walk->current, walk->random);

@@ -85,7 +85,7 @@ class WholeRowPhase : public GradientPhase {
 }  // namespace
 
 std::size_t items_per_task(std::size_t items) {
-  constexpr std::size_t kFewest = 8;
+  constexpr std::size_t kFewest = 6;
   constexpr std::size_t kMost = 64;
   const std::size_t workers = worker_count();
   const std::size_t share = std::max<std::size_t>((items + workers - 1) / workers, 1);
