@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <thread>
 
 #include "amble/error.h"
 #include "command.h"
@@ -15,6 +14,7 @@
 #include "help.h"
 #include "interrupts.h"
 #include "option_sets.h"
+#include "output_claims.h"
 
 namespace amble::cli {
 namespace {
@@ -77,6 +77,9 @@ void dispatch(Words words, const Storage& storage, const std::optional<ReportPag
           fmt::format("amble {} runs as one process; only amble train uses several ranks", usages[i].name));
     }
     parse(usages[i], words.subspan(length));
+    OutputClaims claims;
+    if (const auto launch = Launch::of_this_process(); launch && job == nullptr)
+      claims.claim(usages[i], *launch);
     context.settle(usages[i]);
     return commands[i]->run(context);
   }
@@ -97,23 +100,9 @@ int fail(const std::string& message, int status, Job* job) {
   return print(job == nullptr ? own : job->settle(own));
 }
 
-// Each would train on its own, and all would write the same file.
-int refuse_to_be_a_rank(const Launch& launch) {
-  // Rank 0 speaks first, and a launcher then ends the others.
-  if (launch.rank != 0) std::this_thread::sleep_for(std::chrono::seconds(3));
-  return print(
-      {kBadInput,
-       fmt::format(
-           "this process is one of several ranks, but has no MPI to reach the others. Build one that has "
-           "with `./run build mpi`, and give srun --mpi=pmix. For separate runs, unset {}.",
-           launch.variable)});
-}
-
 }  // namespace
 
 int run(Words words, const Storage& storage, const std::optional<ReportPage>& report_page, Job* job) {
-  if (const auto launch = Launch::of_this_process(); job == nullptr && launch && launch->several)
-    return refuse_to_be_a_rank(*launch);
   const Interrupts interrupts;
   // Past `ulimit -f`, a write then fails like any other, and the unfinished file is removed.
   std::signal(SIGXFSZ, SIG_IGN);

@@ -36,7 +36,7 @@ Context::Context(const Storage& storage, const std::optional<ReportPage>& report
 }
 
 void Context::settle(const Usage& usage) {
-  if (job_ != nullptr && control_.threads == 0) control_.threads = job_->threads();
+  if (job_ != nullptr) control_.threads = job_->settle_threads(control_.threads);
   if (!leads()) {
     quiet_ = true;
     json_ = false;

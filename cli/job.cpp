@@ -24,10 +24,10 @@ std::optional<Launch> Launch::of_this_process() {
   const std::array<std::pair<const char*, const char*>, 3> launchers = {
       {{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"}, {"PMI_SIZE", "PMI_RANK"}, {tasks, "SLURM_PROCID"}}};
   for (const auto& [size, rank] : launchers) {
-    if (const auto ranks = number_in(size)) return Launch{size, number_in(rank).value_or(0), *ranks > 1};
+    if (const auto ranks = number_in(size)) return Launch{rank, *ranks > 1};
   }
   // PMIx does not say how many there are.
-  if (const auto rank = number_in("PMIX_RANK")) return Launch{"PMIX_RANK", *rank, *rank > 0};
+  if (const auto rank = number_in("PMIX_RANK")) return Launch{"PMIX_RANK", *rank > 0};
   return std::nullopt;
 }
 

@@ -17,8 +17,9 @@ struct Failure {
 /// calls throw Cancelled, and the others are ended once it has said why.
 class Job : public Collective {
  public:
-  /// This rank's share of its machine's cores.
-  virtual std::int64_t threads() const = 0;
+  /// Returns the threads to use: those `asked` for or, for 0, this rank's share of its machine's cores. It
+  /// may bind the calling thread, so it comes before any parallel work.
+  virtual std::int64_t settle_threads(std::int64_t asked) = 0;
   /// Whether to give up for the sake of another rank that has failed. May be called from any thread.
   virtual bool is_lost() const = 0;
   /// For a rank that stops early, with its own failure unless it stops for another's. On rank 0 it returns
@@ -28,9 +29,8 @@ class Job : public Collective {
 
 /// What the environment says of the launcher that started this process: mpirun, srun or their like.
 struct Launch {
-  /// The variable that tells.
-  std::string variable;
-  int rank = 0;
+  /// The variable that holds this process's number.
+  std::string rank_variable;
   bool several = false;
 
   /// Empty without a launcher, as in the script of a Slurm allocation.

@@ -10,8 +10,8 @@
 
 namespace amble::cli {
 
-Record to_record(const Graph& graph, std::string_view question, const Neighbour& neighbour,
-                 const char* column) {
+Record answer_record(const Graph& graph, std::string_view question, const Neighbour& neighbour,
+                     const char* column) {
   Record row = {{column, std::string(question)},
                 {"neighbour", std::string(graph.ids[neighbour.node])},
                 {"score", double{neighbour.score}}};
@@ -61,7 +61,7 @@ void Questions::answer(const Graph& graph, std::span<const NodeIndex> asked,
   std::vector<Record> rows;
   for (std::size_t query = 0; query < asked.size(); ++query) {
     for (const Neighbour& item : found[query])
-      rows.push_back(to_record(graph, graph.ids[asked[query]], item));
+      rows.push_back(answer_record(graph, graph.ids[asked[query]], item));
   }
   context.print(rows);
 }

@@ -31,7 +31,7 @@ struct Questions {
 };
 
 /// What `question` found, under the column `column`.
-Record to_record(const Graph& graph, std::string_view question, const Neighbour& neighbour,
-                 const char* column = "node");
+Record answer_record(const Graph& graph, std::string_view question, const Neighbour& neighbour,
+                     const char* column = "node");
 
 }  // namespace amble::cli

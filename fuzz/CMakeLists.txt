@@ -22,7 +22,7 @@ target_compile_options(fuzzed_parsers PUBLIC -O1 -gline-tables-only -fsanitize=f
 target_link_options(fuzzed_parsers PUBLIC -fsanitize=fuzzer,address,undefined)
 target_link_libraries(fuzzed_parsers PUBLIC ${amble_dependencies})
 
-amble_precompile(fuzzed_parsers <fmt/format.h>)
+amble_batch(fuzzed_parsers io io/graph "base|graph")
 
 add_custom_target(fuzzers)
 foreach(source ${targets})

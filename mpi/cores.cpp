@@ -11,15 +11,17 @@
 namespace amble::mpi {
 namespace {
 
-bool is_bound_by_default() {
+bool may_be_bound_by_default() {
   const auto is_set = [](const char* name) {
     return std::getenv(name) != nullptr;  // NOLINT(concurrency-mt-unsafe): nothing sets one any more
   };
-  // What --bind-to, --map-by, --cpu-set and --rankfile leave.
+  // What Open MPI 4 makes of --bind-to, --map-by, --cpu-set and --rankfile.
   constexpr std::array kChoices = {"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_rmaps_base_mapping_policy",
                                    "OMPI_MCA_hwloc_base_cpu_set", "OMPI_MCA_hwloc_base_cpu_list",
                                    "OMPI_MCA_orte_rankfile"};
-  return is_set("OMPI_MCA_orte_bound_at_launch") && std::ranges::none_of(kChoices, is_set);
+  // Open MPI 5 leaves no trace of its options. MPICH's launcher and srun bind only as they are told.
+  return is_set("PRTE_LAUNCHED") ||
+         (is_set("OMPI_MCA_orte_bound_at_launch") && std::ranges::none_of(kChoices, is_set));
 }
 
 // For each core, how many of the machine's ranks may run on it.
@@ -44,7 +46,7 @@ void unbind_if_cores_idle(const std::vector<int>& users) {
 
 std::int64_t claim_cores(MPI_Comm machine) {
   std::vector<int> users = users_of_cores(machine);
-  if (is_bound_by_default()) unbind_if_cores_idle(users);
+  if (may_be_bound_by_default()) unbind_if_cores_idle(users);
   users = users_of_cores(machine);
 
   double share = 0;

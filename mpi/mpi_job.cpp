@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <numeric>
 
 #include "amble/error.h"
+#include "base/system.h"
 #include "cores.h"
 #include "interrupts.h"
 
@@ -47,8 +49,18 @@ MpiJob::MpiJob() {
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &granted);
   rank_ = ask(MPI_Comm_rank, MPI_COMM_WORLD);
   size_ = ask(MPI_Comm_size, MPI_COMM_WORLD);
+  if (granted < MPI_THREAD_SERIALIZED) {
+    if (rank_ == 0)
+      std::fputs(
+          "amble: this MPI library takes calls from one thread only. Build amble with one that grants "
+          "MPI_THREAD_SERIALIZED, as Open MPI and MPICH do.\n",
+          stderr);
+    MPI_Finalize();
+    std::_Exit(EXIT_FAILURE);
+  }
   MPI_Comm machine = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  bound_ = system::own_cores();
   threads_ = claim_cores(machine);
   // Two ranks of one machine copy each other's scores straight from memory, which takes less than waking a
   // thread.
@@ -57,7 +69,18 @@ MpiJob::MpiJob() {
   for (std::size_t other = 0; other < size_; ++other) {
     if ((other == 0) != (rank_ == 0)) watched_[other] = {};
   }
+  const std::uint64_t quota = threads_for(own_share(system::processor_allowances(), this));
+  threads_ = static_cast<std::int64_t>(std::min<std::uint64_t>(threads_, quota));
+  // No rank may fail, and say so, while another is still here.
+  MPI_Barrier(MPI_COMM_WORLD);
   mover_ = std::thread(&MpiJob::keep_moving, this);
+}
+
+std::int64_t MpiJob::settle_threads(std::int64_t asked) {
+  if (asked == 0) return threads_;
+  // A binding with room for them all may well be the user's own.
+  if (asked <= std::ssize(bound_)) system::run_on(bound_);
+  return asked;
 }
 
 void MpiJob::keep_moving() {
@@ -65,9 +88,13 @@ void MpiJob::keep_moving() {
   while (!ending_) {
     move_on();
     while (take_message(kPing)) continue;
-    lost_ = failure_ && Clock::now() - failed_at_ > kGrace;
+    lost_ = grace_is_over();
     wake_.wait_for(lock, sums_need_moving_ && !sums_are_still() ? kBusyPause : microseconds(kIdlePause));
   }
+}
+
+bool MpiJob::grace_is_over() const {
+  return failure_ && Clock::now() - failed_at_ > kGrace;
 }
 
 bool MpiJob::sums_are_still() {
@@ -114,7 +141,7 @@ bool MpiJob::poll(absl::FunctionRef<bool()> done, Clock::duration patience) {
 
 void MpiJob::wait(absl::FunctionRef<bool()> done) {
   const auto is_over = [&] {
-    if (failure_) throw Cancelled();
+    if (grace_is_over()) throw Cancelled();
     return done();
   };
   while (!poll(is_over, kPingEvery)) ping();

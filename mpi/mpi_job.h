@@ -34,7 +34,7 @@ class MpiJob final : public cli::Job {
   std::span<const float> gather(std::span<const float> values) override;
   void trade(std::span<std::byte> blocks) override;
 
-  std::int64_t threads() const override { return threads_; }
+  std::int64_t settle_threads(std::int64_t asked) override;
   bool is_lost() const override { return lost_; }
   cli::Failure settle(std::optional<cli::Failure> own) override;
 
@@ -49,6 +49,7 @@ class MpiJob final : public cli::Job {
   void keep_moving();
   void move_on();
   bool sums_are_still();
+  bool grace_is_over() const;
   void take_failure();
   /// Calls `done` under the lock until it is true, or false once `patience` has passed.
   bool poll(absl::FunctionRef<bool()> done, Clock::duration patience = Clock::duration::max());
@@ -61,6 +62,8 @@ class MpiJob final : public cli::Job {
   std::size_t rank_ = 0;
   std::size_t size_ = 1;
   std::int64_t threads_ = 1;
+  /// The cores that the launcher gave this rank.
+  std::vector<int> bound_;
   bool sums_need_moving_ = true;
 
   /// Guards MPI and all that follows.

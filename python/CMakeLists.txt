@@ -20,5 +20,7 @@ target_link_options(amble_python INTERFACE LINKER:--exclude-libs,ALL)
 
 target_link_libraries(_core PRIVATE amble_python absl::flat_hash_set)
 target_link_libraries(_command PRIVATE amble_python amble_cli)
-amble_precompile(_core <fmt/format.h> ${CMAKE_CURRENT_SOURCE_DIR}/src/bindings.h)
+foreach(target _core amble_python nanobind-static)
+  amble_batch(${target})
+endforeach()
 install(TARGETS _core _command LIBRARY DESTINATION amble COMPONENT python EXCLUDE_FROM_ALL)

@@ -36,6 +36,7 @@ foreach(part base graph read kernels spectral sampling train methods io eval sea
   if(sources)
     add_executable(${part}_tests ${sources})
     target_link_libraries(${part}_tests PRIVATE test_settings)
+    amble_batch(${part}_tests)
     if(NOT first_program)
       set(first_program ${part}_tests)
       amble_precompile(${first_program} <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h>)

@@ -54,7 +54,7 @@ class Similar : public Command {
     const Model model = context.storage().load(questions_.model, context.control(), Keep::kVectorsOnly);
     std::vector<Record> rows;
     for (const Neighbour& neighbour : similar_to_text(model, text, options_, context.control())) {
-      rows.push_back(to_record(*model.graph, text, neighbour, "text"));
+      rows.push_back(answer_record(*model.graph, text, neighbour, "text"));
     }
     context.print(rows);
   }
@@ -67,7 +67,7 @@ class Similar : public Command {
     const OpenModel model = questions_.open(context, Keep::kVectorsOnly, false);
     std::vector<Record> rows;
     for (const Neighbour& neighbour : model.similar_to_vector(vector, options_, context.control())) {
-      Record& row = rows.emplace_back(to_record(*model.graph(), {}, neighbour));
+      Record& row = rows.emplace_back(answer_record(*model.graph(), {}, neighbour));
       row.erase(row.begin());
     }
     context.print(rows);

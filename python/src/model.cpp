@@ -17,7 +17,7 @@ namespace {
 
 using Path = std::filesystem::path;
 using Vectors = nb::ndarray<nb::numpy, const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
-using Vector = nb::ndarray<nb::numpy, const float, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using NodeVector = nb::ndarray<nb::numpy, const float, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Kinds = std::vector<std::uint8_t>;
 
 /// Where a model keeps the Python types of its ids; amble/_ids.py says what the numbers mean.
@@ -115,7 +115,7 @@ void bind_open_model(nb::module_& module) {
       .def(
           "vector",
           [](const OpenModel& model, NodeIndex node) {
-            return Vector(model.vector(node).data(), {model.dimensions()});
+            return NodeVector(model.vector(node).data(), {model.dimensions()});
           },
           nb::rv_policy::reference_internal)
       .def("network", [](const OpenModel& model) { return Network{model.graph()}; })

@@ -6,7 +6,9 @@
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
 #include <unicode/ubrk.h>
+#include <unicode/uchar.h>
 #include <unicode/utext.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <numeric>
@@ -29,6 +31,23 @@ struct WordBlock {
 
 void check(UErrorCode status) {
   if (U_FAILURE(status) != 0) throw Error(fmt::format("ICU cannot split words: {}", u_errorName(status)));
+}
+
+/// Makes blanks of the characters on which versions of ICU disagree. ICU 72 takes '@' for a letter. Later
+/// ones join letters across ':', and take signs such as the Arabic end of a verse for digits.
+void blank_disputed(std::string& text) {
+  constexpr UChar32 kFirstSign = 0x600;
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  const auto size = static_cast<std::int32_t>(text.size());
+  for (std::int32_t start = 0, end = 0; start < size; start = end) {
+    UChar32 character = 0;
+    U8_NEXT(bytes, end, size, character);
+    if (character == '@' || character == ':' ||
+        (character >= kFirstSign &&
+         u_hasBinaryProperty(character, UCHAR_PREPENDED_CONCATENATION_MARK) != 0)) {
+      std::fill(text.begin() + start, text.begin() + end, ' ');
+    }
+  }
 }
 
 }  // namespace
@@ -68,6 +87,7 @@ void WordSplitter::split_by_rules(std::string_view text, absl::FunctionRef<void(
   folded_.clear();
   icu::StringByteSink<std::string> sink(&folded_);
   folder->normalizeUTF8(0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr, status);
+  blank_disputed(folded_);
   const icu::LocalUTextPointer folded(
       utext_openUTF8(nullptr, folded_.data(), static_cast<std::int64_t>(folded_.size()), &status));
   ubrk_setUText(breaks_.get(), folded.getAlias(), &status);

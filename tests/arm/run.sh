@@ -36,7 +36,7 @@ rm -rf "$folder/objects"
 mkdir "$folder/objects"
 export -f compile
 export folder root
-printf '%s\n' tests/kernels/*.cpp src/kernels/*.cpp src/base/{array,matrix}.cpp |
+printf '%s\n' tests/kernels/*.cpp src/kernels/*.cpp src/base/{array,control_groups,matrix,system_linux}.cpp |
   xargs -P "$(nproc)" -n 1 bash -c 'compile "$1"' compile
 aarch64-linux-gnu-g++ "$folder"/objects/*.o -o "$folder/kernels_tests" -L"$libraries" \
   -Wl,-rpath,"$libraries" -Wl,--disable-new-dtags -lgtest_main -lgtest -lhwy -lfmt -labsl_strings

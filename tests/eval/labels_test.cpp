@@ -8,16 +8,16 @@ namespace {
 using support::refuses_with;
 using testing::ElementsAre;
 
-struct Planted {
+struct PlantedLabels {
   Model model;
   Labels labels;
 };
 
 /// Each label adds `signal` to a column of its own, over noise in [-0.5, 0.5).
-Planted planted(std::size_t nodes, std::uint32_t labels, float signal, bool several = false,
-                std::size_t columns = 11) {
+PlantedLabels planted(std::size_t nodes, std::uint32_t labels, float signal, bool several = false,
+                      std::size_t columns = 11) {
   Random random(5);
-  Planted result;
+  PlantedLabels result;
   support::Vectors vectors;
   for (std::uint32_t label = 0; label < labels; ++label) result.labels.names.push_back(std::to_string(label));
   for (std::uint32_t node = 0; node < nodes; ++node) {
@@ -98,7 +98,7 @@ TEST(Scores, DependOnTheSeedAndNotOnTheThreads) {
 }
 
 TEST(Scores, RefuseWhatCannotBeScored) {
-  Planted data = planted(8, 2, 1);
+  PlantedLabels data = planted(8, 2, 1);
   EXPECT_THAT([&] { classify(data.model, data.labels); }, refuses_with("leaves none to train on"));
   EXPECT_THAT([&] { classify(data.model, data.labels, {.train = {1}}); },
               refuses_with("leaves none to test"));

@@ -97,6 +97,12 @@ TEST(GraphBuilder, AddsNoInverseThatTheLinksHold) {
   EXPECT_EQ(summarize(*graph).links, 3);
 }
 
+TEST(GraphBuilder, SplitsTextAlikeWithEveryVersionOfIcu) {
+  GraphBuilder builder;
+  builder.add_node("mail", "", "@Ada ada＠example.org @ re:work a：b 12:30 \u06DD7");
+  EXPECT_EQ(words_of(builder.build(), 0), "ada ada example.org re work a b 12 30 7");
+}
+
 TEST(GraphBuilder, SplitsTextIntoFoldedWords) {
   GraphBuilder builder;
   builder.add_node("none", "", " ... ");

@@ -15,9 +15,15 @@ import pytest
 from command import AMBLE, ROOT, result, run
 from networks import write_table
 
-MPI_AMBLE = ROOT / "build/mpi/amble"
-# --quiet leaves out mpirun's own account of a failure.
-MPIRUN = ["mpirun", "--quiet", "--allow-run-as-root", "--oversubscribe"]
+MPI_AMBLE = (ROOT / os.environ.get("MPI_AMBLE", "build/mpi/amble")).resolve()
+LAUNCHER = subprocess.run(["mpirun", "--version"], capture_output=True, text=True).stdout
+OPEN_MPI = "Open MPI" in LAUNCHER
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe"] if OPEN_MPI else ["mpirun"]
+OVER_TCP = (
+    ("--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo")
+    if OPEN_MPI
+    else ("-genv", "MPIR_CVAR_NOLOCAL", 1)
+)
 QUICK = ("--method", "deepwalk", "--dimensions", 20, "--num-walks", 20, "--walk-length", 20)
 ENDLESS = ("--method", "deepwalk", "--num-walks", 1_000_000)
 
@@ -67,7 +73,7 @@ def test_ranks_learn_with_the_same_bytes_over_any_link_and_one_speaks(
     unequal = [
         (MPI_AMBLE, "train", edges, "-o", second, *options, "--threads", 1 + rank) for rank in range(count)
     ]
-    mpirun(*unequal, options=("--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"))
+    mpirun(*unequal, options=OVER_TCP)
     assert first.read_bytes() == second.read_bytes()
 
 
@@ -151,10 +157,20 @@ def test_a_failed_write_ends_the_job(edges: Path) -> None:
 
 
 @contextlib.contextmanager
-def training(edges: Path, *more: object) -> Iterator[tuple[subprocess.Popen[str], int]]:
+def training(edges: Path, *more: object, before: Words = ()) -> Iterator[tuple[subprocess.Popen[str], int]]:
     """A job of two ranks in the middle of training, and the process of rank 1."""
     folder = edges.parent
-    command = (MPI_AMBLE, "train", edges, "-o", folder / "v.emb", "--checkpoint", folder / "c", *more)
+    command = (
+        *before,
+        MPI_AMBLE,
+        "train",
+        edges,
+        "-o",
+        folder / "v.emb",
+        "--checkpoint",
+        folder / "c",
+        *more,
+    )
     telling = ("sh", "-c", 'echo $$; exec "$@"', "sh", *command)
     with subprocess.Popen(
         launch(command, telling), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
@@ -173,8 +189,10 @@ def training(edges: Path, *more: object) -> Iterator[tuple[subprocess.Popen[str]
 def test_a_dead_rank_ends_the_job(edges: Path, tmp_path: Path) -> None:
     with training(edges, *ENDLESS, "--checkpoint-every", 0.5) as (job, rank):
         os.kill(rank, signal.SIGKILL)
-        assert "rank 1 does not answer" in message_of(job.communicate(timeout=60)[1])
-        assert job.returncode == 128 + signal.SIGKILL
+        errors = job.communicate(timeout=60)[1]
+        # Other launchers kill the remaining ranks at once.
+        assert "(Open MPI) 4" not in LAUNCHER or "rank 1 does not answer" in message_of(errors)
+        assert job.returncode % 128 == signal.SIGKILL
     assert set(tmp_path.iterdir()) == {edges, tmp_path / "c"}
 
 
@@ -201,21 +219,44 @@ def test_a_checkpoint_resumes_on_other_ranks(edges: Path, nodes: Path, tmp_path:
     assert min(micro_f1(tmp_path / name, nodes) for name in ("a.npy", "b.npy")) > 0.9
 
 
-def test_the_ordinary_command_refuses_to_be_a_rank(edges: Path, tmp_path: Path) -> None:
-    done = mpirun(*[(AMBLE, "train", edges, "-o", tmp_path / "v.emb")] * 2, status=2)
-    assert "./run build mpi" in done.stderr
-    assert not (tmp_path / "v.emb").exists()
+@pytest.mark.parametrize(("threads", "lifted"), [(0, OPEN_MPI), (1, False)])
+def test_a_default_binding_that_leaves_cores_idle_is_lifted(threads: int, lifted: bool, edges: Path) -> None:
+    cores = os.sched_getaffinity(0)
+    crowded = ("taskset", "--cpu-list", min(cores))
+    with training(edges, *ENDLESS, "--checkpoint-every", 0, "--threads", threads, before=crowded) as (
+        _,
+        rank,
+    ):
+        assert os.sched_getaffinity(rank) >= cores if lifted else os.sched_getaffinity(rank) == {min(cores)}
+
+
+def test_a_library_for_one_thread_is_refused(edges: Path, tmp_path: Path) -> None:
+    single = """extern "C" int PMPI_Init_thread(int*, char***, int, int*);
+        extern "C" int MPI_Init_thread(int*, char***, int, int* granted) {
+          return PMPI_Init_thread(nullptr, nullptr, 0, granted);
+        }"""
+    run("-shared", "-fPIC", "-xc++", "-", "-o", tmp_path / "single.so", program=Path("c++"), stdin=single)
+    command = ("env", f"LD_PRELOAD={tmp_path}/single.so", MPI_AMBLE, "train", edges, "-o", tmp_path / "v.emb")
+    assert "MPI_THREAD_SERIALIZED" in message_of(mpirun(command, command, status=1).stderr)
 
 
 @pytest.mark.parametrize(
     ("variables", "status"),
     [
-        ("PMI_SIZE=2 PMI_RANK=0", 2),
         ("SLURM_NTASKS=4 SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0", 2),
         ("SLURM_NTASKS=4 SLURM_STEP_NUM_TASKS=1 SLURM_PROCID=0", 0),
         ("SLURM_NTASKS=4 SLURM_PROCID=0", 0),
         ("SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 SLURM_PTY_PORT=4000", 0),
     ],
 )
-def test_which_environments_make_a_rank(variables: str, status: int, edges: Path) -> None:
-    run(*variables.split(), AMBLE, "info", edges, program=Path("env"), status=status)
+def test_ranks_that_do_not_find_each_other_are_refused(variables: str, status: int, edges: Path) -> None:
+    command = (MPI_AMBLE, "train", edges, "-o", "/dev/null")
+    done = run(*variables.split(), *command, program=Path("env"), status=status)
+    assert ("MPI does not reach the others" in done.stderr) == (status == 2)
+
+
+@pytest.mark.skipif(not OPEN_MPI, reason="MPICH's launcher lets the other task go on")
+def test_the_ordinary_command_refuses_to_write_one_output_twice(edges: Path, tmp_path: Path) -> None:
+    done = mpirun(*[(AMBLE, "train", edges, "-o", tmp_path / "v.emb", *ENDLESS)] * 2, status=2)
+    assert "another task is writing it" in done.stderr
+    assert not (tmp_path / "v.emb").exists()

@@ -125,7 +125,7 @@ TallMatrix given_rows(const LinkPlan& plan, const Workshop& workshop, const Tall
 }
 
 // How much a row counts in the principal axes: that of a well-linked node more, since it is less noisy.
-float weight_of(const Sources& sources, double degree_power, std::size_t node) {
+float row_weight(const Sources& sources, double degree_power, std::size_t node) {
   return std::sqrt(static_cast<float>(sources.say_of(node))) *
          std::pow(static_cast<float>(sources.transitions.degree(node) + 1), static_cast<float>(degree_power));
 }
@@ -194,7 +194,7 @@ Part link_part(const LinkPlan& plan, const Workshop& workshop, const TallMatrix*
       filters.walk(round.walk_steps, panel);
     });
     const std::size_t kept = &round == &plan.rounds.back() ? plan.shape.dimensions : plan.width;
-    to_unit_principal_components(rows, std::bind_front(weight_of, std::cref(sources), plan.degree_power),
+    to_unit_principal_components(rows, std::bind_front(row_weight, std::cref(sources), plan.degree_power),
                                  kept, round.power, kMostLead, workshop.control);
     workshop.count_work(plan.round_work);
   }
