@@ -123,7 +123,7 @@ HeldColumn object_column(nb::handle array, const nb::callable& spell, std::size_
 
   const Fill fill = [parts, part_rows](std::uint64_t first, std::span<Cell> cells) {
     while (!cells.empty()) {
-      const std::size_t count = std::min(cells.size(), part_rows - first % part_rows);
+      const std::size_t count = std::min<std::size_t>(cells.size(), part_rows - first % part_rows);
       (*parts)[first / part_rows].fill(first % part_rows, cells.first(count));
       first += count;
       cells = cells.subspan(count);

@@ -49,7 +49,7 @@ Array<std::uint32_t> count_visits(const WalkPlan& plan, const Control& control) 
   // A sample of the walks is accurate enough, and keeps the counts within 32 bits.
   constexpr std::uint64_t kFewestVisits = 16;
   const std::uint64_t wanted = std::max(plan.size() / 20, plan.node_count * kFewestVisits / plan.length);
-  const std::uint64_t walks = std::min(
+  const std::uint64_t walks = std::min<std::uint64_t>(
       {wanted + 1, std::uint64_t{plan.node_count}, std::numeric_limits<std::uint32_t>::max() / plan.length});
   // Threads would contend for the counters of hubs, so all make the walks and a few count them, each with
   // counters of its own.

@@ -35,7 +35,8 @@ void read_values(NpyReader& reader, const Control& control, RunConsumer consume)
   const std::size_t block = rows_in_task(columns);
   for (std::uint64_t first = 0; first < rows; first += block) {
     control.throw_if_cancelled();
-    const std::vector<float> floats = reader.read<float>(std::min(block, rows - first) * columns);
+    const std::vector<float> floats =
+        reader.read<float>(std::min<std::uint64_t>(block, rows - first) * columns);
     for (std::size_t at = 0; at < floats.size(); at += columns)
       consume(std::span(floats).subspan(at, columns));
   }
