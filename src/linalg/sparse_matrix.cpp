@@ -11,8 +11,8 @@ namespace {
 
 // The entries and rows of one thread's task.
 constexpr std::size_t kTaskWork = 4096;
-// Enough for any machine's threads. Each task has to search for its rows.
-constexpr std::size_t kMostTasks = 2048;
+// Enough to even out the threads. Each task has to search for its rows.
+constexpr std::size_t kTasksPerThread = 64;
 
 // A row counts as one entry more than it has.
 std::uint64_t work_in(std::span<const std::uint64_t> offsets) {
@@ -32,12 +32,14 @@ std::size_t start_of_part(std::span<const std::uint64_t> offsets, std::size_t pa
 
 void for_each_row_range(std::span<const std::uint64_t> offsets, const Control& control,
                         absl::FunctionRef<void(std::size_t, std::size_t)> body) {
-  const std::size_t parts = std::min<std::size_t>(work_in(offsets) / kTaskWork + 1, kMostTasks);
+  const std::size_t parts =
+      std::min<std::size_t>(work_in(offsets) / kTaskWork + 1, kTasksPerThread * worker_count());
   parallel_for(parts, [&](std::size_t part) {
-    control.throw_if_cancelled();
     const std::size_t end = start_of_part(offsets, part + 1, parts);
-    for (std::size_t row = start_of_part(offsets, part, parts); row < end; row += kRangeRows)
+    for (std::size_t row = start_of_part(offsets, part, parts); row < end; row += kRangeRows) {
+      control.throw_if_cancelled();
       body(row, std::min(row + kRangeRows, end));
+    }
   });
 }
 

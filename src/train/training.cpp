@@ -248,6 +248,17 @@ RowSource Training::vectors(RowGatherer& gatherer) {
 }
 
 Matrix Training::vectors_in_memory() {
+  if (rows_ && !alignment_) {
+    const TallView rows = in_precision(*std::exchange(rows_, {}), options());
+    Matrix vectors(rows.rows, rows.columns);
+    rows.share().for_all_own(Rotation::kMostRows, [&](std::size_t begin, std::size_t end) {
+      control_.throw_if_cancelled();
+      const std::span<float> some(vectors.row(begin).data(), (end - begin) * rows.columns);
+      rows.read(begin, some);
+      finite(some);
+    });
+    return vectors;
+  }
   std::vector<Matrix*> spent;
   for (const std::string& name : parts_) {
     if (options().smooth.value_or(0) == 0 && !keeps_table(name))

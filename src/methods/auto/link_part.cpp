@@ -178,6 +178,7 @@ Part link_part(const LinkPlan& plan, const Workshop& workshop, const TallMatrix*
   Part part = {start == nullptr ? random_rows(plan, workshop) : given_rows(plan, workshop, *start),
                plan.shape};
   TallMatrix& rows = part.rows;
+  workshop.count_work(plan.round_work / 2);
   Filters filters = workshop.filters();
   const auto first_steps = [&](Panel& panel, std::size_t /*first_column*/) {
     if (plan.hub_focus > 0) filters.average_neighbours(panel, static_cast<float>(plan.hub_focus));
@@ -202,6 +203,7 @@ Part link_part(const LinkPlan& plan, const Workshop& workshop, const TallMatrix*
   components.set_apart(part, workshop);
   standardise(rows, {sources.kinds});
   if (plan.smallness > 0) restore_common_direction(part, plan.smallness, workshop);
+  workshop.count_work(plan.round_work / 2);
   return part;
 }
 

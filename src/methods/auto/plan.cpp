@@ -366,7 +366,8 @@ int LinkPlan::steps() const {
 
 double Plan::work() const {
   std::size_t columns = links.width * links.steps();
-  double rounds = links.round_work * static_cast<double>(links.rounds.size());
+  // Drawing the start and standardising the end each take about half of a round.
+  double rounds = links.round_work * static_cast<double>(links.rounds.size() + 1);
   for (const ContentPlan* content : {&words, &features}) {
     for (const Diffusion& round : content->rounds) columns += content->width * round.steps;
     if (content->neighbours.dimensions > 0) columns += content->width;
