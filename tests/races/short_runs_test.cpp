@@ -48,6 +48,15 @@ TEST(ShortRuns, TrainOnRanksInHalfPrecision) {
   EXPECT_EQ(load(folder / "w.npy").vectors.rows(), rich_network()->node_count());
 }
 
+TEST(ShortRuns, RunAPlanOnRanks) {
+  const Folder folder;
+  const auto graph = planted({.nodes = 6500, .links_each = 3});
+  ThreadRanks::run(2, [&](Collective& ranks) {
+    train_to_file(graph, folder / "v.npy", {.dimensions = 4}, {}, {}, &ranks);
+  });
+  EXPECT_EQ(load(folder / "v.npy").vectors.rows(), graph->node_count());
+}
+
 /// Large enough that every loop over its nodes has several tasks. Training it would take too long.
 Model untrained_model(std::size_t dimensions) {
   Model model = {planted({.nodes = 4500, .links_each = 2, .text = true}), Matrix(4500, dimensions)};
