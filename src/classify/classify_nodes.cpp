@@ -24,6 +24,9 @@ namespace {
 constexpr std::size_t kFolds = 10;
 /// So many held-out nodes settle six weights.
 constexpr std::size_t kEnoughHeldOut = 2000;
+/// Each fold is a pass over the whole network. Once the passes have covered so many nodes, fewer must do.
+constexpr std::size_t kMostNodesInFolds = 300'000;
+constexpr std::size_t kEnoughInLargeNetwork = 600;
 constexpr std::size_t kFewHeldOut = 30;
 
 /// The weights that few labelled nodes stay near, in the order of Signal. Among labels that exclude each
@@ -84,10 +87,10 @@ class Classifier {
     return {vectors_, walk_, known, labels_, peers_, control_};
   }
 
-  /// Cross-validation stops once it has held out enough.
   std::size_t folds_needed() const {
-    const std::size_t count = labelled_.nodes.size();
-    return std::min(fold_count(), (kEnoughHeldOut * fold_count() + count - 1) / count);
+    std::size_t folds = 1;
+    while (!is_enough(folds, folds * labelled_.nodes.size() / fold_count())) ++folds;
+    return folds;
   }
 
   /// Adds each fold to `meter`.
@@ -98,7 +101,7 @@ class Classifier {
     auto order = permutation<std::uint32_t>(count, random);
     std::ranges::stable_sort(order, {}, [&](std::uint32_t at) { return labelled_.nodes[at].labels.front(); });
     std::vector<HeldOut> held_out;
-    for (std::size_t fold = 0; fold < folds && held_out.size() < kEnoughHeldOut; ++fold) {
+    for (std::size_t fold = 0; !is_enough(fold, held_out.size()); ++fold) {
       std::vector<LabelledNode> known;
       std::vector<LabelledNode> hidden;
       for (std::size_t at = 0; at < count; ++at)
@@ -124,6 +127,11 @@ class Classifier {
  private:
   std::size_t fold_count() const {
     return std::max(std::min(kFolds, labelled_.nodes.size()), labelled_.nodes.size() / kEnoughHeldOut);
+  }
+
+  bool is_enough(std::size_t folds, std::size_t held_out) const {
+    const bool costly = folds * vectors_.rows() >= kMostNodesInFolds;
+    return folds == fold_count() || held_out >= (costly ? kEnoughInLargeNetwork : kEnoughHeldOut);
   }
 
   const Matrix& vectors_;
