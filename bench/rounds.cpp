@@ -82,6 +82,7 @@ void train(std::span<char*> words) {
   machine().cores = std::stoul(words[1]);
   amble::Control control;
   control.on_progress = [](const amble::Progress& progress) {
+    if (progress.total <= 1) return;
     if (progress.done == 0) machine().rounds = {};
     if (progress.done == progress.total) show(progress.stage, machine().rounds);
   };

@@ -193,7 +193,8 @@ Labels sample_of(const Graph& graph, const Labels& labels, const LabelsByNode& b
 /// The scores of `amble eval`, or why there are none: labels that are too few to score still colour a map.
 Record scores_of(const Model& model, const Labels& labels, std::int64_t matched, std::int64_t missing,
                  const Control& control) {
-  Record scores = {{"labelled", matched}, {"missing", missing}};
+  Record scores = {{"missing", missing}};
+  if (std::cmp_greater(matched, kMostScored)) scores.push_back({"sampled_from", matched});
   try {
     Timeline timeline(control);
     timeline.begin_part(0.5);

@@ -87,6 +87,7 @@ def rank(
     test: object,
     valid: object = None,
     *,
+    k: int = 20,
     quiet: bool = False,
     **options: Unpack[RankOptions],
 ) -> dict[str, Any]:
@@ -99,6 +100,6 @@ def rank(
         quiet: Shows no progress or notes.
     """
     model = as_model(model)
-    with calling("RankOptions", options, quiet=quiet) as call:
+    with calling("RankOptions", {"k": k, **options}, quiet=quiet) as call:
         filtered = _pairs(valid, model, "the validation links")
         return _core.evaluate_ranking(call, model._model, _pairs(test, model, "the test links"), filtered)

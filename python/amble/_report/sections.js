@@ -54,7 +54,7 @@ function degreeCard() {
 }
 
 function scoreCard() {
-  const { classify, cluster, labelled, missing, refusal } = data.labels.scores;
+  const { classify, cluster, sampled_from, missing, refusal } = data.labels.scores;
   const spread = (scores, name) => `${scores[name].toFixed(3)} ± ${scores[`${name}_sd`].toFixed(3)}`;
   const scoreRow = (scores) => [`${Math.round(100 * scores.train)}%`, spread(scores, "micro_f1"), spread(scores, "macro_f1")];
   card("scores", "Scores against the labels", ...[
@@ -62,7 +62,7 @@ function scoreCard() {
     classify && note(`A linear classifier learns from a share of the ${grouped(classify.nodes)} labelled nodes, and is tested on the rest.`),
     cluster && table(null, [["NMI of k-means", spread(cluster, "nmi")]]),
     cluster && note("With a cluster for each label: 1 is a perfect match, and 0 is none."),
-    classify?.nodes < labelled && note(`Those are a random sample of all ${grouped(labelled)}.`),
+    classify && sampled_from && note(`Those are a random sample of all ${grouped(sampled_from)}.`),
     refusal && note(`Not scored: ${refusal}`),
     missing > 0 && note(`Left out for having no vector: ${counted(missing, "labelled node")}.`),
   ].filter(Boolean));
