@@ -5,6 +5,7 @@ from pathlib import Path
 from cells import Entry
 from common import AMBLE, flags
 from inputs import Network
+from tools.job import K
 
 
 def command_for(entry: Entry, network: Network, files: dict[str, Path], folder: Path) -> list[object]:
@@ -16,7 +17,8 @@ def arguments(entry: Entry, network: Network, files: dict[str, Path], folder: Pa
     vectors = folder / "vectors.npy"
     match entry.task:
         case "train":
-            return ["train", *network.reading(), *flags(options), "-o", vectors]
+            earlier = ["--align", files["model"]] if options.pop("align", False) else []
+            return ["train", *network.reading(), *flags(options), *earlier, "-o", vectors]
         case "read":
             return ["info", *network.reading()]
         case "walk":
@@ -36,6 +38,30 @@ def arguments(entry: Entry, network: Network, files: dict[str, Path], folder: Pa
             return [entry.task, files["model"], asked, *flags(options), "-o", folder / "ranking.tsv"]
         case "update":
             return ["update", files["model"], files["new"], "-o", vectors]
+    return further_arguments(entry, files, folder)
+
+
+def further_arguments(entry: Entry, files: dict[str, Path], folder: Path) -> list[object]:
+    """For the cells of slices/tasks.py."""
+    match entry.task:
+        case "learn_links":
+            return ["train", files["train"], "--task", "links", "-o", folder / "links.amble"]
+        case "label":
+            return ["classify", files["model"], "--nodes", files["known"], "-o", folder / "labels.tsv"]
+        case "group":
+            count = ["-k", entry.settings["k"]] if "k" in entry.settings else []
+            return ["cluster", files["model"], *count, "-o", folder / "groups.tsv"]
+        case "score":
+            return ["score", files["model"], files["pairs"], "-o", folder / "scores.tsv"]
+        case "rank":
+            return ["eval", "rank", files["model"], "--test", files["test"], "-k", K]
+        case "basket":
+            nodes = files["array"].with_suffix(".ids.txt").read_text().splitlines()[:K]
+            return ["predict", files["model"], "--basket", *nodes]
+        case "remove":
+            return ["update", files["model"], "--remove", files["gone"], "-o", folder / "left.amble"]
+        case "drift":
+            return ["drift", files["model"], files["later"], "-o", folder / "drift.tsv"]
     raise ValueError(f"there is no task {entry.task}")
 
 

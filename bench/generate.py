@@ -55,9 +55,9 @@ def weighted(nodes: int = BASE_NODES) -> Tables:
     return edges.with_columns(weight=weights), labels
 
 
-def typed() -> Tables:
+def typed(nodes: int = BASE_NODES) -> Tables:
     """Three types, with a relation for each pair of them."""
-    edges, labels = power_law()
+    edges, labels = power_law(nodes)
     relation = pl.format("r{}{}", pl.col("source") % 3, pl.col("target") % 3)
     return edges.with_columns(relation=relation), labels.with_columns(
         type=pl.format("t{}", pl.col("node") % 3)
@@ -88,6 +88,20 @@ def texts() -> Tables:
     )
 
 
+def featured(nodes: int) -> Tables:
+    """Every node is listed, as features() needs."""
+    edges, labels = power_law(nodes)
+    listed = pl.DataFrame({"node": np.random.default_rng(2).permutation(nodes)})
+    return edges, listed.join(labels, "node", "left", maintain_order="left")
+
+
+def features(nodes: int) -> NDArray[np.float32]:
+    """For the rows of featured(): 128 numbers around the community's own, with five times as much noise."""
+    random = np.random.default_rng(3)
+    centres = random.standard_normal((COMMUNITIES, 128), np.float32)
+    return centres[np.arange(nodes) % COMMUNITIES] + 5 * random.standard_normal((nodes, 128), np.float32)
+
+
 def karate() -> Tables:
     import networkx as nx
 
@@ -102,6 +116,7 @@ GENERATED: dict[str, Callable[[], Tables]] = {
     "karate": karate,
     "20k": power_law,
     "100k": partial(power_law, 100_000),
+    "100k-features": partial(featured, 100_000),
     "1m": partial(power_law, 1_000_000),
     "10m": partial(power_law, 10_000_000),
     "1m-named": partial(named, 1_000_000),
@@ -109,6 +124,7 @@ GENERATED: dict[str, Callable[[], Tables]] = {
     "weighted": weighted,
     "directed": power_law,
     "typed": typed,
+    "100k-typed": partial(typed, 100_000),
     "hubs": partial(power_law, skew=8),
     "islands": islands,
     "texts": texts,

@@ -12,7 +12,7 @@ import polars as pl
 
 from cells import Entry
 from common import AMBLE, amble_json, flags, measure, read_table, write_table
-from generate import GENERATED
+from generate import GENERATED, features
 
 WALK_OPTIONS = ("num_walks", "walk_length", "p", "q")
 
@@ -29,6 +29,11 @@ class Network:
             self.folder.mkdir(parents=True, exist_ok=True)
             self.kept("nodes.tsv", lambda path: write_table(nodes, path))
             self.kept("edges.tsv", lambda path: write_table(edges, path))
+        self.features = next(data.glob(f"{name}/features.np[yz]"), None) if data else None
+        if name.endswith("-features"):
+            self.features = self.kept(
+                "features.npy", lambda path: np.save(path, features(len(read_table(self.nodes))))
+            )
         with self.nodes.open() as file:
             self.described = bool({"type", "text"} & set(file.readline().split()))
 
@@ -49,7 +54,8 @@ class Network:
 
     def reading(self, edges: Path | None = None) -> list[object]:
         """The arguments with which amble reads it. Labels alone are left out, as peers do not read them."""
-        nodes = ["--nodes", self.nodes] if self.described else []
+        nodes = ["--nodes", self.nodes] if self.described or self.features else []
+        nodes += ["--features", self.features] if self.features else []
         return [edges or self.edges, *nodes, *(["--directed"] if self.directed else [])]
 
     def plain(self, edges: Path | None = None) -> Path:
@@ -79,12 +85,12 @@ class Network:
 
         return self.kept(f"walks-{'-'.join(map(str, [*options.values(), most]))}.txt", write)
 
-    def model(self, dimensions: int, edges: Path | None = None) -> Path:
+    def model(self, dimensions: int, edges: Path | None = None, seed: int = 1) -> Path:
         """By the default method, or for a large network by one short walk a node."""
         large = self.edges.stat().st_size > 20e6
         options = {"method": "deepwalk", "num_walks": 1, "walk_length": 40} if large else {}
-        words = [*self.reading(edges), *flags(options | {"dimensions": dimensions})]
-        name = f"{(edges or self.edges).stem}-{dimensions}.amble"
+        words = [*self.reading(edges), *flags(options | {"dimensions": dimensions, "seed": seed})]
+        name = f"{(edges or self.edges).stem}-{dimensions}-{seed}.amble"
         return self.kept(name, lambda path: measure(AMBLE, "train", *words, "-o", path))
 
     def exported(self, model: Path, suffix: str) -> Path:
@@ -115,18 +121,30 @@ class Network:
             "labels": self.kept("new-nodes.tsv", lambda path: write_table(held, path)),
         }
 
+    def some_nodes(self, name: str, share: float, columns: list[str]) -> Path:
+        """Of the labelled ones."""
+        labelled = read_table(self.nodes).drop_nulls("label").select(columns)
+        return self.kept(name, lambda path: write_table(labelled.sample(fraction=share, seed=1), path))
+
+    def pairs(self) -> Path:
+        """The split's test links, and then its non-links."""
+        parts = (read_table(self.split() / name) for name in ("test.tsv", "test_neg.tsv"))
+        return self.kept("pairs.tsv", lambda path: write_table(pl.concat(parts), path))
+
     def summary(self) -> Any:
         return amble_json("info", *self.reading())
 
 
 def files_for(entry: Entry, network: Network) -> dict[str, Path]:
     files = {"edges": network.edges, "nodes": network.nodes, "labels": network.nodes}
-    if entry.task in ("train", "read", "walk"):
+    if network.features:
+        files["features"] = network.features.resolve()
+    if entry.task in ("train", "read", "walk") and not entry.settings.get("align"):
         if entry.tool == "gensim":
             files |= {"walks": network.walks(entry.settings), "degrees": network.degrees()}
         return files | {"plain": network.plain()}
     trained_on = None
-    if entry.task in ("link", "predict"):
+    if entry.task in ("link", "predict", "learn_links", "score", "rank"):
         files |= {name: network.split() / f"{name}.tsv" for name in ("train", "test", "test_neg")}
         trained_on = files["train"]
     if entry.task == "update":
@@ -135,6 +153,15 @@ def files_for(entry: Entry, network: Network) -> dict[str, Path]:
     model = network.model(entry.settings.get("dimensions", 128), trained_on)
     if entry.task == "load":
         files["text"] = network.exported(model, entry.settings["format"])
+    if entry.task == "score":
+        files["pairs"] = network.pairs()
+    if entry.task == "label":
+        files["known"] = network.some_nodes("known.tsv", 0.1, ["node", "label"])
+    if entry.task == "remove":
+        files["gone"] = network.some_nodes("gone.tsv", 0.05, ["node"])
+    if entry.task == "drift":
+        files["later"] = network.model(128, seed=2)
+        files["later_array"] = network.exported(files["later"], ".npy")
     return files | {
         "model": model,
         "array": network.exported(model, ".npy"),

@@ -20,7 +20,7 @@ from tables import row_of
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("slices", nargs="+", choices=["all", *SLICES])
-    parser.add_argument("--data", type=Path, help="a folder with blogcatalog/, cora/ and yelp/")
+    parser.add_argument("--data", type=Path, help="a folder of the real networks, as README.md lists them")
     parser.add_argument("--work", type=Path, default=Path("build/bench"), help="keeps generated inputs")
     parser.add_argument("--results", type=Path, default=Path("build/bench/results.jsonl"))
     parser.add_argument("--cells", default="", help="only those whose name this regular expression matches")

@@ -15,10 +15,11 @@ NAMES = {
     "grape": "GRAPE",
     "networkit": "NetworKit",
     "pecanpy": "PecanPy",
+    "prone": "ProNE",
     "pyg": "PyTorch Geometric",
     "sklearn": "scikit-learn",
 }
-MARKERS = "s^vDPX<>p"
+MARKERS = "s^vDPX<>ph"
 OURS = "#c0392b"
 
 
@@ -50,7 +51,7 @@ def main() -> None:
         name = settings["method"] + (", quickest" if len(settings) > 1 else "")
         place, offset = (result["seconds"], result["quality"]), (0, 7 if (len(ours) - rank) % 2 else -14)
         axes.annotate(name, place, offset, textcoords="offset points", ha="center", color=OURS, fontsize=9)
-    colours = [plt.get_cmap("tab10")(index) for index in (0, 1, 2, 4, 5, 6, 7, 8, 9)]
+    colours = [plt.get_cmap("tab10")(index) for index in (0, 1, 2, 4, 5, 6, 7, 8, 9, 0)]
     for (tool, results), marker, colour in zip(sorted(tools.items()), MARKERS, colours, strict=False):
         points = ([result[key] for result in results] for key in ("seconds", "quality"))
         axes.scatter(*points, marker=marker, color=colour, label=NAMES.get(tool, tool))

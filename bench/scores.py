@@ -6,16 +6,24 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from sklearn.metrics import normalized_mutual_info_score, roc_auc_score
 
 from cells import Entry
 from common import amble_json, read_table
+from generate import GENERATED
+from tools.job import K
 
-K = 10
 SAMPLED_QUERIES = 256
 
 
 def quality_of(entry: Entry, files: dict[str, Path], folder: Path) -> float | None:
     vectors, ranking, printed = folder / "vectors.npy", folder / "ranking.tsv", folder / "printed.json"
+    if entry.settings.get("task") == "roles" and entry.network in GENERATED:
+        return None  # Its labels are communities.
+    if (folder / "links.amble").exists():
+        amble_json("predict", folder / "links.amble", "--all", "-k", K, "-o", ranking)
+    if entry.task in ("label", "group", "score"):
+        return quality_of_table(entry.task, read_table(folder / f"{entry.task}s.tsv"), files)
     if vectors.exists():
         options = ["--nodes", files["labels"], "--train", 0.5, "--repeats", 5, "--skip-missing"]
         return float(amble_json("eval", "classify", vectors, *options)["scores"][0]["micro_f1"])
@@ -29,7 +37,24 @@ def quality_of(entry: Entry, files: dict[str, Path], folder: Path) -> float | No
         if entry.task == "cluster":
             return float(result["nmi"])
         return statistics.fmean(row.get("micro_f1", row.get("auc")) for row in result["scores"])
+    if printed.exists() and entry.task == "rank":
+        return float(json.loads(printed.read_text())["scores"][0]["recall"])
     return None
+
+
+def quality_of_table(task: str, table: pl.DataFrame, files: dict[str, Path]) -> float:
+    """The AUC of scores, the accuracy of labels, or the NMI of groups."""
+    if task == "score":
+        is_link = np.arange(len(table)) < len(read_table(files["test"]))
+        return float(roc_auc_score(is_link, table["score"].cast(pl.Float64, strict=False).fill_null(0)))
+    both = (
+        table.select(node=pl.nth(0), found=pl.nth(1))
+        .join(read_table(files["labels"]), "node")
+        .drop_nulls("label")
+    )
+    if task == "label":
+        return float(np.mean((both["found"] == both["label"]).to_numpy()))
+    return float(normalized_mutual_info_score(both["label"], both["found"].fill_null("")))
 
 
 def recall_of_nearest(listed: pl.DataFrame, array: Path) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from cells import Cell
-from slices import targets, training, uses
+from slices import targets, tasks, training, uses
 
 SLICES: dict[str, Callable[[], Iterator[Cell]]] = {
     "headline": targets.headline,
@@ -15,6 +15,7 @@ SLICES: dict[str, Callable[[], Iterator[Cell]]] = {
     "methods": training.methods,
     "shapes": training.shapes,
     "dimensions": training.dimensions,
+    "tasks": tasks.tasks,
     "read": uses.read,
     "write": uses.write,
     "walk": uses.walk,
@@ -22,4 +23,7 @@ SLICES: dict[str, Callable[[], Iterator[Cell]]] = {
     "similar": uses.similar,
     "predict": uses.predict,
     "update": uses.update,
+    "groups": tasks.groups,
+    "links": tasks.links,
+    "current": tasks.current,
 }

@@ -20,9 +20,6 @@ def headline() -> Iterator[Cell]:
         yield Cell(f"{name}, BlogCatalog, AVX2", replace(ours, simd="avx2"), [gensim(ours)], 20)
     yield Cell("deepwalk, BlogCatalog, Python", DEEPWALK.by("python"), [gensim(DEEPWALK)], 40)
     yield Cell("to gensim's F1 on BlogCatalog", QUICKEST, [gensim(DEEPWALK)], 100, margin=0.002)
-    # The two solve different tasks, so their scores are not compared.
-    rhgan = train("yelp", "rhgan", preset="paper")
-    yield Cell("rhgan, paper, Yelp, against gensim on BlogCatalog", rhgan, [gensim(DEEPWALK)], 5, margin=1)
 
 
 def softmax() -> Iterator[Cell]:

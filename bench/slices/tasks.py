@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cells import Cell, Entry
+from generate import GENERATED
 from slices.training import train
 from slices.uses import command
 
@@ -14,7 +15,8 @@ MARGIN = 0.01
 def both_ways(name: str, ours: Entry, *peers: Entry) -> Iterator[Cell]:
     """The command against a script, where starting the process is much of the work, and call against call."""
     cell = Cell(f"{name}, {ours.network}", ours, list(peers), margin=MARGIN)
-    if ours.network.startswith(("20k", "100k")):
+    # A basket's peer has its vectors in memory before its clock starts.
+    if ours.network in GENERATED and ours.task != "basket":
         yield cell
     else:
         yield replace(cell, name=f"{cell.name}, whole processes", figure="process_seconds")

@@ -35,49 +35,55 @@ def quick_peers(ours: Entry) -> list[Entry]:
         plain.by("sklearn", variant="SVD, 5 steps", steps=5),
         plain.by("cleora", variant="5 steps", steps=5),
         plain.by("cleora", variant="20 steps", steps=20),
+        plain.by("prone"),
     ]
     return peers + [plain.by("sklearn", variant="text SVD")] * (ours.network in ("cora", "texts"))
 
 
-def blog_peers() -> list[Entry]:
-    blog = train(BLOG, "deepwalk")
+def walking_peers(ours: Entry) -> list[Entry]:
+    """The other implementations of DeepWalk and node2vec."""
     return [
-        *quick_peers(blog),
-        peer(blog, "cleora", variant="40 steps", steps=40),
-        peer(blog, "sklearn", variant="SVD, 9 steps", steps=9),
-        peer(blog, "sklearn", variant="SVD, 30 steps", steps=30),
-        gensim(blog, variant="2 walks", num_walks=2),
-        gensim(blog),
-        peer(blog, "pecanpy"),
-        peer(blog, "fastnode2vec"),
-        peer(blog, "grape", variant="LINE", epochs=10, rate=0.05),
-        peer(blog, "grape", variant="skip-gram", epochs=3, rate=0.025),
-        peer(blog, "pyg", num_walks=20, walk_length=20, rate=0.01),
-        peer(blog, "networkit", num_walks=3),
-        peer(blog, "biggraph", epochs=10, rate=0.003),
+        gensim(ours, variant="2 walks", num_walks=2),
+        gensim(ours),
+        peer(ours, "pecanpy"),
+        peer(ours, "fastnode2vec"),
+        peer(ours, "grape", variant="skip-gram", epochs=3, rate=0.025),
+        peer(ours, "pyg", num_walks=20, walk_length=20, rate=0.01),
+        peer(ours, "networkit", num_walks=3),
     ]
 
 
 def methods() -> Iterator[Cell]:
-    for method in ("auto", "spectral", "deepwalk", "node2vec", "line", "graphgan"):
-        yield Cell(f"{method}, BlogCatalog", train(BLOG, method), blog_peers())
-    yield Cell("auto, BlogCatalog, Python", train(BLOG, "auto").by("python"), blog_peers())
-    for network, names in {
-        "cora": ("auto", "spectral", "dwlti"),
-        "yelp": ("auto", "metapath2vec", "hegan", "rhgan"),
+    """A named method meets its other implementations, if any, and `auto` meets every peer."""
+    blog = train(BLOG, "auto")
+    line = peer(blog, "grape", variant="LINE", epochs=10, rate=0.05)
+    spectral = [
+        *quick_peers(blog),
+        peer(blog, "cleora", variant="40 steps", steps=40),
+        peer(blog, "sklearn", variant="SVD, 9 steps", steps=9),
+        peer(blog, "sklearn", variant="SVD, 30 steps", steps=30),
+    ]
+    every = [*spectral, *walking_peers(blog), line, peer(blog, "biggraph", epochs=10, rate=0.003)]
+    for method, peers in {
+        "auto": every,
+        "spectral": spectral,
+        "deepwalk": walking_peers(blog),
+        "node2vec": walking_peers(blog),
+        "line": [line],
     }.items():
-        peers = [*quick_peers(train(network, "auto")), gensim(train(network, "deepwalk"))]
-        for method in names:
-            yield Cell(f"{method}, {network.title()}", train(network, method), peers)
+        yield Cell(f"{method}, BlogCatalog", train(BLOG, method), peers)
+    yield Cell("auto, BlogCatalog, Python", blog.by("python"), every)
+    for network in ("cora", "yelp"):
+        ours = train(network, "auto")
+        yield Cell(f"auto, {network.title()}", ours, [*quick_peers(ours), gensim(ours)])
 
 
 def shapes() -> Iterator[Cell]:
     for network in ("20k", "weighted", "directed", "typed", "hubs", "islands", "texts"):
         walks = train(network, "deepwalk", smooth=0, **SHORT)
         yield Cell(f"deepwalk, {network}, same walks", walks, [gensim(walks)])
-        for method in ("auto", "spectral"):
-            ours = train(network, method)
-            yield Cell(f"{method}, {network}", ours, [*quick_peers(ours), gensim(walks)])
+        ours = train(network, "auto")
+        yield Cell(f"auto, {network}", ours, [*quick_peers(ours), gensim(walks)])
 
 
 def dimensions() -> Iterator[Cell]:
@@ -86,4 +92,4 @@ def dimensions() -> Iterator[Cell]:
         yield Cell(f"deepwalk, {width} dimensions", walks, [gensim(walks)])
         yield Cell(f"deepwalk, {width} dimensions, AVX2", replace(walks, simd="avx2"), [gensim(walks)])
         spectral = train(BLOG, "spectral", dimensions=width)
-        yield Cell(f"spectral, {width} dimensions", spectral, [*quick_peers(spectral), gensim(walks)])
+        yield Cell(f"spectral, {width} dimensions", spectral, quick_peers(spectral))

@@ -70,10 +70,13 @@ class Job:
             np.save(self.folder / "vectors.npy", np.ascontiguousarray(vectors, np.float32))
             (self.folder / "vectors.ids.txt").write_text("".join(f"{node}\n" for node in ids))
 
-    def save_ranking(self, pairs: Iterable[tuple[object, object]]) -> None:
-        with (self.folder / "ranking.tsv").open("w") as file:
+    def save_column(self, name: str, ids: Iterable[object], values: Iterable[object]) -> None:
+        with (self.folder / name).open("w") as file:
             file.write("node\tother\n")
-            file.writelines(f"{node}\t{other}\n" for node, other in pairs)
+            file.writelines(f"{node}\t{value}\n" for node, value in zip(ids, values, strict=True))
+
+    def save_ranking(self, pairs: Iterable[tuple[object, object]]) -> None:
+        self.save_column("ranking.tsv", *zip(*pairs, strict=True))
 
     def save_rows(self, rows: Iterable[int], found: Any, ids: list[Any]) -> None:
         """A ranking as row numbers. A node is left out of its own."""

@@ -1,6 +1,7 @@
 from typing import Any
 
 import networkit as nk
+import scipy.sparse as sp
 
 from tools.job import Job
 
@@ -10,14 +11,16 @@ def read_graph(job: Job) -> Any:
     return reader.read(str(job.files["plain"]))
 
 
+def from_scipy(matrix: Any) -> Any:
+    return nk.GraphFromCoo(sp.coo_matrix(sp.triu(matrix)), n=matrix.shape[0])
+
+
 def read(job: Job) -> None:
     if job.settings.get("form") == "scipy":
-        import scipy.sparse as sp
-
         from tools import polars
 
         matrix = polars.read_graph(job)[1]
-        job.timed(lambda: nk.GraphFromCoo(sp.coo_matrix(sp.triu(matrix)), n=matrix.shape[0]))
+        job.timed(lambda: from_scipy(matrix))
     else:
         job.timed(lambda: read_graph(job))
 
@@ -32,3 +35,15 @@ def train(job: Job) -> None:
 
     vectors = job.timed(work)
     job.save_vectors(range(len(vectors)), vectors)
+
+
+def group(job: Job) -> None:
+    """The Louvain method, from file to file. It needs no vectors."""
+    from tools import polars
+
+    def work() -> None:
+        ids, matrix = polars.read_graph(job)
+        groups = nk.community.PLM(from_scipy(matrix), refine=True).run().getPartition().getVector()
+        job.save_column("groups.tsv", ids, groups)
+
+    job.timed(work)

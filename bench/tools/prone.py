@@ -13,7 +13,7 @@ from tools.polars import read_graph
 def train(job: Job) -> None:
     """The two steps of ProNE.fit, without its copies of the graph and of the vectors."""
     method = ProNE(job.dimensions)
-    np.random.seed(1)  # noqa: NPY002, since its SVD draws from this generator
+    np.random.seed(1)  # Its SVD draws from this generator.
 
     def work() -> Any:
         ids, links = read_graph(job)

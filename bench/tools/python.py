@@ -4,7 +4,7 @@ import statistics
 from typing import Any
 
 import amble
-from tools.job import Job
+from tools.job import Job, K
 
 
 def source(job: Job) -> Any:
@@ -28,7 +28,7 @@ def source(job: Job) -> Any:
 
 
 def options(job: Job) -> dict[str, Any]:
-    own = ("form", "format", "one", "array")
+    own = ("form", "format", "one", "array", "align")
     return {name: value for name, value in job.settings.items() if name not in own} | {"threads": job.threads}
 
 
@@ -45,7 +45,10 @@ def walk(job: Job) -> None:
 
 def train(job: Job) -> None:
     edges = source(job)
-    model = job.timed(lambda: amble.train(edges, quiet=True, **options(job)))
+    more: dict[str, Any] = {"align": job.files["model"]} if job.settings.get("align") else {}
+    if "features" in job.files:
+        more |= {"nodes": job.files["nodes"], "features": job.files["features"]}
+    model = job.timed(lambda: amble.train(edges, quiet=True, **more, **options(job)))
     job.save_vectors(model.ids, model.vectors)
 
 
@@ -83,7 +86,7 @@ def link(job: Job) -> None:
     job.result["quality"] = statistics.fmean(row["auc"] for row in result["scores"])
 
 
-def rank(job: Job, many: Any, model: amble.Model) -> None:
+def ask(job: Job, many: Any, model: amble.Model) -> None:
     nodes = model.ids[:1] if job.settings.get("one") else None
     for _ in range(5 if nodes else 0):  # Single queries come in a loop.
         many(nodes, **options(job))
@@ -93,15 +96,62 @@ def rank(job: Job, many: Any, model: amble.Model) -> None:
 
 def similar(job: Job) -> None:
     model = amble.load(job.files["model"])
-    rank(job, model.similar_many, model)
+    ask(job, model.similar_many, model)
 
 
 def predict(job: Job) -> None:
     model = amble.load(job.files["model"])
-    rank(job, model.predict_many, model)
+    ask(job, model.predict_many, model)
 
 
 def update(job: Job) -> None:
     model = amble.load(job.files["model"])
     grown = job.timed(lambda: model.update(job.files["new"], quiet=True, threads=job.threads))
     job.save_vectors(grown.ids, grown.vectors)
+
+
+def learn_links(job: Job) -> None:
+    model = job.timed(lambda: amble.train(job.files["train"], task="links", quiet=True, **options(job)))
+    model.save(job.folder / "links.amble")
+
+
+def loaded(job: Job, name: str = "model") -> amble.Model:
+    """For the tasks whose peers go from file to file, and so load within their time."""
+    return amble.load(job.files[name], threads=job.threads)
+
+
+def label(job: Job) -> None:
+    rows = job.timed(lambda: loaded(job).classify(job.files["known"], quiet=True, **options(job)))
+    job.save_column("labels.tsv", (row[0] for row in rows), (row[1] for row in rows))
+
+
+def group(job: Job) -> None:
+    groups = job.timed(lambda: loaded(job).cluster(quiet=True, **options(job)))
+    job.save_column("groups.tsv", groups, groups.values())
+
+
+def score(job: Job) -> None:
+    job.timed(lambda: loaded(job).save_scores(job.folder / "scores.tsv", job.files["pairs"], **options(job)))
+
+
+def rank(job: Job) -> None:
+    result = job.timed(lambda: amble.eval.rank(loaded(job), job.files["test"], k=K, **options(job)))
+    job.result["quality"] = result["scores"][0]["recall"]
+
+
+def basket(job: Job) -> None:
+    model = loaded(job)
+    nodes = model.ids[:K]
+    job.timed(lambda: model.predict(basket=nodes, **options(job)))
+
+
+def remove(job: Job) -> None:
+    def work() -> None:
+        left = loaded(job).update(remove=job.files["gone"], quiet=True, **options(job))
+        left.save(job.folder / "left.amble", threads=job.threads)
+
+    job.timed(work)
+
+
+def drift(job: Job) -> None:
+    job.timed(lambda: amble.drift(loaded(job), loaded(job, "later"), **options(job)))

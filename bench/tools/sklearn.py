@@ -16,30 +16,37 @@ from sklearn.preprocessing import MultiLabelBinarizer, normalize
 from sklearn.svm import LinearSVC
 from sklearn.utils.extmath import randomized_svd
 
-from common import read_table
+from common import read_table, write_table
 from tools.job import Job
+from tools.numpy import turned_towards
 from tools.polars import read_graph
 
 
+def content(job: Job, ids: Any) -> Any:
+    """A row for each id."""
+    table = read_table(job.files["nodes"]).with_row_index()
+    nodes = pl.DataFrame({"node": ids}).cast(pl.String).join(table, "node", "left", maintain_order="left")
+    if "features" not in job.files:
+        return TfidfVectorizer(dtype=np.float32).fit_transform(nodes["text"].fill_null(""))
+    path = job.files["features"]
+    rows = sp.load_npz(path).tocsr() if path.suffix == ".npz" else np.load(path)
+    return rows[nodes["index"].to_numpy()].astype(np.float32)
+
+
 def train(job: Job) -> None:
-    """The leading eigenvectors of the lazy walk, and of any TF-IDF rows, after two steps along the links."""
+    """The leading singular vectors of the lazy walk, TF-IDF rows or features, after two steps of the walk."""
 
     def work() -> Any:
         ids, matrix = read_graph(job)
         matrix = matrix + matrix.T if job.directed else matrix
         scale = sp.diags_array(matrix.sum(axis=1).clip(1e-9) ** -0.5)
         lazy = (scale @ matrix @ scale + sp.eye_array(len(ids), dtype=np.float32)).tocsr()
-        if "text" in job.variant:
-            nodes = (
-                pl.DataFrame({"node": ids})
-                .cast(pl.String)
-                .join(read_table(job.files["nodes"]), "node", "left", maintain_order="left")
-            )
-            rows = TfidfVectorizer(dtype=np.float32).fit_transform(nodes["text"].fill_null(""))
-            left, values, _ = randomized_svd(rows, job.dimensions, n_iter=2, random_state=1)
+        if job.variant in ("text SVD", "feature SVD"):
+            left, values, _ = randomized_svd(content(job, ids), job.dimensions, n_iter=2, random_state=1)
             return ids, lazy @ (lazy @ (left * values))
         left = randomized_svd(lazy, job.dimensions, n_iter=job.settings["steps"], random_state=1)[0]
-        return ids, lazy @ (lazy @ left)
+        vectors = lazy @ (lazy @ left)
+        return ids, turned_towards(job, ids, vectors)[1] if job.settings.get("align") else vectors
 
     job.save_vectors(*job.timed(work))
 
@@ -113,3 +120,30 @@ def link(job: Job) -> None:
         return [roc_auc_score(truth, scores) for scores in scorers]
 
     job.result["quality"] = float(np.mean(job.timed(work)))
+
+
+def label(job: Job) -> None:
+    """From file to file."""
+
+    def work() -> None:
+        ids, units, known = (
+            pl.Series("node", job.ids()),
+            normalize(job.vectors()),
+            read_table(job.files["known"]),
+        )
+        rows = known["node"].cast(pl.Enum(ids)).to_physical().to_numpy()
+        model = LogisticRegression(C=10).fit(units[rows], known["label"].to_numpy())
+        chances = model.predict_proba(units)
+        labels = model.classes_[chances.argmax(axis=1)].tolist()
+        found = pl.DataFrame({"node": ids, "label": labels, "confidence": chances.max(axis=1)})
+        write_table(found.join(known, "node", "anti"), job.folder / "labels.tsv")
+
+    job.timed(work)
+
+
+def group(job: Job) -> None:
+    """From file to file."""
+    means = KMeans(job.settings["k"], random_state=1)
+    job.timed(
+        lambda: job.save_column("groups.tsv", job.ids(), means.fit_predict(normalize(job.vectors())).tolist())
+    )
