@@ -41,7 +41,7 @@ void blank_disputed(std::string& text) {
   const auto size = static_cast<std::int32_t>(text.size());
   for (std::int32_t start = 0, end = 0; start < size; start = end) {
     UChar32 character = 0;
-    U8_NEXT(bytes, end, size, character);
+    U8_NEXT(bytes, end, size, character);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro
     if (character == '@' || character == ':' ||
         (character >= kFirstSign &&
          u_hasBinaryProperty(character, UCHAR_PREPENDED_CONCATENATION_MARK) != 0)) {
