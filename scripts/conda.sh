@@ -36,7 +36,7 @@ conda_environment() {
 }
 
 conda_compiler() {
-  if [ "$(uname)" = Darwin ]; then echo 'clangxx>=17'; else echo 'gxx>=12'; fi
+  if [ "$(uname)" = Darwin ]; then echo 'clangxx>=17'; else echo 'gxx>=12' binutils; fi
 }
 
 # The build tools and the libraries, each with its oldest version.
