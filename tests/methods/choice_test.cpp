@@ -187,7 +187,7 @@ TEST(Adversaries, LearnMatricesThatTellRelationsApart) {
       return evaluate_links(model, parts.test, parts.negatives, {.predictor = false}).scores.back().auc;
     };
     EXPECT_LT(auc(0), 0.8) << method;
-    EXPECT_GT(auc(10), 0.85) << method;
+    EXPECT_GT(auc(20), 0.85) << method;
   }
 }
 

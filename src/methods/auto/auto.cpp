@@ -7,9 +7,9 @@
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "base/memory.h"
+#include "base/reported_loop.h"
 #include "linalg/standardiser.h"
 #include "methods/auto/describe.h"
 #include "methods/auto/learnt_links.h"
@@ -52,45 +52,15 @@ std::vector<std::pair<std::string, std::size_t>> tables(const TrainOptions& opti
   return {{kFinishedTable, count(options.dimensions)}};
 }
 
-// Tells how much of a plan's work is done, as often as Control::on_progress wants.
-class WorkMeter {
- public:
-  WorkMeter(const Control& control, double total)
-      : control_(control), progress_{"embedding", "", 0, static_cast<std::uint64_t>(total) + 1} {
-    report();
-  }
-
-  void add(double work) {
-    progress_.done = std::min(progress_.done + static_cast<std::uint64_t>(work), progress_.total - 1);
-    if (Clock::now() - reported_at_ > std::chrono::milliseconds(100)) report();
-  }
-  void finish() {
-    progress_.done = progress_.total;
-    report();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  void report() {
-    if (control_.on_progress) control_.on_progress(progress_);
-    reported_at_ = Clock::now();
-  }
-
-  const Control& control_;
-  Progress progress_;
-  Clock::time_point reported_at_;
-};
-
 // One run of a plan.
 class Execution {
  public:
   Execution(Run& run, const Sources& sources, const Plan& plan)
       : run_(run),
         plan_(plan),
-        meter_(run.control(), plan.work()),
+        meter_({"embedding", "", 0, static_cast<std::uint64_t>(plan.work()) + 1}, run.control()),
         workshop_{sources, run.control(), run.random("auto"), run.collective(),
-                  std::bind_front(&WorkMeter::add, &meter_)} {}
+                  [this](double work) { meter_.add(static_cast<std::uint64_t>(work)); }} {}
 
   TallView vectors() {
     std::vector<Part> parts;
@@ -149,7 +119,7 @@ class Execution {
 
   Run& run_;
   const Plan& plan_;
-  WorkMeter meter_;
+  StageMeter meter_;
   Workshop workshop_;
 };
 

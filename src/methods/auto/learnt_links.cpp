@@ -118,7 +118,8 @@ class Learning {
     const TemperatureSearch search(qualities_);
     const std::uint64_t trial = rounds(lesson, trial_share(run_));
     const std::uint64_t all = TemperatureSearch::kMostTrials * trial;
-    run_.stage({"trying temperatures", "rounds", all, all}, [&](std::uint64_t round) {
+    begin_part(TemperatureSearch::kMostTrials * trial_share(run_));
+    run_.stage({"trying temperatures", "", all, all}, [&](std::uint64_t round) {
       const std::optional<std::size_t> rung = search.next();
       if (!rung || hidden.links.empty()) return;
       if (round % trial == 0) restart(TemperatureSearch::temperature(static_cast<double>(*rung)));
@@ -129,7 +130,8 @@ class Learning {
     });
     run_.once([&] { restart(search.best()); });
     const std::uint64_t fitting = rounds(lesson, kFittingShare);
-    run_.stage({"learning the visible links", "rounds", fitting, fitting},
+    begin_part(kFittingShare);
+    run_.stage({"learning the visible links", "", fitting, fitting},
                [&](std::uint64_t round) { train(lesson, round, fitting); });
   }
 
@@ -138,7 +140,8 @@ class Learning {
     run_.once([&] { state_.forget_gradients(); });
     const std::uint64_t all = rounds(lesson, 1);
     const std::size_t epochs = count(run_.options().epochs);
-    run_.stage({"learning all links", "rounds", all, all, static_cast<double>(epochs), epochs},
+    begin_part(1);
+    run_.stage({"learning all links", "", all, all, static_cast<double>(epochs), epochs},
                [&](std::uint64_t round) { run_.add_loss("softmax", train(lesson, round, all)); });
   }
 
@@ -157,6 +160,12 @@ class Learning {
   Matrix& nodes() const { return state_.tables.nodes; }
 
  private:
+  // For a stage that has this share of the last stage's rounds.
+  void begin_part(double share) const {
+    const double all = TemperatureSearch::kMostTrials * trial_share(run_) + kFittingShare + 1;
+    run_.begin_part(share / all);
+  }
+
   std::uint64_t rounds(const Lesson& lesson, double share) const {
     const auto all = static_cast<double>(lesson.trainer.rounds_per_epoch() * count(run_.options().epochs));
     return static_cast<std::uint64_t>(std::ceil(share * all));
