@@ -22,7 +22,7 @@ struct Form {
 };
 
 /// Items come before the users who link to them, and the last item has text but no link.
-Model model_of_form(Form form, std::size_t nodes, TrainOptions options = {.dimensions = 8}) {
+Model model_of_form(Form form, std::size_t nodes, const TrainOptions& options = {.dimensions = 8}) {
   Random random(3);
   GraphBuilder builder({.directed = form.directed});
   const auto id = [&](std::size_t node) {

@@ -29,7 +29,7 @@ concept Tied = requires {
 
 /// Appends the value.
 template <class T>
-void pack(T value, std::string& bytes) {
+void pack(const T& value, std::string& bytes) {
   if constexpr (std::is_arithmetic_v<T>) {
     bytes += bytes_of(std::span(&value, 1));
   } else if constexpr (Keyed<T>) {
@@ -39,11 +39,12 @@ void pack(T value, std::string& bytes) {
     for (const auto& entry : sorted) pack(entry, bytes);
   } else if constexpr (Sized<T>) {
     pack(std::uint64_t{value.size()}, bytes);
-    for (auto& item : value) pack(std::move(item), bytes);
+    for (const auto& item : value) pack(item, bytes);
   } else if constexpr (Tied<T>) {
     std::apply([&](const auto&... fields) { (pack(fields, bytes), ...); }, value);
   } else {
-    pack(fields_of(value), bytes);
+    T copy = value;
+    pack(fields_of(copy), bytes);
   }
 }
 

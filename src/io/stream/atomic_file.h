@@ -33,7 +33,7 @@ class AtomicFile {
   /// Unbuffered: give it large pieces. A terminal gets no control character but tabs and line feeds.
   void write(std::string_view bytes);
   bool can_rewrite() const { return !target_.empty(); }
-  /// Replaces bytes that have been written.
+  /// Writes at any place, even past the end.
   void rewrite(std::uint64_t offset, std::string_view bytes);
   void commit() { commit_together({this}); }
 
