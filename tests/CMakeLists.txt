@@ -31,7 +31,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Races")
 endif()
 
 # One program for each folder, so that work on one part compiles only that part's tests.
-foreach(part base graph read kernels spectral sampling train methods io eval search groups)
+# The first lends its precompiled headers to the others, so it must have no definition that they lack.
+foreach(part graph base read kernels spectral sampling train methods io eval search groups)
   file(GLOB sources CONFIGURE_DEPENDS ${part}/*.cpp)
   if(sources)
     add_executable(${part}_tests ${sources})
