@@ -150,7 +150,7 @@ void MpiJob::wait(absl::FunctionRef<bool()> done) {
 // However busy a rank is, its own thread answers. Rank 0 watches the others, and they watch it.
 void MpiJob::ping() {
   // When a rank dies, a launcher sends the others SIGTERM, and soon kills them with their files unfinished.
-  const int most_missed = cli::Interrupts::received() == SIGTERM ? 10 : 600;
+  const int most_missed = cli::Interrupts::received() == SIGTERM ? 5 : 600;
   const std::scoped_lock lock(mutex_);
   for (auto& [rank, watch] : watched_) {
     if (watch.ping.done()) {

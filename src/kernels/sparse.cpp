@@ -67,7 +67,8 @@ void multiply_lines(std::size_t lines, std::size_t column, const SparseRows& spa
       return multiply_lines<Lines - 1>(lines, column, sparse, dense, width, result, given_blend);
   }
   constexpr std::size_t kVectors = Lines * kLineVectors;
-  constexpr std::size_t kCacheLines = (Lines * sizeof(Number) + sizeof(float) - 1) / sizeof(float);
+  constexpr std::size_t kLineNumbers = kLineFloats * sizeof(float) / sizeof(Number);
+  constexpr std::size_t kCacheLines = (Lines * kLineFloats + kLineNumbers - 1) / kLineNumbers;
   // The product waits on memory, which is quickest with about this many cache lines on their way.
   constexpr std::uint64_t kAhead = 128 / kCacheLines;
   const auto [offsets, columns, values, roots, row_scales, write, entry_count] = sparse;
@@ -84,7 +85,7 @@ void multiply_lines(std::size_t lines, std::size_t column, const SparseRows& spa
     for (std::uint64_t entry = offsets[row]; entry < offsets[row + 1]; ++entry) {
       const Number* coming = dense + columns[HWY_MIN(entry + kAhead, last)] * width;
       _Pragma("GCC unroll 24") for (std::size_t line = 0; line < kCacheLines; ++line) {
-        __builtin_prefetch(coming + line * kLineFloats * sizeof(float) / sizeof(Number));
+        __builtin_prefetch(coming + line * kLineNumbers);
       }
       const Vec factor = values == nullptr ? scale : hn::Mul(scale, value_of(values[entry], roots));
       const Number* operand = dense + columns[entry] * width;

@@ -46,8 +46,8 @@ void Filters::walk(int steps, Panel& panel, float rest) {
   }
 }
 
-void Filters::average_neighbours(Panel& panel, float power) {
-  transitions_.neighbour_means(panel, power, spare(0, panel), control_);
+void Filters::average_neighbours(Panel& panel, Transitions::DegreeFactor factor) {
+  transitions_.neighbour_means(panel, factor, spare(0, panel), control_);
   std::swap(panel, spares_[0]);
   after_product_(panel.columns());
 }

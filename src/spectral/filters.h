@@ -38,9 +38,9 @@ class Filters {
   void apply(Diffusion diffusion, Panel& panel);
   /// panel <- (rest I + (1 - rest) L)^steps panel
   void walk(int steps, Panel& panel, float rest = 0);
-  /// panel <- D^power P panel. Nodes with the same neighbours get the same row, and keep it under every
-  /// filter.
-  void average_neighbours(Panel& panel, float power = 0);
+  /// panel <- P panel, times the factor. Nodes with the same neighbours get the same row, and keep it under
+  /// every filter.
+  void average_neighbours(Panel& panel, Transitions::DegreeFactor factor = {});
 
  private:
   Panel& spare(std::size_t index, const Panel& like);

@@ -111,11 +111,13 @@ void Transitions::blend(const Panel& rows, FactorsOf factors_of, float other, co
   });
 }
 
-void Transitions::neighbour_means(const Panel& rows, float power, Panel& means,
+void Transitions::neighbour_means(const Panel& rows, DegreeFactor factor, Panel& means,
                                   const Control& control) const {
-  const auto factors_of = [power](float links) {
+  const auto factors_of = [factor](float links) {
+    if (factor.power == 0) return kernels::Blend::Factors{1, 0};
+    const float capped = std::min(links, factor.most);
     // A root would take longer than the node's links do.
-    return kernels::Blend::Factors{power == 0 ? 1 : power == 1 ? links : std::pow(links, power), 0};
+    return kernels::Blend::Factors{factor.power == 1 ? capped : std::pow(capped, factor.power), 0};
   };
   blend(rows, factors_of, 0, rows, means, control);
 }

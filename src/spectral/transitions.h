@@ -37,8 +37,13 @@ class Transitions {
   /// Rows [begin, end) of P X, for a table X of floats or halves. A node without links gets zeros.
   void neighbour_means(std::size_t begin, std::size_t end, const float* table, kernels::Precision precision,
                        std::size_t width, float* means) const;
-  /// means = D^power P rows, where D has the degrees: sums if the power is 1.
-  void neighbour_means(const Panel& rows, float power, Panel& means, const Control& control) const;
+  /// min(degree, most)^power, for each node.
+  struct DegreeFactor {
+    float power;
+    float most;
+  };
+  /// means = P rows, with each row times its node's factor.
+  void neighbour_means(const Panel& rows, DegreeFactor factor, Panel& means, const Control& control) const;
 
   /// The factors of one step of a recurrence.
   struct Step {

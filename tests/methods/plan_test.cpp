@@ -87,16 +87,13 @@ TEST(Plan, PassesSmoothlyFromSmallNetworksToLargeOnes) {
   }
 }
 
-// The start of a large network gathers on its hubs, which here all lie in another country.
-TEST(Plan, ForALargeNetworkReachesCommunitiesFarFromTheHubs) {
+// The start of a large network gathers on its hubs. `add_hubs` gives some to a network that has none.
+void expect_communities_beside_hubs(const std::function<void(GraphBuilder&)>& add_hubs) {
   const auto country = planted({.nodes = 2000, .links_each = 4});
   GraphBuilder builder;
   for (NodeIndex node = 0; node < country->node_count(); ++node) builder.add_node(country->ids[node]);
   add_links(builder, *country);
-  Random random(3);
-  for (int link = 0; link < 20000; ++link)
-    builder.add_link("hub" + std::to_string(link % 200), "fan" + std::to_string(random.below(3000)));
-  builder.add_link("0", "hub0");
+  add_hubs(builder);
   const Graph graph = builder.build();
   const Sources sources(graph, {});
   const Control control;
@@ -108,6 +105,31 @@ TEST(Plan, ForALargeNetworkReachesCommunitiesFarFromTheHubs) {
     part.rows.read(0, rows.values());
     EXPECT_GT(community_accuracy(rows), 0.95) << closure;
   }
+}
+
+TEST(LargePlan, ReachesACountryFarFromTheHubs) {
+  expect_communities_beside_hubs([](GraphBuilder& builder) {
+    Random random(3);
+    for (int link = 0; link < 20000; ++link)
+      builder.add_link("hub" + std::to_string(link % 200), "fan" + std::to_string(random.below(3000)));
+    builder.add_link("0", "hub0");
+  });
+}
+
+TEST(LargePlan, IsNotSwampedByOneGiantHub) {
+  expect_communities_beside_hubs([](GraphBuilder& builder) {
+    for (int node = 0; node < 12000; ++node) builder.add_link("hub", std::to_string(node));
+  });
+}
+
+TEST(LargePlan, IsNotSwampedByAClique) {
+  expect_communities_beside_hubs([](GraphBuilder& builder) {
+    for (int first = 0; first < 300; ++first) {
+      for (int second = 0; second < first; ++second)
+        builder.add_link("c" + std::to_string(first), "c" + std::to_string(second));
+    }
+    builder.add_link("0", "c0");
+  });
 }
 
 TEST(Plan, HasNoCliffs) {

@@ -24,6 +24,9 @@ namespace {
 constexpr double kMostLead = 4;
 // Given vectors get this much noise, so that they need not span all the columns.
 constexpr float kStartNoise = 0.1F;
+// A giant hands its starting row to so many that it would outweigh all other hubs. So none spreads more than
+// a node with this many times the links of the most favoured.
+constexpr float kGiantExcess = 16;
 constexpr std::size_t kNodesInTask = 16384;
 
 // Filtering draws each component to one point, and would in time hide the communities within. So each large
@@ -99,14 +102,20 @@ std::size_t degree_at_rank(const Transitions& transitions, std::size_t rank) {
 
 // The random columns are spent on the well-linked nodes, around which the large communities lie, rather than
 // on the many small ones. Four nodes a column share the greatest weight, so that no few hubs take all.
-TallMatrix random_rows(const LinkPlan& plan, const Workshop& workshop) {
+float hub_degree(const LinkPlan& plan, const Transitions& transitions) {
+  return static_cast<float>(
+      std::min(static_cast<double>(degree_at_rank(transitions, 4 * plan.width) + 1), plan.most_hub_degree));
+}
+
+TallMatrix random_rows(const LinkPlan& plan, float most, const Workshop& workshop) {
   const Transitions& transitions = workshop.sources.transitions;
-  const auto most = static_cast<float>(degree_at_rank(transitions, 4 * plan.width) + 1);
   TallMatrix rows = workshop.matrix(plan.width);
   rows.fill_rows([&, stream = workshop.random.stream("links")](std::size_t node, std::span<float> row) {
     workshop.draw(stream, node, row);
-    const float share = std::min(static_cast<float>(transitions.degree(node) + 1) / most, 1.0F);
-    scale(row, std::pow(share, static_cast<float>(1 + plan.hub_focus)));
+    const auto links = static_cast<float>(transitions.degree(node) + 1);
+    const float restraint =
+        std::sqrt(std::min(kGiantExcess * static_cast<float>(plan.most_hub_degree) / links, 1.0F));
+    scale(row, restraint * std::pow(std::min(links / most, 1.0F), static_cast<float>(1 + plan.hub_focus)));
   });
   return rows;
 }
@@ -125,9 +134,11 @@ TallMatrix given_rows(const LinkPlan& plan, const Workshop& workshop, const Tall
 }
 
 // How much a row counts in the principal axes: that of a well-linked node more, since it is less noisy.
-float row_weight(const Sources& sources, double degree_power, std::size_t node) {
+float row_weight(const Sources& sources, const LinkPlan& plan, std::size_t node) {
+  const double links =
+      std::min(static_cast<double>(sources.transitions.degree(node) + 1), plan.most_hub_degree);
   return std::sqrt(static_cast<float>(sources.say_of(node))) *
-         std::pow(static_cast<float>(sources.transitions.degree(node) + 1), static_cast<float>(degree_power));
+         std::pow(static_cast<float>(links), static_cast<float>(plan.degree_power));
 }
 
 // Averages rows of unit length, so that each neighbour has one vote however sure it is of its place.
@@ -175,28 +186,32 @@ void restore_common_direction(Part& part, double smallness, const Workshop& work
 Part link_part(const LinkPlan& plan, const Workshop& workshop, const TallMatrix* start) {
   const Sources& sources = workshop.sources;
   const LargeComponents components(sources.components);
-  Part part = {start == nullptr ? random_rows(plan, workshop) : given_rows(plan, workshop, *start),
+  const float most = hub_degree(plan, sources.transitions);
+  Part part = {start == nullptr ? random_rows(plan, most, workshop) : given_rows(plan, workshop, *start),
                plan.shape};
   TallMatrix& rows = part.rows;
   workshop.count_work(plan.round_work / 2);
   Filters filters = workshop.filters();
   const auto first_steps = [&](Panel& panel, std::size_t /*first_column*/) {
-    if (plan.hub_focus > 0) filters.average_neighbours(panel, static_cast<float>(plan.hub_focus));
+    if (plan.hub_focus > 0) filters.average_neighbours(panel, {static_cast<float>(plan.hub_focus), most});
     filters.average_neighbours(panel);
   };
+  if (!plan.rounds.front().evens_rows) rows.edit_panels(first_steps);
   for (const Round& round : plan.rounds) {
-    const bool is_first = &round == &plan.rounds.front();
-    if (is_first && round.centres) rows.edit_panels(first_steps);
-    if (round.centres) components.centre(rows);
+    if (!round.evens_rows) components.centre(rows);
     rows.edit_panels([&](Panel& panel, std::size_t first_column) {
-      if (is_first && !round.centres) first_steps(panel, first_column);
+      if (round.evens_rows) first_steps(panel, first_column);
       filters.apply(round.filter, panel);
       filters.walk(round.half_steps, panel, 0.5F);
       filters.walk(round.walk_steps, panel);
     });
+    if (round.evens_rows) {
+      rows.normalise_rows();
+      components.centre(rows);
+    }
     const std::size_t kept = &round == &plan.rounds.back() ? plan.shape.dimensions : plan.width;
-    to_unit_principal_components(rows, std::bind_front(row_weight, std::cref(sources), plan.degree_power),
-                                 kept, round.power, kMostLead, workshop.control);
+    to_unit_principal_components(rows, std::bind_front(row_weight, std::cref(sources), std::cref(plan)), kept,
+                                 round.power, kMostLead, workshop.control);
     workshop.count_work(plan.round_work);
   }
   if (plan.smoothing_steps > 0) smooth(rows, plan, sources.transitions, filters);

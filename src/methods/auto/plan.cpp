@@ -137,6 +137,11 @@ constexpr double kLargeNodes = 60000;
 constexpr Ramp kLargeness = {0, 1};
 // By the eigenvalue of chance: among those, dense from about 45 links a node on, and sparse up to about 20.
 constexpr Ramp kLargeSparseness = {0.3, 0.46};
+// A focused start goes by the cube of the degree. Beyond this many times a typical node's, what a few hubs
+// spread would leave the others' own values no room in 16 bits.
+constexpr double kMostHubExcess = 16;
+// A start with less focus has rows of like lengths.
+constexpr double kFocusForEvening = 0.3;
 // By the closure.
 constexpr Ramp kSmallCommunities = {0.01, 0.04};
 // By the share of the links that lead to categories.
@@ -215,14 +220,14 @@ LinkPlan plan_links(const Profile& profile, std::size_t dimensions) {
                    .smoothing_steps = static_cast<int>(std::lround(recipe.smoothing_steps)),
                    .hub_damping = recipe.hub_damping,
                    .smallness = 1 - kLargeEnoughForFaintGroups(static_cast<double>(profile.nodes))};
+  if (plan.hub_focus > 0) plan.most_hub_degree = kMostHubExcess * profile.mean_degree / plan.hub_focus;
   const std::size_t with_spares = std::min(plan.shape.dimensions + kSpareColumns, kUsualDimensions);
   plan.width = kernels::padded_width(std::max(plan.shape.dimensions, with_spares));
   Rounder filtered;
   Rounder walked;
   // The step that makes the starting rows serves as the first round's plain one.
   for (int round = 1; round < rounds; ++round) {
-    // A start on a few hubs has as little of the mean as of any community.
-    plan.rounds.push_back({.centres = round > 1 || recipe.hub_focus < 1,
+    plan.rounds.push_back({.evens_rows = round == 1 && recipe.hub_focus > kFocusForEvening,
                            .filter = {cutoff, filtered(filter_steps)},
                            .walk_steps = round == 1 ? 0 : walked(recipe.early_walk_steps),
                            .power = round + 1 < rounds ? recipe.early_power : recipe.late_power});

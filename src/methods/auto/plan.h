@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -21,7 +22,10 @@ struct PartShape {
 /// One round of subspace iteration: centre, filter, take some plain steps, and turn to principal components
 /// U S^power.
 struct Round {
-  bool centres = true;
+  /// Only in the first round of a start on the hubs. The rows near them are so long that their mean would
+  /// wipe out the others, whose axes would pass for rounding error. So it centres after the filter, at unit
+  /// length.
+  bool evens_rows = false;
   LowPass filter;
   /// Of (I + L) / 2, which removes what alternates between the two sides of a two-sided network.
   int half_steps = 0;
@@ -40,6 +44,8 @@ struct LinkPlan {
   /// From 0 to 1: how far the random start is gathered on the hubs, and on the nodes that link to many of
   /// them.
   double hub_focus = 0;
+  /// Neither the start nor the principal axes favour any node more than one with so many links.
+  double most_hub_degree = std::numeric_limits<double>::infinity();
   /// Plain steps after the last round. Before them, rows are divided by their degrees to this power.
   int smoothing_steps = 0;
   double hub_damping = 0;
