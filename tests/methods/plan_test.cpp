@@ -78,7 +78,7 @@ TEST(Plan, PassesSmoothlyFromSmallNetworksToLargeOnes) {
         const Profile profile = {.nodes = nodes,
                                  .arcs = nodes * static_cast<std::size_t>(degree),
                                  .mean_degree = degree,
-                                 .closure = closure};
+                                 .excess_closure = closure};
         const double work = make_plan(profile, {.method = "auto"}, std::nullopt).work();
         EXPECT_NEAR(before == 0 ? 1 : work / before, 1, 0.25) << nodes << " nodes of degree " << degree;
         before = work;
@@ -99,7 +99,7 @@ void expect_communities_beside_hubs(const std::function<void(GraphBuilder&)>& ad
   const Control control;
   const Workshop workshop = {sources, control, Random(1), nullptr, [](double /*work*/) {}};
   for (const double closure : {0.0, 0.1}) {
-    const Profile large = {.nodes = 1000000, .arcs = 10000000, .mean_degree = 10, .closure = closure};
+    const Profile large = {.nodes = 1000000, .arcs = 10000000, .mean_degree = 10, .excess_closure = closure};
     const Part part = link_part(make_plan(large, {.method = "auto"}, 32).links, workshop, nullptr);
     Matrix rows(country->node_count(), part.rows.columns());
     part.rows.read(0, rows.values());
@@ -130,6 +130,16 @@ TEST(LargePlan, IsNotSwampedByAClique) {
     }
     builder.add_link("0", "c0");
   });
+}
+
+TEST(Profile, TakesNoGiantHubForSmallCommunities) {
+  GraphBuilder builder;
+  add_links(builder, *planted({.nodes = 6000, .links_each = 3}));
+  for (int node = 0; node < 3000; ++node) builder.add_link("hub", std::to_string(node));
+  const Graph graph = builder.build();
+  const Profile profile = measure(Sources(graph, {}), {});
+  EXPECT_GT(profile.closure, 0.02);
+  EXPECT_LT(profile.excess_closure, 0.01);
 }
 
 TEST(Plan, HasNoCliffs) {

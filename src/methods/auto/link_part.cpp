@@ -24,9 +24,9 @@ namespace {
 constexpr double kMostLead = 4;
 // Given vectors get this much noise, so that they need not span all the columns.
 constexpr float kStartNoise = 0.1F;
-// A giant hands its starting row to so many that it would outweigh all other hubs. So none spreads more than
-// a node with this many times the links of the most favoured.
-constexpr float kGiantExcess = 16;
+// A giant hands its starting row to so many that it would swamp their own. So beyond this many times the
+// links of the most favoured, a node's row shrinks again as it has grown.
+constexpr float kGiantExcess = 24;
 constexpr std::size_t kNodesInTask = 16384;
 
 // Filtering draws each component to one point, and would in time hide the communities within. So each large
@@ -113,9 +113,9 @@ TallMatrix random_rows(const LinkPlan& plan, float most, const Workshop& worksho
   rows.fill_rows([&, stream = workshop.random.stream("links")](std::size_t node, std::span<float> row) {
     workshop.draw(stream, node, row);
     const auto links = static_cast<float>(transitions.degree(node) + 1);
-    const float restraint =
-        std::sqrt(std::min(kGiantExcess * static_cast<float>(plan.most_hub_degree) / links, 1.0F));
-    scale(row, restraint * std::pow(std::min(links / most, 1.0F), static_cast<float>(1 + plan.hub_focus)));
+    const float restraint = std::min(kGiantExcess * static_cast<float>(plan.most_hub_degree) / links, 1.0F);
+    scale(row, restraint * restraint *
+                   std::pow(std::min(links / most, 1.0F), static_cast<float>(1 + plan.hub_focus)));
   });
   return rows;
 }

@@ -138,11 +138,12 @@ constexpr Ramp kLargeness = {0, 1};
 // By the eigenvalue of chance: among those, dense from about 45 links a node on, and sparse up to about 20.
 constexpr Ramp kLargeSparseness = {0.3, 0.46};
 // A focused start goes by the cube of the degree. Beyond this many times a typical node's, what a few hubs
-// spread would leave the others' own values no room in 16 bits.
-constexpr double kMostHubExcess = 16;
+// spread would leave the others' own values no room in 16 bits. That is for a network of kLargeNodes. Hubs
+// must stand out from the noise of all other nodes, so it grows with the root of their number.
+constexpr double kMostHubExcess = 10;
 // A start with less focus has rows of like lengths.
 constexpr double kFocusForEvening = 0.3;
-// By the closure.
+// By the closure beyond chance.
 constexpr Ramp kSmallCommunities = {0.01, 0.04};
 // By the share of the links that lead to categories.
 constexpr Ramp kCrowdedByCategories = {0.03, 0.2};
@@ -198,7 +199,7 @@ LinkPlan plan_links(const Profile& profile, std::size_t dimensions) {
   Recipe crowded = kCrowded;
   crowded.cutoff_margin *= 1 - chance;
   const Recipe large = blend(blend(kLargeDense, kLargeSparse, kLargeSparseness(chance)), crowded,
-                             kSmallCommunities(profile.closure) * kLargeSparseness(chance));
+                             kSmallCommunities(profile.excess_closure) * kLargeSparseness(chance));
   recipe = blend(recipe, large, kLargeness(std::log(static_cast<double>(profile.nodes) / kLargeNodes)));
   recipe.log_gain += kTreeLogGain * kTreeLikeness(chance);
   recipe = blend(recipe, kCategories, kCrowdedByCategories(profile.category_share));
@@ -220,7 +221,10 @@ LinkPlan plan_links(const Profile& profile, std::size_t dimensions) {
                    .smoothing_steps = static_cast<int>(std::lround(recipe.smoothing_steps)),
                    .hub_damping = recipe.hub_damping,
                    .smallness = 1 - kLargeEnoughForFaintGroups(static_cast<double>(profile.nodes))};
-  if (plan.hub_focus > 0) plan.most_hub_degree = kMostHubExcess * profile.mean_degree / plan.hub_focus;
+  if (plan.hub_focus > 0) {
+    const double excess = kMostHubExcess * std::sqrt(static_cast<double>(profile.nodes) / kLargeNodes);
+    plan.most_hub_degree = excess * profile.mean_degree / plan.hub_focus;
+  }
   const std::size_t with_spares = std::min(plan.shape.dimensions + kSpareColumns, kUsualDimensions);
   plan.width = kernels::padded_width(std::max(plan.shape.dimensions, with_spares));
   Rounder filtered;

@@ -39,27 +39,33 @@ void measure_links(const Sources& sources, Profile& profile) {
   profile.density = links / within_reach;
 }
 
-double closure(const Sources& sources) {
+void measure_closure(const Sources& sources, Profile& profile) {
   constexpr double kWalks = 2000;
   const Graph& graph = sources.graph;
   const double wanted = std::min(kWalks / graph.node_count(), 8.0);
-  const auto [closed, walks] = parallel_sums<2>(graph.node_count(), [&](std::size_t node, auto& sums) {
-    const auto start = static_cast<NodeIndex>(node);
-    Random random = Random().stream(start);
-    for (auto left = static_cast<int>(wanted + random.fine_unit()); left > 0; --left) {
-      const double say = sources.say_of(start);
-      if (say == 0) return;
-      const NodeIndex first = sources.transitions.random_neighbour(start, random);
-      const NodeIndex second = sources.transitions.random_neighbour(first, random);
-      const NodeIndex third = sources.transitions.random_neighbour(second, random);
-      // A walk that goes back on itself ends beside its start in any network.
-      if (second == start || third == first || third == start) continue;
-      sums[0] += sources.transitions.are_linked(start, third) ? say : 0;
-      sums[1] += say;
-    }
-  });
+  const auto [closed, walks, by_chance] =
+      parallel_sums<3>(graph.node_count(), [&](std::size_t node, auto& sums) {
+        const auto start = static_cast<NodeIndex>(node);
+        Random random = Random().stream(start);
+        for (auto left = static_cast<int>(wanted + random.fine_unit()); left > 0; --left) {
+          const double say = sources.say_of(start);
+          if (say == 0) return;
+          const NodeIndex first = sources.transitions.random_neighbour(start, random);
+          const NodeIndex second = sources.transitions.random_neighbour(first, random);
+          const NodeIndex third = sources.transitions.random_neighbour(second, random);
+          // A walk that goes back on itself ends beside its start in any network.
+          if (second == start || third == first || third == start) continue;
+          sums[0] += sources.transitions.are_linked(start, third) ? say : 0;
+          sums[1] += say;
+          const auto ends =
+              static_cast<double>(sources.transitions.degree(start) * sources.transitions.degree(third));
+          sums[2] += say * std::min(ends / static_cast<double>(profile.arcs), 1.0);
+        }
+      });
   // Never quite 1, nor undefined where no walk counts.
-  return closed / (1.001 * walks + 1e-9);
+  const double all = 1.001 * walks + 1e-9;
+  profile.closure = closed / all;
+  profile.excess_closure = (closed - by_chance) / all;
 }
 
 double category_share(const Graph& graph) {
@@ -210,11 +216,11 @@ ContentProfile measure_content(const Content& content, const Transitions& transi
 Profile measure(const Sources& sources, const Control& control) {
   Profile profile = {.nodes = sources.graph.node_count(),
                      .arcs = sources.graph.arc_count() * (sources.graph.directed ? 2 : 1),
-                     .closure = closure(sources),
                      .category_share = category_share(sources.graph),
                      .has_text = sources.words.has_value(),
                      .has_features = sources.features.has_value()};
   measure_links(sources, profile);
+  measure_closure(sources, profile);
   if (sources.words) profile.words = measure_content(*sources.words, sources.transitions, {}, control);
   // All kinds of node share a language, but a user's age cannot be compared with an item's price.
   if (sources.features)

@@ -34,6 +34,9 @@ struct Profile {
   /// How often a walk of three steps ends beside its start: near 1 where the nodes lie in blocks in which
   /// nearly all possible links are there.
   double closure = 0;
+  /// That less what chance would give nodes of the same degrees. A giant hub closes walks, and is no
+  /// community.
+  double excess_closure = 0;
   /// The share of the links that lead to categories, such as a genre or a country, rather than to peers.
   double category_share = 0;
   bool has_text = false;
