@@ -16,21 +16,21 @@ TABLES = 1
 
 def headline() -> Iterator[Cell]:
     for name, ours in (("deepwalk", DEEPWALK), ("node2vec", NODE2VEC)):
-        yield Cell(f"{name}, BlogCatalog", ours, [gensim(ours)], 40)
-        yield Cell(f"{name}, BlogCatalog, AVX2", replace(ours, simd="avx2"), [gensim(ours)], 20)
-    yield Cell("deepwalk, BlogCatalog, Python", DEEPWALK.by("python"), [gensim(DEEPWALK)], 40)
+        yield Cell(f"{name}, BlogCatalog", ours, [gensim(ours)], 55)
+        yield Cell(f"{name}, BlogCatalog, AVX2", replace(ours, simd="avx2"), [gensim(ours)], 36)
+    yield Cell("deepwalk, BlogCatalog, Python", DEEPWALK.by("python"), [gensim(DEEPWALK)], 55)
     yield Cell("to gensim's F1 on BlogCatalog", QUICKEST, [gensim(DEEPWALK)], 100, margin=0.002)
 
 
 def softmax() -> Iterator[Cell]:
     tuned = DEEPWALK.having(loss="hs")
-    yield Cell("deepwalk, hs, BlogCatalog", tuned, [gensim(tuned)], 8)
+    yield Cell("deepwalk, hs, BlogCatalog", tuned, [gensim(tuned)], 10)
     paper = train(BLOG, "deepwalk", preset="paper", loss="hs", num_walks=80, walk_length=40)
-    yield Cell("deepwalk, paper, BlogCatalog", paper, [gensim(paper)], 8)
+    yield Cell("deepwalk, paper, BlogCatalog", paper, [gensim(paper)], margin=0.003)
     long = tuned.having(num_walks=80, walk_length=40)
-    yield Cell("deepwalk, hs, the paper's walks, BlogCatalog", long, [gensim(paper)], 8)
+    yield Cell("deepwalk, hs, the paper's walks, BlogCatalog", long, [gensim(paper)], 10)
     dwlti = replace(paper, network="cora").having(method="dwlti", dimensions=200, words=11)
-    yield Cell("dwlti, paper, Cora", dwlti, [gensim(dwlti)], 8)
+    yield Cell("dwlti, paper, Cora", dwlti, [gensim(dwlti)])
 
 
 def against_tables(name: str, ours: Entry, tables: int) -> Cell:
