@@ -39,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, nargs="+")
     parser.add_argument(
-        "-o", "--output", default=Path(__file__).parent.parent / "docs/images/quality-time.png"
+        "-o", "--output", default=Path(__file__).parent.parent / "build/bench/quality-time.png"
     )
     given = parser.parse_args()
     tools = results_by_tool(read_cells(*given.results))
