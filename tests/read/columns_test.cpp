@@ -150,6 +150,10 @@ TEST(Ends, AreNotLists) {
   EXPECT_EQ(read_text(table("source,target", "\"({2}, {3})\",\"({3}, {2})\"")).graph->node_count(), 24);
 }
 
+TEST(Ids, WithAPointBeforeAColonAreNoFloats) {
+  EXPECT_EQ(read_text("source,target\n10.0.0.1:80,web\nweb,UTC+04:30\n").graph->node_count(), 3);
+}
+
 TEST(Ids, ThatAnExportSpoiltAreRefused) {
   const std::string names = table("from,to", "Ann{0},Bob") + "Zoe,";
   expect_errors({{"from,to\n5,7.0\n7,5.0\n", "saved as floats"},

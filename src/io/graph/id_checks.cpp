@@ -52,8 +52,8 @@ void refuse_float_ids(const IdIndex& ids) {
   std::string example;
   for (NodeIndex node = 0; node < ids.size(); ++node) {
     const std::string_view id = ids.ids()[node];
-    if (!has_mark(id)) continue;
     const std::string_view text = without_prefix(id);
+    if (!has_mark(text)) continue;
     const std::optional<double> number = numeric_value(text);
     if (!number) continue;
     if (std::trunc(*number) != *number) return;
