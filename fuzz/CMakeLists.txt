@@ -2,6 +2,8 @@
 file(GLOB targets CONFIGURE_DEPENDS *.cpp)
 file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ../src/base/*.cpp ../src/graph/*.cpp ../src/io/*.cpp
      ../src/kernels/simd.cpp)
+# It parses nothing, and would bring in the trainer.
+list(FILTER parsers EXCLUDE REGEX "save_walks")
 
 if(NOT AMBLE_FUZZ)
   # Never built, but it gives clang-tidy the compile commands.
